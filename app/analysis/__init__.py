@@ -1,0 +1,1 @@
+"""SQL over tables, and charts of the results."""

@@ -1,0 +1,134 @@
+"""The local copy of the catalogue: saved to disk, refreshed in the background, swapped whole."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+from urllib.parse import unquote
+from uuid import uuid4
+
+from pydantic import TypeAdapter, ValidationError
+
+from app.catalog.ckan import Ckan
+from app.catalog.models import Dataset
+from app.errors import Failure, NotFound, Upstream
+from app.flights import StillLoading
+from app.settings import Settings
+from app.spelling import duration, listing, nearest, shorten
+
+Index = TypeVar("Index")
+
+log = logging.getLogger(__name__)
+_FILE_NAME = "catalog-1.json"
+_FIRST_RETRY_SECONDS = 5
+_SAVED = TypeAdapter(tuple[float, list[Dataset]])
+
+
+@dataclass(frozen=True)
+class Snapshot(Generic[Index]):
+    fetched_at: float
+    datasets: Sequence[Dataset]
+    by_key: dict[str, Dataset]
+    index: Index
+
+    @property
+    def age(self) -> float:
+        return time.time() - self.fetched_at
+
+
+class Catalog(Generic[Index]):
+    def __init__(
+        self, settings: Settings, ckan: Ckan, folder: Path, build_index: Callable[[Sequence[Dataset]], Index]
+    ) -> None:
+        self._settings = settings
+        self._ckan = ckan
+        self._file = folder / _FILE_NAME
+        self._build_index = build_index
+        self._settled = asyncio.Event()
+        self._trouble: str | None = None
+        self.snapshot: Snapshot[Index] | None = None
+
+    async def keep_fresh(self) -> None:
+        """Runs for the server's lifetime."""
+        self.snapshot = await asyncio.to_thread(self._restore)
+        period, retry = self._settings.catalog_refresh_seconds, _FIRST_RETRY_SECONDS
+        while True:
+            if self.snapshot:
+                self._settled.set()
+                await asyncio.sleep(period - self.snapshot.age)
+            try:
+                self.snapshot = await asyncio.to_thread(self._adopt, await self._ckan.all_datasets())
+                self._trouble, retry = None, _FIRST_RETRY_SECONDS
+            except Exception as error:
+                log.warning("The catalogue could not be fetched: %s", error, exc_info=not isinstance(error, Failure))
+                self._trouble = str(error)
+                self._settled.set()
+                await asyncio.sleep(min(retry, period))
+                retry = min(retry * 2, 300)
+
+    async def current(self) -> Snapshot[Index]:
+        if not self._settled.is_set():
+            try:
+                await asyncio.wait_for(self._settled.wait(), self._settings.wait_seconds)
+            except TimeoutError:
+                raise StillLoading("fetching the portal's catalogue") from None
+        if not self.snapshot:
+            raise Upstream(
+                f"The portal's catalogue could not be fetched, and there is no saved copy. {self._trouble} "
+                "The server keeps trying: call again in a minute."
+            )
+        return self.snapshot
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.snapshot:
+            return []
+        copy = f"This is a saved copy of the catalogue, {duration(self.snapshot.age)} old"
+        if self._trouble:
+            return [f"{copy}, since the portal is not answering. {self._trouble}"]
+        overdue = self.snapshot.age > 2 * self._settings.catalog_refresh_seconds
+        return [f"{copy}; a new one is being fetched."] if overdue else []
+
+    async def dataset(self, reference: str) -> Dataset:
+        """Find a dataset by its name, id or page URL."""
+        key = reference.strip()
+        if "/" in key:
+            key = unquote(key.partition("?")[0].partition("#")[0].rstrip("/").rpartition("/")[2])
+        snapshot = await self.current()
+        if known := snapshot.by_key.get(key) or snapshot.by_key.get(key.lower()):
+            return known
+        doubt = ""
+        try:
+            if key and (newcomer := await self._ckan.dataset(key)):
+                return newcomer
+        except Failure:
+            doubt = " The portal could not be asked whether it is new."
+        close = nearest(key, (dataset.name for dataset in snapshot.datasets))
+        advice = f"The nearest ids are {listing(close)}." if close else "Find its id with search_berlin_datasets."
+        raise NotFound(f'There is no dataset "{shorten(key, 200)}".{doubt} {advice}')
+
+    def _snapshot(self, fetched_at: float, datasets: list[Dataset]) -> Snapshot[Index]:
+        by_key = {key: dataset for dataset in datasets for key in (dataset.id, dataset.name)}
+        return Snapshot(fetched_at, datasets, by_key, self._build_index(datasets))
+
+    def _restore(self) -> Snapshot[Index] | None:
+        try:
+            return self._snapshot(*_SAVED.validate_json(self._file.read_bytes()))
+        except (OSError, ValidationError):
+            return None
+
+    def _adopt(self, datasets: list[Dataset]) -> Snapshot[Index]:
+        now = time.time()
+        draft = self._file.with_suffix(f".{uuid4().hex}.tmp")
+        try:
+            draft.write_bytes(_SAVED.dump_json((now, datasets)))
+            draft.replace(self._file)
+        except OSError as error:
+            log.warning("The catalogue could not be saved: %s", error)
+            with suppress(OSError):
+                draft.unlink()
+        return self._snapshot(now, datasets)

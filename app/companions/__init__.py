@@ -1,0 +1,1 @@
+"""Two optional MCP servers that reuse this one's parts."""

@@ -1,0 +1,1 @@
+"""A small built-in portal of sample data."""

@@ -1,0 +1,1 @@
+"""Coordinate systems, measures, districts and LOR keys. No network, no async."""

@@ -1,0 +1,1 @@
+"""Finding datasets: words, glossary, index and ranking."""

@@ -1,0 +1,58 @@
+"""German text as people spell it: folding for comparison, slugs, near misses, and lists in sentences."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+
+
+def transliterate(text: str) -> str:
+    """Lower case, with ä ö ü ß as ae oe ue ss and other accents dropped."""
+    if text.isascii():
+        return text.lower()
+    spelled = unicodedata.normalize("NFKC", text).casefold().translate(_UMLAUTS)
+    return re.sub(r"[\u0300-\u036f\u00ad]", "", unicodedata.normalize("NFKD", spelled))
+
+
+def fold(text: str) -> str:
+    """Like `transliterate`, but ä, ae and a come out alike."""
+    return transliterate(text).replace("ae", "a").replace("oe", "o").replace("ue", "u")
+
+
+def squash(text: str) -> str:
+    """Only the folded letters and digits."""
+    return re.sub(r"[\W_]+", "", fold(text))
+
+
+def slug(text: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", transliterate(text)).strip("-")
+
+
+def nearest(wanted: str, choices: Iterable[str], limit: int = 3, cutoff: int = 55) -> list[str]:
+    found = process.extract(wanted, list(choices), scorer=fuzz.ratio, processor=fold, limit=limit, score_cutoff=cutoff)
+    return [choice for choice, _, _ in found]
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Quoted names for a sentence, with a count of those left out."""
+    names = list(names)
+    shown = ", ".join(f'"{shorten(str(name), 100)}"' for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(int(seconds // length), unit)
+    return counted(int(seconds), "second")

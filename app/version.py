@@ -1,0 +1,4 @@
+from importlib.metadata import version
+
+NAME = "berlin-open-data-mcp"
+VERSION = version(NAME)

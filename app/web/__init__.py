@@ -1,0 +1,1 @@
+"""The Starlette app: MCP endpoints, files, the page and its chat."""

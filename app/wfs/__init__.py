@@ -1,0 +1,1 @@
+"""A WFS 2.0 client: capabilities, filters and paging."""
