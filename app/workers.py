@@ -1,6 +1,7 @@
 """Warm worker processes with a memory cap, killed at their deadline and ended when idle."""
 
 import asyncio
+import gc
 import os
 import pickle
 import struct
@@ -219,6 +220,9 @@ def serve() -> None:
     os.dup2(2, 1)
     _confine(int(memory_mb), int(niceness))
     getattr(import_module(module), warm_up)()
+    # Parsing makes millions of short-lived objects and next to no cycles.
+    gc.freeze()
+    gc.set_threshold(200_000)
     payload = pickle.dumps("ready")
     while True:
         outcomes.write(_LENGTH.pack(len(payload)) + payload)

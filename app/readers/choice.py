@@ -1,0 +1,112 @@
+"""Picks among a file's sheets, members or layers, or stacks those that match a pattern."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+import polars as pl
+
+from app.errors import Failure, NotFound, Unreadable
+from app.readers.parsed import Parsed, Part, Remarks, with_own_columns
+from app.spelling import fold, listing, nearest
+
+_FRONT_MATTER = re.compile(
+    r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"
+    r"|info(s|rmationen)?$|read ?me|lies ?mich|beschreibung|vorbemerkung|glossar|schlussel$|lizenz|licen[cs]e|notes$|u\d$"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def main_part(parts: Sequence[Part]) -> Part:
+    """The first substantial part that is no front matter; of a yearly series, the newest."""
+    filled = [part for part in parts if part.weight] or parts
+    content = [part for part in filled if not _FRONT_MATTER.match(fold(PurePosixPath(part.name).stem))] or filled
+    heaviest = max(part.weight for part in content)
+    first = next(part for part in content if part.weight >= heaviest / 4)
+    series = [part for part in content if _YEAR.sub("", part.name) == _YEAR.sub("", first.name)]
+    return max(series, key=lambda part: _YEAR.findall(part.name))
+
+
+def matching(names: Sequence[str], wanted: str) -> list[str]:
+    """The names that `wanted` means: itself, loosely spelled, or all that fit it as a pattern."""
+    loose = fold(wanted).strip()
+    for fits in (
+        lambda name: name == wanted,
+        lambda name: fold(name).strip() == loose,
+        lambda name: loose in (fold(PurePosixPath(name).name), fold(PurePosixPath(name).stem), fold(name.rpartition(":")[2])),
+    ):
+        if len(found := [name for name in names if fits(name)]) == 1:
+            return found
+    return [name for name in names if is_pattern(wanted) and fnmatchcase(fold(name), loose.replace("[", "[[]"))]
+
+
+def is_pattern(table: str | None) -> bool:
+    return bool(table and re.search(r"[*?]", table))
+
+
+def no_such_table(wanted: str, names: Sequence[str]) -> NotFound:
+    if not any(names):
+        return NotFound(f'There is no table "{wanted}": the file holds only one. Call again without table.')
+    close = nearest(wanted, names, 1)
+    guess = f" Did you mean {listing(close)}?" if close else ""
+    return NotFound(f'There is no table "{wanted}".{guess} The tables are {listing(names, 40)}.')
+
+
+def stack(tables: Sequence[Parsed]) -> Parsed:
+    remarks = Remarks(notes=[f"Stacked {listing([table.name for table in tables], 12)}; table_name tells them apart."])
+    frames = []
+    for table in tables:
+        source = pl.DataFrame({"table_name": pl.repeat(table.name, table.frame.height, eager=True)})
+        # A column with no values has no type of its own to impose on the others.
+        blank = [column.name for column in table.frame if column.null_count() == len(column)]
+        frame = table.frame.with_columns(pl.lit(None).alias(name) for name in blank)
+        frames.append(with_own_columns(frame, source, table.remarks))
+        remarks.absorb(table.remarks)
+    spelling = {name.lower(): name for frame in reversed(frames) for name in frame.columns}
+    frames = [frame.rename(lambda name: spelling[name.lower()]) for frame in frames]
+    for name in spelling.values():
+        types = {frame.schema[name] for frame in frames if name in frame} - {pl.Null()}
+        if len(types) > 1 and not all(dtype.is_numeric() for dtype in types):
+            frames = [frame.cast({name: pl.String}) if name in frame else frame for frame in frames]
+            remarks.notes.append(f'"{name}" has different types in the stacked tables, so it is text.')
+        if name != "is_total" and (lacking := [t.name for t, f in zip(tables, frames, strict=True) if name not in f]):
+            remarks.cautions[name] = f'"{name}" is missing in {listing(lacking, 4)}, and null in those rows.'
+    frame = pl.concat(frames, how="diagonal_relaxed").cast({pl.Null: pl.String})
+    if "is_total" in frame and frame.schema["is_total"] == pl.Boolean:
+        frame = frame.with_columns(pl.col("is_total").fill_null(False))
+    return Parsed(frame.select("table_name", pl.exclude("table_name")), remarks, tables[0].format)
+
+
+def _read(part: Part, inner: str | None) -> Parsed:
+    parsed = part.read(inner)
+
+    def path(name: str) -> str:
+        return "/".join(filter(None, (part.name, name)))
+
+    return replace(parsed, name=path(parsed.name), tables=[(path(name), size) for name, size in parsed.tables])
+
+
+def choose(parts: Sequence[Part], table: str | None) -> Parsed:
+    """Read the part that `table` names. A table within a part is named "part/table"."""
+    if not parts:
+        raise Unreadable("The file holds no table.")
+    by_name = {part.name: part for part in parts}
+    inner = None
+    if not table:
+        chosen = [main_part(parts)]
+    elif outer := next((part for part in parts if part.name and table.startswith(f"{part.name}/")), None):
+        chosen, inner = ([by_name[table]], None) if table in by_name else ([outer], table[len(outer.name) + 1 :])
+    elif not (chosen := [by_name[name] for name in matching(list(by_name), table) if name]):
+        raise no_such_table(table, list(by_name))
+    try:
+        if table and inner is None and is_pattern(table) and table not in by_name:
+            parsed = replace(stack([_read(part, None) for part in chosen if part.weight] or [_read(chosen[0], None)]), name=table)
+        else:
+            parsed = _read(chosen[0], inner)
+    except Failure as failure:
+        others = f"The file's tables are {listing(by_name, 20)}." if len(parts) > 1 else ""
+        raise failure.adding(others) from None
+    listed = [(part.name, part.size) for part in parts] if len(parts) > 1 else []
+    return replace(parsed, tables=listed + parsed.tables)

@@ -1,0 +1,52 @@
+"""The readers' entrance: any file's bytes to one table."""
+
+from functools import partial
+
+from app.errors import Failure, NoData, TooLarge, Unreadable
+from app.readers.archive import gunzip, read_tar, read_zip
+from app.readers.delimited import read_delimited
+from app.readers.gdal import read_geopackage
+from app.readers.json_tables import read_json
+from app.readers.parsed import Parsed, ReadOptions
+from app.readers.sniff import first_lines, kind_of, page_title
+from app.readers.workbook import read_workbook
+from app.readers.xml_tables import read_xml
+
+_MAX_NESTED_ARCHIVES = 3
+_READERS = {
+    "text": read_delimited,
+    "json": read_json,
+    "xml": read_xml,
+    "gpkg": read_geopackage,
+    "xls": partial(read_workbook, format="XLS"),
+}
+
+
+def no_data(data: bytes) -> Failure:
+    if kind_of(data) == "empty":
+        return NoData("The link gives an empty file.")
+    title = page_title(data)
+    return NoData("The link gives a web page" + (f' titled "{title}"' if title else "") + " in place of data.")
+
+
+def read_table(data: bytes, table: str | None, options: ReadOptions, depth: int = 0) -> Parsed:
+    """Read the table named `table`, or else the file's main one."""
+    if depth > _MAX_NESTED_ARCHIVES:
+        raise TooLarge(f"The file is packed more than {_MAX_NESTED_ARCHIVES} times over.")
+
+    def read_member(member: bytes, inner: str | None) -> Parsed:
+        return read_table(member, inner, options, depth + 1)
+
+    match kind := kind_of(data):
+        case "empty" | "html":
+            raise no_data(data)
+        case "gzip":
+            return read_member(gunzip(data, options), table)
+        case "zip":
+            return read_zip(data, table, options, read_member)
+        case "tar":
+            return read_tar(data, table, options, read_member)
+    try:
+        return _READERS[kind](data, table, options)
+    except Unreadable as failure:
+        raise type(failure)(failure.message, first_lines(data)) from None
