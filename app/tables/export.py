@@ -1,0 +1,137 @@
+"""A table as a file."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import polars as pl
+
+from app.errors import Invalid, TooLarge
+from app.geo.shapes import geojson_geometry
+from app.tables.cache import CachedFile, Entry
+from app.tables.stored import parquet_bytes
+from app.tables.views import View, select
+
+Format = Literal["csv", "json", "geojson", "xlsx", "parquet"]
+
+MIME_TYPES: dict[str, str] = {
+    "csv": "text/csv",
+    "json": "application/json",
+    "geojson": "application/geo+json",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "parquet": "application/vnd.apache.parquet",
+}
+TEXT_FORMATS = ("csv", "json", "geojson")
+_GEOMETRY = ("geometry_type", "geometry_coordinates")
+_EXCEL_ROWS = 1_048_575
+_EXCEL_CELL_CHARS = 32_767
+_TIMESTAMP = "%Y-%m-%dT%H:%M:%S%.f"
+_TIME = "%H:%M:%S%.f"
+_STARTS_A_FORMULA = r"^(?:[=@\t\r]|[+\-].)"
+_PLAIN_NUMBER = r"^[+\-][0-9]+(?:[.,][0-9]+)?$"
+
+
+@dataclass(frozen=True)
+class Inline:
+    total: int
+    warnings: list[str]
+    text: str | None = None
+    rows: int = 0
+
+
+def _defused(text: pl.Expr) -> pl.Expr:
+    runs = text.str.contains(_STARTS_A_FORMULA) & ~text.str.contains(_PLAIN_NUMBER)
+    return pl.when(~runs).then(text).otherwise("'" + text)
+
+
+def _csv(frame: pl.DataFrame) -> bytes:
+    header = pl.DataFrame({"name": frame.columns}).select(_defused(pl.col("name"))).transpose()
+    frame = frame.with_columns(_defused(pl.col(pl.String)))
+    body = frame.write_csv(include_header=False, datetime_format=_TIMESTAMP, time_format=_TIME, float_scientific=False)
+    return (header.write_csv(include_header=False) + body).encode()
+
+
+def _with_iso_times(frame: pl.DataFrame) -> pl.DataFrame:
+    return frame.with_columns(pl.col(pl.Datetime).dt.to_string(_TIMESTAMP), pl.col(pl.Time).dt.to_string(_TIME))
+
+
+def _geojson(frame: pl.DataFrame) -> bytes:
+    has_id = "feature_id" in frame
+    properties = pl.exclude(*_GEOMETRY, "feature_id")
+    features = _with_iso_times(frame).select(
+        pl.concat_str(
+            pl.lit('{"type":"Feature",'),
+            pl.struct(id="feature_id").struct.json_encode().str.slice(1).str.head(-1) + "," if has_id else pl.lit(""),
+            pl.lit('"geometry":'),
+            geojson_geometry().fill_null("null"),
+            pl.lit(',"properties":'),
+            pl.struct(properties).struct.json_encode() if frame.width > len(_GEOMETRY) + has_id else pl.lit("{}"),
+            pl.lit("}"),
+        ).str.join(",\n")
+    )
+    return b'{"type":"FeatureCollection","features":[\n' + features.item().encode() + b"\n]}"  # type: ignore[no-any-return]
+
+
+def _xlsx(frame: pl.DataFrame) -> bytes:
+    import xlsxwriter
+
+    buffer = io.BytesIO()
+    text_stays_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True} | text_stays_text) as book:
+        sheet = book.add_worksheet("Daten")
+        # Even with formulas off, `write` takes "{=…}" for an array formula.
+        sheet.add_write_handler(str, lambda own, *arguments: own.write_string(*arguments))
+        patterns = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
+        # Excel's calendar starts in 1900.
+        early = [c.name for c in frame if c.dtype in (pl.Date, pl.Datetime) and (c.dt.year() <= 1900).any()]
+        frame = frame.cast(dict.fromkeys(early, pl.String))
+        for at, (name, dtype) in enumerate(frame.schema.items()):
+            pattern = patterns.get(dtype.base_type())
+            sheet.set_column(at, at, min(40, max(19 if pattern else 12, len(name) + 2)), pattern and book.add_format({"num_format": pattern}))
+        sheet.freeze_panes(1, 0)
+        sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
+        for number, row in enumerate(frame.iter_rows(), 1):
+            sheet.write_row(number, 0, row)
+    return buffer.getvalue()
+
+
+def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[str]]:
+    """The frame as the format can hold it, and what that costs; or a refusal."""
+    if format == "geojson" and any(frame.schema.get(name) != pl.String for name in _GEOMETRY):
+        raise Invalid('GeoJSON needs the columns geometry_type and geometry_coordinates. Use format="csv" or "json".')
+    if format != "xlsx":
+        return frame, []
+    too_long = [c.name for c in frame if c.dtype == pl.String and (c.str.len_chars() > _EXCEL_CELL_CHARS).any()]
+    if frame.height > _EXCEL_ROWS or set(too_long) - set(_GEOMETRY):
+        raise TooLarge(f'Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CELL_CHARS:,} characters in a cell. Use format="csv".')
+    warning = 'The outlines are too long for Excel\'s cells and were left out; format="geojson" has them.'
+    return frame.drop(too_long), [warning] if too_long else []
+
+
+def file_bytes(frame: pl.DataFrame, format: Format) -> bytes:
+    frame, _ = fit_for(frame, format)
+    if format == "json":
+        return _with_iso_times(frame).write_json().encode()
+    return {"csv": _csv, "geojson": _geojson, "xlsx": _xlsx, "parquet": parquet_bytes}[format](frame)
+
+
+def store_export(view: View, format: Format, folder: Path) -> Entry:
+    return Entry(file=CachedFile.write(folder / "export", file_bytes(select(view)[0], format)))
+
+
+def inline(view: View, format: Format, most_bytes: int, most_rows: int | None, may_cut: bool) -> Inline:
+    """The file as text if it fits `most_bytes`; with `may_cut`, else as many whole rows as fit."""
+    frame, warnings = select(view)
+    frame, losses = fit_for(frame, format)
+    warnings += losses
+    # Every cell takes a character at least, so a large table is known not to fit without writing it.
+    rows = min(frame.height, most_rows or frame.height, most_bytes // max(1, frame.width))
+    while format in TEXT_FORMATS and most_bytes and (may_cut or rows == frame.height):
+        data = file_bytes(frame.head(rows), format)
+        if len(data) <= most_bytes:
+            return Inline(frame.height, warnings, data.decode(), rows)
+        if not rows:
+            break
+        rows = min(rows - 1, int(rows * most_bytes / len(data) * 0.98))
+    return Inline(frame.height, warnings)

@@ -1,0 +1,116 @@
+"""WFS layers as cached tables."""
+
+import asyncio
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from app.errors import NoData, Upstream
+from app.flights import together
+from app.geo.crs import Box
+from app.net.client import HttpClient
+from app.readers.choice import is_pattern, matching, no_such_table
+from app.readers.parsed import ReadOptions
+from app.settings import Settings
+from app.tables.cache import digest
+from app.tables.sources import Sources
+from app.tables.store import Found, Store
+from app.tables.stored import StoredTable, store_pages, store_stack
+from app.wfs.client import LayerQuery, layer_in_url, request_url
+from app.wfs.documents import Capabilities, Layer, fitting_layer, read_capabilities
+from app.wfs.filters import Where
+from app.workers import WorkerPool
+
+
+@dataclass(frozen=True)
+class LayerRequest:
+    url: str
+    table: str | None
+    title: str = ""
+    where: Where | None = None
+    bbox: Box | None = None
+    window: tuple[int, int] | None = None
+    """Offset and limit of a preview, for which one page of a large layer will do."""
+
+
+def _chosen(capabilities: Capabilities, request: LayerRequest) -> list[Layer]:
+    by_name = {layer.name: layer for layer in capabilities.layers}
+    if not request.table:
+        linked = matching(list(by_name), layer_in_url(request.url) or "")
+        return [by_name[linked[0]] if linked else fitting_layer(capabilities.layers, request.title)]
+    by_title = [layer for layer in capabilities.layers if layer.title == request.table][:1]
+    if found := [by_name[name] for name in matching(list(by_name), request.table)] or by_title:
+        return found
+    raise no_such_table(request.table, list(by_name))
+
+
+class Layers:
+    def __init__(
+        self, settings: Settings, http: HttpClient, sources: Sources, store: Store, workers: WorkerPool, options: ReadOptions
+    ) -> None:
+        self._settings = settings
+        self._http = http
+        self._sources = sources
+        self._store = store
+        self._workers = workers
+        self._options = options
+        self._capabilities: LRUCache[str, Capabilities] = LRUCache(200)
+
+    async def get(self, request: LayerRequest) -> Found[StoredTable]:
+        capabilities = await self._describe(request.url)
+        layers = _chosen(capabilities, request)
+        if is_pattern(request.table):
+            found = await self._stacked(replace(request, window=None), capabilities, layers)
+        else:
+            found = await self._layer(request, capabilities, layers[0])
+        others = [(layer.name, layer.title) for layer in capabilities.layers] if len(capabilities.layers) > 1 else []
+        return replace(found, entry=found.entry.model_copy(update={"tables": others}))
+
+    async def _describe(self, url: str) -> Capabilities:
+        try:
+            source = (await self._sources.get(request_url(url, "GetCapabilities"))).entry
+        except NoData as failure:
+            raise Upstream(f"{failure} The service may be in maintenance, or have moved.") from None
+        if source.content_id not in self._capabilities:
+            try:
+                self._capabilities[source.content_id] = await asyncio.to_thread(lambda: read_capabilities(source.file.read()))
+            except Upstream:
+                self._store.cache.discard(source.file.path)
+                raise
+        return self._capabilities[source.content_id]
+
+    async def _stacked(self, request: LayerRequest, capabilities: Capabilities, layers: list[Layer]) -> Found[StoredTable]:
+        parts: list[Found[StoredTable]] = []
+        for start in range(0, len(layers), 2):
+            parts += await together(*(self._layer(request, capabilities, layer) for layer in layers[start : start + 2]))
+        tables = [part.entry for part in parts]
+
+        async def make(folder: Path, _old: StoredTable | None) -> StoredTable:
+            stacked = await self._workers.run(store_stack, tables, folder)
+            return stacked.model_copy(update={"name": request.table, "fetched_at": min(t.fetched_at for t in tables)})
+
+        found = await self._store.get(digest("stack", [t.file for t in tables]), StoredTable, "stacking layers", make)
+        return replace(found, warnings=tuple(warning for part in parts for warning in part.warnings))
+
+    async def _layer(self, request: LayerRequest, capabilities: Capabilities, layer: Layer) -> Found[StoredTable]:
+        settings, cache = self._settings, self._store.cache
+        whole_key = digest("layer", request_url(request.url, "GetFeature"), layer.name, request.where or None, request.bbox)
+        whole = cache.get(whole_key, StoredTable) if request.window else None
+        # An outdated large layer is not loaded again just for a preview.
+        usable = whole and (time.time() - whole.fetched_at < settings.wfs_fresh_seconds or whole.rows <= settings.wfs_preview_features)
+        window = None if usable else request.window
+
+        async def make(folder: Path, _old: StoredTable | None) -> StoredTable:
+            self._workers.warm()
+            query = LayerQuery(settings, self._http, self._workers, request.url, capabilities, layer, folder)
+            total = await query.count(request.where or {}, request.bbox, self._options)
+            sampled = window is not None and total is not None and total > settings.wfs_preview_features
+            pages = [await query.page(*window)] if window and sampled else await query.all_pages()
+            table = await self._workers.run(store_pages, pages, query.expected, folder)
+            table = table.model_copy(update={"name": layer.name, "fetched_at": time.time(), "sample_of": total if sampled else None})
+            return cache.put(whole_key, table) if window and not sampled else table
+
+        key = digest(whole_key, window) if window else whole_key
+        return await self._store.get(key, StoredTable, f"fetching {layer.name}", make, settings.wfs_fresh_seconds)

@@ -1,0 +1,56 @@
+"""Which of a dataset's resources to read."""
+
+import re
+
+from app.catalog.formats import READABLE
+from app.catalog.models import Dataset, Resource, years_in
+from app.errors import NotFound, Unreadable
+from app.spelling import fold, listing, shorten
+
+_FORMAT_WORDS = re.compile(rf"\b(?:{'|'.join(READABLE)}|excel|shape(?:file)?|datei|format|als|im)\b", re.I)
+_DESCRIBES_THE_DATA = re.compile(r"beschreibung|metadaten|dokumentation|erlauterung|legende|codebook|readme|schema")
+
+
+def bare_name(resource: Resource) -> str:
+    """A resource's name without the words that only give its format."""
+    return " ".join(re.findall(r"[^\W_]+", _FORMAT_WORDS.sub("", resource.name)))
+
+
+def label(resource: Resource) -> str:
+    return f'"{shorten(resource.name, 80)}" ({resource.format})' if resource.name else resource.format
+
+
+def ranked(dataset: Dataset) -> list[Resource]:
+    """The resources worth trying, best first."""
+
+    def rank(resource: Resource) -> tuple[bool, bool, bool, int, int]:
+        preference = READABLE.index(resource.format) if resource.readable else len(READABLE)
+        describes = bool(_DESCRIBES_THE_DATA.search(fold(resource.name)))
+        is_service = resource.is_endpoint and resource.format == "WFS"
+        return not resource.readable, describes, not is_service, -max(years_in(resource.name), default=0), preference
+
+    return sorted((resource for resource in dataset.resources if resource.url and resource.worth_trying), key=rank)
+
+
+def candidates(dataset: Dataset, resource_id: str | None) -> list[Resource]:
+    """The resource to read, then those that may stand in for it: the same name in another format."""
+    if resource_id:
+        if found := [resource for resource in dataset.resources if resource.id == resource_id.strip()]:
+            if found[0].format == "WMS":
+                raise Unreadable(f"The resource is a WMS, which serves map images and no data: {found[0].url} {offer(dataset, found)}")
+            return found[:1]
+        ids = listing((resource.id for resource in dataset.resources), 20) or "none"
+        raise NotFound(f'The dataset has no resource "{resource_id}". Its resources are: {ids}.')
+    if not (usable := ranked(dataset)):
+        links = "; ".join(f"{resource.format} {resource.url}" for resource in dataset.resources[:5])
+        wms = " A WMS serves map images only; search for the same title with format=\"WFS\"." if "WMS" in dataset.formats else ""
+        raise Unreadable(f"The dataset has nothing that can be read as a table. It offers: {links or 'no resources'}.{wms}")
+    best, *others = usable
+    same = [other for other in others if fold(bare_name(other)) == fold(bare_name(best)) and other.format != best.format]
+    return [best, *same[:2]]
+
+
+def offer(dataset: Dataset, tried: list[Resource]) -> str:
+    others = [resource for resource in ranked(dataset) if resource not in tried][:4]
+    calls = "; ".join(f'{label(resource)}: resource_id="{resource.id}"' for resource in others)
+    return f"This dataset also has {calls}." if others else f"The dataset's page is {dataset.page_url}"

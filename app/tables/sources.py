@@ -1,0 +1,84 @@
+"""A resource's file as its publisher serves it: fetched once, kept, and revalidated."""
+
+import asyncio
+import hashlib
+import time
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from app.errors import NoData, Upstream
+from app.flights import report_status
+from app.net.browser import PageBrowser
+from app.net.client import HttpClient, parse_url
+from app.readers.read import no_data
+from app.readers.sniff import is_web_page
+from app.settings import Settings
+from app.tables.cache import CachedFile, Entry, digest
+from app.tables.store import Found, Store
+
+_OPENING_BYTES = 200_000
+
+
+class Source(Entry):
+    url: str
+    """Where the file really is, which for a page that needs the browser is not the resource's link."""
+    content_id: str
+    validators: dict[str, str]
+    is_wfs: bool
+
+
+def _inspect(path: Path) -> tuple[CachedFile, str, bytes]:
+    checksum, content = 0, hashlib.sha256()
+    with path.open("rb") as file:
+        opening = chunk = file.read(_OPENING_BYTES)
+        while chunk:
+            checksum = zlib.crc32(chunk, checksum)
+            content.update(chunk)
+            chunk = file.read(_OPENING_BYTES)
+    return CachedFile(path, path.stat().st_size, checksum), content.hexdigest(), opening
+
+
+class Sources:
+    def __init__(self, settings: Settings, http: HttpClient, browser: PageBrowser, store: Store) -> None:
+        self._settings = settings
+        self._http = http
+        self._browser = browser
+        self._store = store
+
+    async def get(self, url: str) -> Found[Source]:
+        async def fetch(folder: Path, old: Source | None) -> Source:
+            file = folder / "source"
+            if old and old.url != url:
+                # The address that the browser found works until the publisher replaces the file.
+                with suppress(Upstream, NoData):
+                    return await self._download(old.url, file, old)
+            try:
+                return await self._download(url, file, old if old and old.url == url else None)
+            except NoData:
+                if not self._browser.handles(url) or not file.stat().st_size:
+                    raise
+            report_status("opening the publisher's page in the browser")
+            return await self._download(await self._browser.find_file(url), file, None)
+
+        status = f"downloading from {parse_url(url).host}"
+        return await self._store.get(digest("source", url), Source, status, fetch, self._settings.file_fresh_seconds)
+
+    async def _download(self, url: str, path: Path, old: Source | None) -> Source:
+        reply = (await self._http.get(url, headers=old.validators if old else None, to=path)).checked()
+        if reply.status == 304 and old:
+            return old.model_copy(update={"fetched_at": time.time()})
+        if reply.status not in (200, 203, 204):
+            raise Upstream(f"The link answered HTTP {reply.status} in place of the whole file.")
+        file, content_id, opening = await asyncio.to_thread(_inspect, path)
+        if not opening or is_web_page(opening):
+            raise no_data(opening)
+        conditions = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+        return Source(
+            file=file,
+            fetched_at=time.time(),
+            url=url,
+            content_id=content_id,
+            validators={ask: value for told, ask in conditions.items() if (value := reply.headers.get(told, "")) and value.isascii()},
+            is_wfs=b"WFS_Capabilities" in opening[:1_000],
+        )

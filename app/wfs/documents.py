@@ -1,0 +1,96 @@
+"""What a WFS says about itself: its layers, their attributes, and its errors."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rapidfuzz import fuzz
+
+from app.errors import Unreadable, Upstream
+from app.readers.markup import Element, below, child_text, parse_xml, tag
+from app.readers.sniff import kind_of, page_title
+from app.readers.xml_tables import exception_text
+from app.spelling import fold
+
+_NUMERIC_TYPES = {"int", "integer", "long", "short", "byte", "double", "float", "decimal"}
+
+
+class Refusal(Upstream):
+    """The service understood the request and answered with an exception report."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    title: str
+    crs: str | None
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    layers: tuple[Layer, ...]
+    json_formats: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Attributes:
+    names: tuple[str, ...] = ()
+    numeric: frozenset[str] = frozenset()
+    geometry: str | None = None
+
+
+def service_document(body: bytes) -> Element:
+    """The XML of an answer; a maintenance page or an exception report is raised as what it is."""
+    kind = kind_of(body)
+    if kind == "html":
+        raise Upstream(f'The service answers with a web page titled "{page_title(body)}". It may be in maintenance, or moved.')
+    try:
+        root = parse_xml(body)
+    except Unreadable:
+        raise Upstream("The service's answer is not that of a WFS.") from None
+    if report := exception_text(root):
+        raise Refusal(f"The service refused the request: {report}")
+    return root
+
+
+def read_capabilities(body: bytes) -> Capabilities:
+    root = service_document(body)
+    layers = tuple(
+        Layer(child_text(kind, "Name"), child_text(kind, "Title"), child_text(kind, "DefaultCRS") or None)
+        for kind in below(root, "FeatureType")
+    )
+    if tag(root) != "WFS_Capabilities" or not layers:
+        raise Upstream("The service offers no WFS layers.")
+    if not root.get("version", "2").startswith("2"):
+        raise Unreadable(f"The service speaks only WFS {root.get('version')}; this server needs WFS 2.0.")
+    offered = ((element.text or "").strip() for element in below(root, "Value", "Format"))
+    return Capabilities(layers, tuple(dict.fromkeys(name for name in offered if "json" in name.lower())))
+
+
+def read_attributes(root: Element) -> Attributes:
+    fields = {
+        name: (field.get("type") or next((base.get("base") or "" for base in below(field, "restriction")), "")).rpartition(":")[2]
+        for sequence in below(root, "sequence")
+        for field in sequence
+        if (name := field.get("name"))
+    }
+    spatial = [name for name, kind in fields.items() if kind.endswith("PropertyType")]
+    numeric = frozenset(name for name, kind in fields.items() if kind in _NUMERIC_TYPES)
+    return Attributes(tuple(name for name in fields if name not in spatial), numeric, spatial[0] if spatial else None)
+
+
+def fitting_layer(layers: Sequence[Layer], dataset_title: str) -> Layer:
+    """The layer that the dataset is about, which is often not the first."""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall("[a-z]{3,}|[0-9]+", fold(text)))
+
+    wanted = words(dataset_title)
+
+    def fit(layer: Layer) -> tuple[float, int]:
+        own = words(f"{layer.title} {layer.name.rpartition(':')[2]}")
+        shared = sum(any(word == other or (word.isalpha() and fuzz.ratio(word, other) > 84) for other in own) for word in wanted)
+        # Coarse, so that layers that fit about equally stay in the service's order.
+        return shared, round(fuzz.ratio(fold(dataset_title), fold(layer.title)) / 25)
+
+    return max(layers, key=fit)

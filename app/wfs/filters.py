@@ -1,0 +1,71 @@
+"""`where` and `bbox` as request parameters. The filter is built as a tree, so that values stay values."""
+
+from collections.abc import Mapping, Sequence
+
+from lxml import etree
+
+from app.errors import Invalid
+from app.geo.crs import Box, box_in_utm
+from app.readers.markup import Element
+from app.spelling import listing, nearest
+from app.wfs.documents import Attributes
+
+Value = str | int | float | bool | None
+Where = Mapping[str, Sequence[Value]]
+
+_NAMESPACES = {"fes": "http://www.opengis.net/fes/2.0", "gml": "http://www.opengis.net/gml/3.2"}
+_UTM = "urn:ogc:def:crs:EPSG::25833"
+
+
+def _node(name: str, *children: Element, text: str | None = None, **attributes: str) -> Element:
+    prefix, _, local = name.partition(":")
+    node = etree.Element(f"{{{_NAMESPACES[prefix]}}}{local}", attributes, nsmap=_NAMESPACES)
+    try:
+        node.text = text
+    except ValueError:
+        raise Invalid("A value in where holds a control character.") from None
+    node.extend(children)
+    return node
+
+
+def _joined(operator: str, conditions: Sequence[Element]) -> Element:
+    return conditions[0] if len(conditions) == 1 else _node(operator, *conditions)
+
+
+def literal(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _equals(name: str, value: Value) -> Element:
+    reference = _node("fes:ValueReference", text=name)
+    if value is None:
+        return _node("fes:PropertyIsNull", reference)
+    return _node("fes:PropertyIsEqualTo", reference, _node("fes:Literal", text=literal(value)))
+
+
+def unknown_column(name: str, names: Sequence[str]) -> Invalid:
+    close = nearest(name, names)
+    return Invalid(f'There is no column "{name}". ' + (f"Did you mean {listing(close)}? " if close else "") + f"The columns are {listing(names, 30)}.")
+
+
+def column_named(name: str, names: Sequence[str]) -> str:
+    wanted = " ".join(name.split()).lower()
+    if found := next((known for known in names if known.lower() == wanted), None):
+        return found
+    raise unknown_column(name, names)
+
+
+def filter_parameters(where: Where, bbox: Box | None, attributes: Attributes) -> dict[str, str]:
+    box = [f"{metres:.2f}" for metres in box_in_utm(bbox)] if bbox else None
+    if not where:
+        return {"bbox": ",".join([*box, _UTM])} if box else {}
+    conditions = [
+        _joined("fes:Or", [_equals(column_named(name, attributes.names), value) for value in values])
+        for name, values in where.items()
+    ]
+    # A service refuses a bbox parameter beside a filter.
+    if box:
+        corners = _node("gml:lowerCorner", text=" ".join(box[:2])), _node("gml:upperCorner", text=" ".join(box[2:]))
+        reference = [_node("fes:ValueReference", text=attributes.geometry)] if attributes.geometry else []
+        conditions.append(_node("fes:BBOX", *reference, _node("gml:Envelope", *corners, srsName=_UTM)))
+    return {"filter": etree.tostring(_node("fes:Filter", _joined("fes:And", conditions)), encoding="unicode")}
