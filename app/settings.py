@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import BeforeValidator, Field, SecretStr, model_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.version import NAME
@@ -24,6 +24,14 @@ def limit(default: float, description: str) -> Any:
     return Field(default, gt=0, description=description)
 
 
+def describe_problems(error: ValidationError) -> str:
+    """What is wrong with some settings, without their values, which may be secret."""
+    problems = (
+        f"{'.'.join(map(str, problem['loc'][:2])).upper()}: {problem['msg']}".lstrip(": ") for problem in error.errors()
+    )
+    return f"A setting is not valid. {'; '.join(problems)}."
+
+
 class EnvironmentSettings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="BERLIN_MCP_", env_ignore_empty=True, populate_by_name=True, hide_input_in_errors=True
@@ -35,7 +43,9 @@ class Settings(EnvironmentSettings):
     port: int = Field(3000, ge=0, le=65_535, validation_alias="PORT", description="Port to listen on.")
     demo: bool = Field(False, description="Serve built-in sample data in place of the portal.")
     public_url: str | None = Field(
-        None, pattern=r"^https?://[^/\s]+/?$", description="Where clients reach this server; for links and the Host guard."
+        None,
+        pattern=r"^https?://[^/\s]+/?$",
+        description="Where clients reach this server; for links and the Host guard.",
     )
     railway_public_domain: str | None = Field(
         None, validation_alias="RAILWAY_PUBLIC_DOMAIN", description="Set by Railway; the default for PUBLIC_URL."

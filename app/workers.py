@@ -18,6 +18,7 @@ from app.errors import Busy, Failure, TimedOut, TooLarge
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_MEMORY_VARIABLE = "WORKER_MEMORY_MB"
 _LENGTH = struct.Struct("!Q")
 # Workers handle third-party files and SQL, so they inherit no secrets.
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "PYTHONPATH", "LD_LIBRARY_PATH")
@@ -146,10 +147,12 @@ class WorkerPool:
         command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
         process = await asyncio.create_subprocess_exec(
             *command,
-            *map(str, (lane.memory_mb, lane.niceness, lane.warm_up.__module__, lane.warm_up.__name__)),
+            *map(str, (lane.niceness, lane.warm_up.__module__, lane.warm_up.__name__)),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | _THREADS,
+            env={name: os.environ[name] for name in _INHERITED if name in os.environ}
+            | _THREADS
+            | {_MEMORY_VARIABLE: str(lane.memory_mb)},
             # Ctrl-C is for the server, which then ends its workers.
             start_new_session=True,
         )
@@ -185,6 +188,11 @@ class WorkerPool:
         task.add_done_callback(self._chores.discard)
 
 
+def memory_cap_mb() -> int:
+    """In a worker, the memory that it may use."""
+    return int(os.environ.get(_MEMORY_VARIABLE, 1_000))
+
+
 def _confine(memory_mb: int, niceness: int) -> None:
     if sys.platform == "linux":
         import ctypes
@@ -215,10 +223,10 @@ def _outcome(payload: bytes) -> tuple[BaseException | None, object]:
 
 def serve() -> None:
     """A worker's main loop: pickled jobs come on stdin, and their outcomes go to stdout."""
-    memory_mb, niceness, module, warm_up = sys.argv[1:]
+    niceness, module, warm_up = sys.argv[1:]
     jobs, outcomes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    _confine(int(memory_mb), int(niceness))
+    _confine(memory_cap_mb(), int(niceness))
     getattr(import_module(module), warm_up)()
     # Parsing makes millions of short-lived objects and next to no cycles.
     gc.freeze()

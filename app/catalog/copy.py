@@ -48,7 +48,7 @@ class Catalog(Generic[Index]):
         self._ckan = ckan
         self._file = folder / _FILE_NAME
         self._build_index = build_index
-        self._settled = asyncio.Event()
+        self.settled = asyncio.Event()
         self._trouble: str | None = None
         self.snapshot: Snapshot[Index] | None = None
 
@@ -58,7 +58,7 @@ class Catalog(Generic[Index]):
         period, retry = self._settings.catalog_refresh_seconds, _FIRST_RETRY_SECONDS
         while True:
             if self.snapshot:
-                self._settled.set()
+                self.settled.set()
                 await asyncio.sleep(period - self.snapshot.age)
             try:
                 self.snapshot = await asyncio.to_thread(self._adopt, await self._ckan.all_datasets())
@@ -66,14 +66,14 @@ class Catalog(Generic[Index]):
             except Exception as error:
                 log.warning("The catalogue could not be fetched: %s", error, exc_info=not isinstance(error, Failure))
                 self._trouble = str(error)
-                self._settled.set()
+                self.settled.set()
                 await asyncio.sleep(min(retry, period))
                 retry = min(retry * 2, 300)
 
     async def current(self) -> Snapshot[Index]:
-        if not self._settled.is_set():
+        if not self.settled.is_set():
             try:
-                await asyncio.wait_for(self._settled.wait(), self._settings.wait_seconds)
+                await asyncio.wait_for(self.settled.wait(), self._settings.wait_seconds)
             except TimeoutError:
                 raise StillLoading("fetching the portal's catalogue") from None
         if not self.snapshot:

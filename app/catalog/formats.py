@@ -3,7 +3,24 @@
 import re
 
 # Best first: this is the order in which a dataset's resources are tried.
-READABLE = ("CSV", "XLSX", "XLS", "ODS", "WFS", "GeoJSON", "JSON", "GPKG", "SHP", "GTFS", "KML", "GML", "GPX", "ZIP", "XML", "TXT")
+READABLE = (
+    "CSV",
+    "XLSX",
+    "XLS",
+    "ODS",
+    "WFS",
+    "GeoJSON",
+    "JSON",
+    "GPKG",
+    "SHP",
+    "GTFS",
+    "KML",
+    "GML",
+    "GPX",
+    "ZIP",
+    "XML",
+    "TXT",
+)
 UNKNOWN = "unknown"
 
 _SPELLINGS = {name.lower(): name for name in (*READABLE, "PDF", "HTML", "WMS", "RSS")} | {

@@ -36,7 +36,9 @@ def transform(points: Points, source: str, target: str) -> Points:
     if source == target:
         return points
     x, y = points.T
-    return np.column_stack(_transformer(source, target).transform(x.tolist() if len(x) == 1 else x, y.tolist() if len(y) == 1 else y))
+    return np.column_stack(
+        _transformer(source, target).transform(x.tolist() if len(x) == 1 else x, y.tolist() if len(y) == 1 else y)
+    )
 
 
 def inside(points: Points, box: Box) -> NDArray[np.bool_]:

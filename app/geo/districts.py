@@ -50,4 +50,8 @@ DISTRICT_FILLER = "bezirksamt|bezirk|vonberlin|berlin"
 def district_id(spelling: object) -> str | None:
     """The two-digit key of a district given by name, nickname or number."""
     text = re.sub(r"\.0+$", "", str(spelling))
-    return None if re.fullmatch(r"-\d+|\d+[.,]\d+", text) else DISTRICT_SPELLINGS.get(re.sub(DISTRICT_FILLER, "", squash(text)))
+    return (
+        None
+        if re.fullmatch(r"-\d+|\d+[.,]\d+", text)
+        else DISTRICT_SPELLINGS.get(re.sub(DISTRICT_FILLER, "", squash(text)))
+    )

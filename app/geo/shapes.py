@@ -68,7 +68,9 @@ def geometry_columns(shapes: Shapes, ids: pl.Series) -> pl.DataFrame:
 def geojson_geometry() -> pl.Expr:
     kind = pl.col("geometry_type")
     member = pl.when(kind == "GeometryCollection").then(pl.lit("geometries")).otherwise(pl.lit("coordinates"))
-    return pl.concat_str(pl.lit('{"type":"'), kind, pl.lit('","'), member, pl.lit('":'), "geometry_coordinates", pl.lit("}"))
+    return pl.concat_str(
+        pl.lit('{"type":"'), kind, pl.lit('","'), member, pl.lit('":'), "geometry_coordinates", pl.lit("}")
+    )
 
 
 def shapes_of(frame: pl.DataFrame) -> Shapes:

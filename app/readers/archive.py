@@ -39,15 +39,27 @@ class _Member:
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-        raise Unreadable(f"The archive is damaged, encrypted or packed in an unusual way ({str(error)[:100]}).") from None
+    except (
+        zipfile.BadZipFile,
+        tarfile.TarError,
+        gzip.BadGzipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+    ) as error:
+        raise Unreadable(
+            f"The archive is damaged, encrypted or packed in an unusual way ({str(error)[:100]})."
+        ) from None
 
 
 def _size(size: int) -> str:
     return f"{size / 1e6:.1f} MB" if size >= 100_000 else f"{max(1, round(size / 1e3))} kB"
 
 
-def _read_members(members: dict[str, _Member], table: str | None, options: ReadOptions, read_member: ReadMember) -> Parsed:
+def _read_members(
+    members: dict[str, _Member], table: str | None, options: ReadOptions, read_member: ReadMember
+) -> Parsed:
     if len(members) > _MAX_MEMBERS:
         raise TooLarge(f"The archive has more than {_MAX_MEMBERS:,} members.")
     paths = {name: PurePosixPath(name.lower()) for name in members if not PurePosixPath(name).name.startswith(".")}
@@ -61,15 +73,21 @@ def _read_members(members: dict[str, _Member], table: str | None, options: ReadO
     def read(name: str, inner: str | None) -> Parsed:
         if paths[name].suffix != ".shp":
             return read_member(unpacked(name), inner)
-        siblings = {path.suffix: other for other, path in paths.items() if path.with_suffix("") == paths[name].with_suffix("")}
-        return read_shapefile({suffix: unpacked(siblings[suffix]) for suffix in SHAPEFILE_PARTS if suffix in siblings}, options)
+        siblings = {
+            path.suffix: other for other, path in paths.items() if path.with_suffix("") == paths[name].with_suffix("")
+        }
+        return read_shapefile(
+            {suffix: unpacked(siblings[suffix]) for suffix in SHAPEFILE_PARTS if suffix in siblings}, options
+        )
 
     def weight(name: str) -> float:
         # The timetable itself is the largest part of a GTFS feed, and says nothing without the others.
         lesser = paths[name].name != "stops.txt" if is_gtfs else paths[name].suffix in _SECOND_CHOICE
         return members[name].size / (1e9 if lesser else 1)
 
-    names = [name for name, path in paths.items() if path.suffix in _DATA_SUFFIXES and not path.name.endswith(".shp.xml")]
+    names = [
+        name for name, path in paths.items() if path.suffix in _DATA_SUFFIXES and not path.name.endswith(".shp.xml")
+    ]
     if not names:
         raise Unreadable(f"The archive holds no table, only {listing(members) or 'folders'}.")
     return choose([Part(name, _size(members[name].size), weight(name), partial(read, name)) for name in names], table)

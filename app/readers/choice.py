@@ -35,7 +35,9 @@ def matching(names: Sequence[str], wanted: str) -> list[str]:
     for fits in (
         lambda name: name == wanted,
         lambda name: fold(name).strip() == loose,
-        lambda name: loose in (fold(PurePosixPath(name).name), fold(PurePosixPath(name).stem), fold(name.rpartition(":")[2])),
+        lambda name: (
+            loose in (fold(PurePosixPath(name).name), fold(PurePosixPath(name).stem), fold(name.rpartition(":")[2]))
+        ),
     ):
         if len(found := [name for name in names if fits(name)]) == 1:
             return found
@@ -102,7 +104,9 @@ def choose(parts: Sequence[Part], table: str | None) -> Parsed:
         raise no_such_table(table, list(by_name))
     try:
         if table and inner is None and is_pattern(table) and table not in by_name:
-            parsed = replace(stack([_read(part, None) for part in chosen if part.weight] or [_read(chosen[0], None)]), name=table)
+            parsed = replace(
+                stack([_read(part, None) for part in chosen if part.weight] or [_read(chosen[0], None)]), name=table
+            )
         else:
             parsed = _read(chosen[0], inner)
     except Failure as failure:

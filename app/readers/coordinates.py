@@ -44,7 +44,9 @@ def with_point_geometry(frame: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     if "geometry_coordinates" in frame:
         return frame
     numeric = {name: _words(name) for name, dtype in frame.schema.items() if dtype.is_numeric()}
-    east, north = ([name for name, words in numeric.items() if re.search(axis, words)][:_MOST_PAIRS] for axis in (_EAST, _NORTH))
+    east, north = (
+        [name for name, words in numeric.items() if re.search(axis, words)][:_MOST_PAIRS] for axis in (_EAST, _NORTH)
+    )
     found = []
     for x, y in product(east, north):
         points = frame.select(pl.col(x).cast(pl.Float64), pl.col(y).cast(pl.Float64).alias("\0")).to_numpy()
@@ -52,7 +54,16 @@ def with_point_geometry(frame: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
         # A bare x and y could be anything, and small numbers always fit Soldner's grid.
         vague = re.search(_VAGUE, numeric[x])
         if reading and not (vague and (reading.system == "EPSG:3068" or reading.share_in(crs.BERLIN, points) == 0)):
-            found.append((reading.share_in(crs.BERLIN_AND_BRANDENBURG, points) == 0, reading.system != crs.WGS84, x, y, points, reading))
+            found.append(
+                (
+                    reading.share_in(crs.BERLIN_AND_BRANDENBURG, points) == 0,
+                    reading.system != crs.WGS84,
+                    x,
+                    y,
+                    points,
+                    reading,
+                )
+            )
     if not found:
         return frame
     _, _, x, y, points, reading = min(found, key=lambda entry: entry[:2])

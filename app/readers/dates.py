@@ -7,7 +7,9 @@ import polars as pl
 
 from app.readers.vocabulary import MONTHS
 
-_CLOCK = r"(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:[.,][0-9]+)?))?(?: Uhr| ?(?<half>[AaPp][Mm]))?"
+_CLOCK = (
+    r"(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:[.,][0-9]+)?))?(?: Uhr| ?(?<half>[AaPp][Mm]))?"
+)
 _STAMP = (
     r"^(?<a>[0-9]{1,4})(?<joint>[-/.]) ?(?<b>[0-9]{1,2})[-/.] ?(?<c>[0-9]{1,4})"
     rf"(?:(?:,? +|T){_CLOCK})? ?(?<zone>Z|UTC|[-+][0-9]{{2}}(?::?[0-9]{{2}})?)?$"
@@ -36,7 +38,10 @@ def _numbered_months(texts: pl.Series) -> pl.Series:
 def _since_midnight() -> pl.Expr:
     hour, half = pl.col("hour").cast(pl.Int64), pl.col("half").str.to_lowercase()
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + (half == "pm") * 12)
-    minute, second = pl.col("minute").cast(pl.Int64), pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0)
+    minute, second = (
+        pl.col("minute").cast(pl.Int64),
+        pl.col("second").str.replace(",", ".").cast(pl.Float64).fill_null(0),
+    )
     seconds = hour * 3600 + minute * 60 + second
     return pl.when((minute < 60) & (second < 61) & (seconds <= 86_400)).then((seconds * 1e6).round().cast(pl.Int64))
 

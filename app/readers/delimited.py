@@ -45,7 +45,9 @@ def _dialect(sample: str) -> dict[str, Any]:
         if not widths:
             continue
         width, lines = max(widths.items(), key=lambda item: (item[1], item[0]))
-        one_column_of_decimals = len(rows[0]) == 1 and all(re.fullmatch(r"-?[\d.]+(,\d+)?", ",".join(row)) for row in rows[1:])
+        one_column_of_decimals = len(rows[0]) == 1 and all(
+            re.fullmatch(r"-?[\d.]+(,\d+)?", ",".join(row)) for row in rows[1:]
+        )
         if (len(rows[0]) > 1 or 2 * widths.total() >= len(rows)) and not (delimiter == "," and one_column_of_decimals):
             share = (lines + widths.total()) / (2 * len(rows))
             scored.append((share * (0.8 if delimiter == "," else 1) + min(width, 10) / 100, dialect))
@@ -73,7 +75,9 @@ def _unquoted_grid(text: str, delimiter: str, options: ReadOptions) -> tuple[pl.
     return lines.str.splitn(delimiter, width).struct.unnest(), widths
 
 
-def _quoted_grid(text: str, dialect: dict[str, Any], options: ReadOptions, warnings: list[str]) -> tuple[pl.DataFrame, pl.Series]:
+def _quoted_grid(
+    text: str, dialect: dict[str, Any], options: ReadOptions, warnings: list[str]
+) -> tuple[pl.DataFrame, pl.Series]:
     try:
         return _grid(_reader(text, dialect, strict=True), options)
     except csv.Error as error:
@@ -96,7 +100,9 @@ def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
     surplus = pl.any_horizontal(pl.lit(False), *(pl.col(name).str.strip_chars() != "" for name in grid.columns[usual:]))
     longer = grid.select(surplus.fill_null(False)).to_series()
     longer[start] = False
-    shorter = widths.is_between(max(2, usual / 2), usual, closed="left") & (pl.int_range(len(widths), eager=True) > start)
+    shorter = widths.is_between(max(2, usual / 2), usual, closed="left") & (
+        pl.int_range(len(widths), eager=True) > start
+    )
     return [
         f"{counted(len(lines), 'row')} with {kind} cells than the usual {usual}, first row {lines[0] + 1}: "
         "values there may be in the wrong columns."

@@ -64,7 +64,10 @@ def geojson_features(collection: Mapping[str, Any]) -> Features:
 def located(features: Features, first_number: int = 1) -> pl.DataFrame:
     """The geometry columns, in WGS84 whatever the source says. What had to be mended goes to the remarks."""
     remarks = features.remarks
-    if shapely.has_z(features.shapes).any() and np.nan_to_num(shapely.get_coordinates(features.shapes, include_z=True)[:, 2]).any():
+    if (
+        shapely.has_z(features.shapes).any()
+        and np.nan_to_num(shapely.get_coordinates(features.shapes, include_z=True)[:, 2]).any()
+    ):
         remarks.notes.append("Heights (z) were left out of the geometry.")
     shapes = np.asarray(shapely.force_2d(features.shapes))
     shapes[shapely.is_empty(shapes)] = None

@@ -43,7 +43,9 @@ def _read_layer(path: Path, options: ReadOptions, layer: str | None = None, enco
     pyogrio = _pyogrio()
     info = pyogrio.read_info(path, layer=layer, encoding=encoding)
     options.check_size(info["features"], len(info["fields"]))
-    meta, ids, geometries, columns = pyogrio.raw.read(path, layer=layer, encoding=encoding, return_fids=True, datetime_as_string=True)
+    meta, ids, geometries, columns = pyogrio.raw.read(
+        path, layer=layer, encoding=encoding, return_fids=True, datetime_as_string=True
+    )
     values = [[None if isinstance(value, bytes) else value for value in column.tolist()] for column in columns]
     records = [dict(zip(meta["fields"], row, strict=True)) for row in zip(*values, strict=True)] or [{}] * len(ids)
     if geometries is None:

@@ -35,7 +35,9 @@ def _positions(element: Element) -> Positions:
 def _shapes(element: Element) -> list[Geometry]:
     name = tag(element)
     if name in _POLYGONS:
-        rings = [ring for ring in element if tag(ring) in ("exterior", "interior", "outerBoundaryIs", "innerBoundaryIs")]
+        rings = [
+            ring for ring in element if tag(ring) in ("exterior", "interior", "outerBoundaryIs", "innerBoundaryIs")
+        ]
         return [{"type": "Polygon", "coordinates": [closed(_positions(ring)) for ring in rings]}]
     if name in _LINES:
         return [{"type": "LineString", "coordinates": _positions(element)}]
@@ -45,7 +47,11 @@ def _shapes(element: Element) -> list[Geometry]:
 
 
 def _is_geometry(field: Element) -> bool:
-    return len(field) > 0 and str(field[0].tag).startswith(_GML) and next(below(field, "pos", "posList", "coordinates"), None) is not None
+    return (
+        len(field) > 0
+        and str(field[0].tag).startswith(_GML)
+        and next(below(field, "pos", "posList", "coordinates"), None) is not None
+    )
 
 
 def _feature(member: Element) -> tuple[dict[str, Any], Geometry | None, str | None]:
@@ -74,10 +80,15 @@ def gml_layers(root: Element) -> dict[str, Features]:
     layers = {}
     for name, items in members.items():
         properties, geometries, systems = zip(*map(_feature, items), strict=True)
-        ids = [next((value for key, value in item.attrib.items() if str(key).endswith(("}id", "fid"))), None) for item in items]
+        ids = [
+            next((value for key, value in item.attrib.items() if str(key).endswith(("}id", "fid"))), None)
+            for item in items
+        ]
         layers[name] = from_geometries(properties, geometries, ids, next(filter(None, systems), None))
         if any(next(below(item, *_ARCS), None) is not None for item in items):
-            layers[name].remarks.warnings.append("Arcs were drawn straight between their points, so measures are approximate.")
+            layers[name].remarks.warnings.append(
+                "Arcs were drawn straight between their points, so measures are approximate."
+            )
         if (matched := root.get("numberMatched", "")).isdigit() and int(matched) > sum(map(len, members.values())):
             layers[name].remarks.warnings.append(f"The file is one page of an answer with {int(matched):,} features.")
     return layers

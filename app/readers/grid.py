@@ -28,7 +28,9 @@ def finish(cells: pl.DataFrame, usual: Mark, options: ReadOptions, remarks: Rema
     return Parsed(with_point_geometry(frame, remarks), remarks)
 
 
-def read_grid(grid: pl.DataFrame, table: str | None, usual: Mark, options: ReadOptions, ask_table: bool = True) -> Parsed:
+def read_grid(
+    grid: pl.DataFrame, table: str | None, usual: Mark, options: ReadOptions, ask_table: bool = True
+) -> Parsed:
     """Read a `numbered` grid. Where it holds tables one below the other, `table` names the block."""
     blocks = [cut_table(grid)]
     while blocks[-1].rest is not None and len(blocks) < _MOST_BLOCKS:

@@ -59,7 +59,9 @@ class HeaderFinder:
     def __init__(self, top: Sequence[Row], later: Sequence[Row]) -> None:
         self._rows = top
         sample = [*top, *later]
-        self._columns = [[cell for cell in column if cell] for column in zip(*(row.cells for row in sample), strict=True)]
+        self._columns = [
+            [cell for cell in column if cell] for column in zip(*(row.cells for row in sample), strict=True)
+        ]
         self.valued = {at for at, cells in enumerate(self._columns) if self._holds_values(cells)}
         self.typical_fill = median(len(row.filled) for row in sample[len(sample) // 3 :])
 
@@ -89,7 +91,9 @@ class HeaderFinder:
 
     def _split(self, row: Row) -> tuple[dict[int, str], dict[int, str]]:
         """A row's values and its words, in the columns that hold values."""
-        cells = {at: cell for at in sorted(self.valued) if (cell := row.cells[at]) and cell not in vocabulary.PLACEHOLDERS}
+        cells = {
+            at: cell for at in sorted(self.valued) if (cell := row.cells[at]) and cell not in vocabulary.PLACEHOLDERS
+        }
         values = {at: cell for at, cell in cells.items() if is_value(cell)}
         return values, {at: cell for at, cell in cells.items() if at not in values}
 
@@ -117,7 +121,9 @@ class HeaderFinder:
             label = row.cells[row.filled[0]] or ""
             values, words = self._split(following)
             header_follows = bool(words) and not values and len(following.filled) >= self.typical_fill
-            labelled = re.search(vocabulary.METADATA_LABEL, label) and (narrower or header_follows or len(row.filled) == 1 < len(row.cells))
+            labelled = re.search(vocabulary.METADATA_LABEL, label) and (
+                narrower or header_follows or len(row.filled) == 1 < len(row.cells)
+            )
             set_apart = following.number > row.number + 1 and header_follows and row.filled[0] == 0
             if labelled or set_apart:
                 start = at + 1
@@ -165,8 +171,10 @@ class HeaderFinder:
         helps = self._named([*header, row]) > self._named(header)
         if values:
             years_below_groups = helps and len(values) > 1 and self._are_periods(values)
-            return years_below_groups or (self._are_labels(values) and self._lacks_stub(row)) or (
-                self._numbers_the_columns(row, header) and len(header) > 1
+            return (
+                years_below_groups
+                or (self._are_labels(values) and self._lacks_stub(row))
+                or (self._numbers_the_columns(row, header) and len(header) > 1)
             )
         if not words:
             return helps and not self.valued and self._lacks_stub(row) and bool(header[0].cells[0])
@@ -193,4 +201,6 @@ class HeaderFinder:
             return False
         spans = len(cells) > 1 and (len(set(cells)) < len(cells) or any(b - a > 1 for a, b in pairwise(row.filled)))
         adjoins = header[0].number == row.number + 1
-        return self._named([row, *header]) > self._named(header) or (spans and adjoins and row.filled[-1] < len(row.cells) - 1)
+        return self._named([row, *header]) > self._named(header) or (
+            spans and adjoins and row.filled[-1] < len(row.cells) - 1
+        )

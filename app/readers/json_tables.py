@@ -52,9 +52,16 @@ def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]
             yield path, value
     elif isinstance(value, dict):
         items = list(value.values())
-        if len(items) > 1 and all(isinstance(item, dict) and item.keys() == items[0].keys() for item in items) and not any(isinstance(field, list) for field in items[0].values()):
+        if (
+            len(items) > 1
+            and all(isinstance(item, dict) and item.keys() == items[0].keys() for item in items)
+            and not any(isinstance(field, list) for field in items[0].values())
+        ):
             yield path, [{"_key": key} | item for key, item in value.items()]
-        elif len(items) > 1 and all(isinstance(item, list) and len(item) == len(items[0]) > 0 and not isinstance(item[0], dict | list) for item in items):
+        elif len(items) > 1 and all(
+            isinstance(item, list) and len(item) == len(items[0]) > 0 and not isinstance(item[0], dict | list)
+            for item in items
+        ):
             yield path, [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
         else:
             for key, item in value.items():
@@ -78,7 +85,9 @@ def _read_list(items: list[Any], announced: int | None, options: ReadOptions, bl
     remarks = Remarks()
     if announced is not None and announced > len(items):
         remarks.warnings.append(f"The file announces {announced:,} records, but holds only {len(items):,}.")
-    cells = record_cells((item if isinstance(item, dict) else {"value": item} for item in items if item is not None), options)
+    cells = record_cells(
+        (item if isinstance(item, dict) else {"value": item} for item in items if item is not None), options
+    )
     if not cells.width:
         raise Unreadable("The file's records have no fields.")
     return finish(cells, ".", options, remarks)
@@ -104,7 +113,12 @@ def read_json(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
         raise Unreadable("The file is JSON, but holds no records.")
     longest = max(len(items) for _, items in lists)
     parts = [
-        Part(path, counted(len(items), "record"), len(items), partial(_read_list, items, _announced(document) if len(items) == longest else None, options))
+        Part(
+            path,
+            counted(len(items), "record"),
+            len(items),
+            partial(_read_list, items, _announced(document) if len(items) == longest else None, options),
+        )
         for path, items in lists
     ]
     return choose(parts, table).as_format("JSON")

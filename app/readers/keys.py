@@ -8,7 +8,9 @@ from app.geo.lor import lor_edition
 from app.spelling import fold
 
 _OF_A_KEY = r"(?:id|nr|nummer|schlussel|key|code|name|ab|bis|neu|alt|geo|ebene)"
-_LOR_WORD = rf"(?:lor|raumid|plr|bzr|pgr|bez|planungsraum|bezirksregion|prognoseraum|(?:planungs|prognose)raume(?={_OF_A_KEY}))"
+_LOR_WORD = (
+    rf"(?:lor|raumid|plr|bzr|pgr|bez|planungsraum|bezirksregion|prognoseraum|(?:planungs|prognose)raume(?={_OF_A_KEY}))"
+)
 # A header's folded letters, and the widths that such a key can have.
 _KNOWN_KEYS = (
     (r".*(?:plz|postleitzahl|postcode|zipcode)", (5,)),
@@ -68,10 +70,14 @@ def joined_lor_key(frame: pl.DataFrame) -> pl.Series | None:
     """The statistics office's reports split a Planungsraum's key over four columns, which joins nothing."""
     texts = {re.sub("[^a-z]", "", fold(column.name)): column for column in frame if column.dtype == pl.String}
     parts = [
-        next((column for name, column in texts.items() if re.fullmatch(rf"(?:{part})(?:e|en)?{_OF_A_KEY}*", name)), None)
+        next(
+            (column for name, column in texts.items() if re.fullmatch(rf"(?:{part})(?:e|en)?{_OF_A_KEY}*", name)), None
+        )
         for part in _LOR_PARTS
     ]
     if any(part is None for part in parts) or {"raumid", "plrid"} & texts.keys():
         return None
-    keys = pl.select(pl.concat_str([part for part in parts if part is not None]).str.extract(r"^([0-9]{8})$")).to_series()
+    keys = pl.select(
+        pl.concat_str([part for part in parts if part is not None]).str.extract(r"^([0-9]{8})$")
+    ).to_series()
     return keys.alias("RAUMID") if 2 * keys.null_count() < len(keys) else None

@@ -33,7 +33,10 @@ def tuples(text: str) -> Positions:
 
 def _kml_shape(element: Element) -> Geometry:
     if tag(element) == "Track":
-        return {"type": "LineString", "coordinates": [list(map(float, (at.text or "").split())) for at in below(element, "coord")]}
+        return {
+            "type": "LineString",
+            "coordinates": [list(map(float, (at.text or "").split())) for at in below(element, "coord")],
+        }
     lines = [tuples(coordinates.text or "") for coordinates in below(element, "coordinates")]
     if tag(element) == "Polygon":
         return {"type": "Polygon", "coordinates": list(map(closed, lines))}
@@ -48,7 +51,9 @@ def _kml_geometry(placemark: Element) -> Geometry | None:
 
 
 def _kml_properties(placemark: Element, with_folder: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {name: text for name in ("name", "description", "address") if (text := child_text(placemark, name))}
+    fields: dict[str, Any] = {
+        name: text for name in ("name", "description", "address") if (text := child_text(placemark, name))
+    }
     if placemark.get("id"):
         fields["id"] = placemark.get("id")
     if with_folder and (folder := next(placemark.iterancestors("{*}Folder"), None)) is not None:
@@ -66,7 +71,9 @@ def kml_layers(root: Element) -> dict[str, Features]:
         raise Unreadable("The KML file has no placemarks" + (", only links to other files." if links else "."))
     with_folder = sum(1 for _ in below(root, "Folder")) > 1
     properties = [_kml_properties(placemark, with_folder) for placemark in placemarks]
-    features = from_geometries(properties, list(map(_kml_geometry, placemarks)), [mark.get("id") for mark in placemarks], WGS84)
+    features = from_geometries(
+        properties, list(map(_kml_geometry, placemarks)), [mark.get("id") for mark in placemarks], WGS84
+    )
     if links:
         features.remarks.warnings.append("The KML file links to other files, which were not read.")
     return {"": features}
@@ -89,6 +96,8 @@ def gpx_layers(root: Element) -> dict[str, Features]:
     layers = {}
     for name, kind in (("tracks", "trk"), ("routes", "rte"), ("waypoints", "wpt")):
         if items := list(below(root, kind)):
-            properties = [{tag(child): child.text for child in item if len(child) == 0 and child.text} for item in items]
+            properties = [
+                {tag(child): child.text for child in item if len(child) == 0 and child.text} for item in items
+            ]
             layers[name] = from_geometries(properties, list(map(_gpx_geometry, items)), [None] * len(items), WGS84)
     return layers

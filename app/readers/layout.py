@@ -97,13 +97,19 @@ class _Body:
     def _is_remark(self, row: Row, after_gap: bool) -> bool:
         first, *others = (row.cells[at] or "" for at in row.filled)
         if others:
-            return (first.endswith(":") or bool(re.search(vocabulary.FOOTNOTE, first))) and (after_gap or not self._is_narrow) and not re.search(vocabulary.TOTAL_LABEL, first)
+            return (
+                (first.endswith(":") or bool(re.search(vocabulary.FOOTNOTE, first)))
+                and (after_gap or not self._is_narrow)
+                and not re.search(vocabulary.TOTAL_LABEL, first)
+            )
         if is_value(first) or first in vocabulary.PLACEHOLDERS:
             return False
         if re.search(vocabulary.FOOTNOTE, first):
             return len(self.columns) > 1 or after_gap
         in_values = self.columns[row.filled[0]] in self._valued
-        return len(self.columns) > 1 and (after_gap or in_values or (len(first) > 60 and " " in first and not self._is_narrow))
+        return len(self.columns) > 1 and (
+            after_gap or in_values or (len(first) > 60 and " " in first and not self._is_narrow)
+        )
 
     def take_footnotes(self) -> None:
         tail = _rows(self.frame.tail(_TOP_ROWS), self.columns)
@@ -128,7 +134,9 @@ class _Body:
         lone = lone.filter(~label.is_in(sorted(vocabulary.PLACEHOLDERS)))
         if lone.is_empty() or 2 * lone.height > self.frame.height:
             return None
-        rules = lone.filter(label.str.contains(r"^(?:[-_=*]{3,}|#.*)$") | label.str.contains(r"(?i)^(?:quelle|stand|hinweis)\w*:"))
+        rules = lone.filter(
+            label.str.contains(r"^(?:[-_=*]{3,}|#.*)$") | label.str.contains(r"(?i)^(?:quelle|stand|hinweis)\w*:")
+        )
         _note(self._remarks, "Within the table", _rows(rules.head(_TOP_ROWS), self.columns))
         self._drop(rules[ROW].to_list())
         lone = lone.join(rules, on=ROW, how="anti")
@@ -157,7 +165,9 @@ class _Body:
         if self.frame.height < 3:
             return
         first, last = (self.frame.select(self.columns).row(at) for at in (0, -1))
-        framing = [a and b and set(a) == {"0"} and set(b) == {"9"} and len(b) > 1 for a, b in zip(first, last, strict=True)]
+        framing = [
+            a and b and set(a) == {"0"} and set(b) == {"9"} and len(b) > 1 for a, b in zip(first, last, strict=True)
+        ]
         if sum(map(bool, framing)) >= 3:
             self.frame = self.frame[1:-1]
             self._remarks.notes.append("Dropped the first and last record, which frame the export and hold no data.")
@@ -202,7 +212,9 @@ def cut_table(grid: pl.DataFrame) -> Block:
         raise Unreadable("The table is empty.")
     remarks = Remarks()
     later = grid[_TOP_ROWS:]
-    finder = HeaderFinder(_rows(grid.head(_TOP_ROWS), columns), _rows(later.gather_every(1 + later.height // 30), columns))
+    finder = HeaderFinder(
+        _rows(grid.head(_TOP_ROWS), columns), _rows(later.gather_every(1 + later.height // 30), columns)
+    )
     above, header, first_row = finder.find()
     _note(remarks, "Above the table", above)
     body = _Body(grid.filter(pl.col(ROW) >= first_row), columns, finder, remarks)
@@ -212,7 +224,9 @@ def cut_table(grid: pl.DataFrame) -> Block:
     body.drop_sentinels()
     sections = body.take_sections()
     if not header:
-        remarks.warnings.append("No header row was found, so the columns are numbered and the first row counts as data.")
+        remarks.warnings.append(
+            "No header row was found, so the columns are numbered and the first row counts as data."
+        )
     elif len(header) > 1:
         remarks.notes.append(f"Column names join the header rows {header[0].number} to {header[-1].number}.")
     names = column_names([row.cells for row in header]) if header else [""] * len(columns)

@@ -15,7 +15,9 @@ else:
 
 
 def parse_xml(data: bytes) -> Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
+    )
     entities = Unreadable("The XML file declares entities, which this server does not expand.")
     if b"<!ENTITY" in data[:100_000].replace(b"\0", b""):
         raise entities
@@ -55,7 +57,11 @@ def _attributes(element: Element) -> dict[str, Any]:
 
 def is_named_field(element: Element) -> bool:
     """`<field name="bezirk">Mitte</field>` is a column called bezirk."""
-    return list(element.attrib) == ["name"] and len(element) == 0 and tag(element).lower() in ("field", "column", "col", "value", "property", "attribute")
+    return (
+        list(element.attrib) == ["name"]
+        and len(element) == 0
+        and tag(element).lower() in ("field", "column", "col", "value", "property", "attribute")
+    )
 
 
 def content(element: Element, depth: int = 0) -> Any:

@@ -10,7 +10,10 @@ from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.keys import is_named_as_key
 from app.spelling import squash
 
-_OWN_COLUMNS = {"is_total": "true for a row that adds up other rows", "table_name": "the stacked table that the row is from"}
+_OWN_COLUMNS = {
+    "is_total": "true for a row that adds up other rows",
+    "table_name": "the stacked table that the row is from",
+}
 _POPULATIONS = {"E_E": "residents", "E_A": "foreign residents", "MH_E": "residents with a migration background"}
 _POPULATION_CODE = re.compile(r"(E_E|E_A|MH_E)(?:(M|W)|(\d\d)_(\d{2,3})|(\d*)U(\d+))?")
 _POPULATION_KEYS = {

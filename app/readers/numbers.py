@@ -55,8 +55,14 @@ def _tidied(texts: pl.Series) -> tuple[pl.Series, str]:
     cell = pl.first().str.replace(_UNIT, "") if unit else pl.first()
     cell = cell.str.replace(r"^[−–]\s?|^-\s", "-").str.strip_prefix("+").str.replace(r"^([0-9.,]+)-$", "-$1")
     cell = cell.str.replace(r",-$", "")
-    tidy = texts.to_frame().select(cell).select(
-        pl.when(pl.first().str.contains(_SPACED)).then(pl.first().str.replace_all(r"[\s'’]", "")).otherwise(pl.first())
+    tidy = (
+        texts.to_frame()
+        .select(cell)
+        .select(
+            pl.when(pl.first().str.contains(_SPACED))
+            .then(pl.first().str.replace_all(r"[\s'’]", ""))
+            .otherwise(pl.first())
+        )
     )
     return tidy.to_series(), unit
 
@@ -97,9 +103,13 @@ def read_numbers(texts: pl.Series, usual: Mark, table_mark: Callable[[], Mark | 
             mark, borne_out = (mark, False) if only_dot else _settle(texts, example, usual, table_mark)
             taken, other = (_with_mark(pl.Series([example]), m)[0] for m in (mark, "," if mark == "." else "."))
             reading = f'has values like "{example}", read as {taken:.10g} and not as {other:.10g}'
-            note, doubt = (reading, "") if borne_out else (note, f"{reading}; nothing in the file settles which is meant")
+            note, doubt = (
+                (reading, "") if borne_out else (note, f"{reading}; nothing in the file settles which is meant")
+            )
         dot, comma = (dot, comma & ~either) if mark == "." else (dot & ~either, comma)
-    values = pl.select(pl.when(comma).then(_with_mark(texts, ",")).when(dot | whole).then(_with_mark(texts, "."))).to_series()
+    values = pl.select(
+        pl.when(comma).then(_with_mark(texts, ",")).when(dot | whole).then(_with_mark(texts, "."))
+    ).to_series()
     return Numbers(values.set(values.is_infinite().fill_null(False), None), unit, note, doubt)
 
 

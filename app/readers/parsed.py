@@ -26,7 +26,9 @@ class ReadOptions:
 
     def check_unpacked(self, size: int) -> None:
         if size > self.max_unpacked_mb * MEGABYTE:
-            raise TooLarge(f"The file unpacks to more than {self.max_unpacked_mb:g} MB, the most that this server reads.")
+            raise TooLarge(
+                f"The file unpacks to more than {self.max_unpacked_mb:g} MB, the most that this server reads."
+            )
 
 
 @dataclass

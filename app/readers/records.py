@@ -57,4 +57,6 @@ def record_cells(records: Iterable[Mapping[str, Any]], options: ReadOptions) -> 
     keys = list({key: None for row in rows for key in row})
     options.check_size(len(rows), len(keys))
     names = distinct_names(as_text(key) or "" for key in keys)
-    return trimmed(pl.DataFrame([_column(name, [row.get(key) for row in rows]) for key, name in zip(keys, names, strict=True)]))
+    return trimmed(
+        pl.DataFrame([_column(name, [row.get(key) for row in rows]) for key, name in zip(keys, names, strict=True)])
+    )

@@ -38,7 +38,9 @@ _JSON = re.compile(r'\{\s*["}]|\[\s*(?:[\[\]{"]|[-\d.]+\s*[,\]]|null|true|false)
 
 def decoded(data: bytes) -> charset_normalizer.CharsetMatch:
     # The threshold is off because codes and coordinates look like noise to the detector.
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise Unreadable("The file is neither text nor a format that this server reads.")
     return match

@@ -53,7 +53,9 @@ class _Labels:
 
     def _read(self, column: pl.Series) -> None:
         distinct = column.drop_nulls().unique()
-        hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True)).to_list()
+        hinted = distinct.filter(
+            distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True)
+        ).to_list()
 
         def rows(pattern: str) -> Mask:
             found = [label for label in hinted if len(label) < _LONGEST_LABEL and re.search(pattern, label)]
@@ -125,7 +127,9 @@ def total_rows(cells: pl.DataFrame, frame: pl.DataFrame, remarks: Remarks) -> pl
         remarks.notes.append(f"Row {row + 1} ({listing(label)}) reads like a total, but the rows do not add up to it.")
     stub = cells[:, 0]
     if stub.dtype == pl.String and (parts := int(stub.str.contains(r"^[- ]*[Dd](?:avon|arunter|ar\.)").sum())):
-        remarks.warnings.append(f'{counted(parts, "row")} starting with "davon" or "darunter" repeat parts of other rows.')
+        remarks.warnings.append(
+            f'{counted(parts, "row")} starting with "davon" or "darunter" repeat parts of other rows.'
+        )
     return pl.Series("is_total", totals) if totals.any() else None
 
 

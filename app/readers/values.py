@@ -30,7 +30,9 @@ def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 class _Typist:
-    def __init__(self, cells: pl.DataFrame, usual: Mark, options: ReadOptions, remarks: Remarks, ask_table: bool) -> None:
+    def __init__(
+        self, cells: pl.DataFrame, usual: Mark, options: ReadOptions, remarks: Remarks, ask_table: bool
+    ) -> None:
         self._usual = usual
         self._table_mark = cache(partial(decimal_mark_of, cells)) if ask_table else lambda: None
         self._options = options
@@ -45,7 +47,9 @@ class _Typist:
         if column.dtype != pl.String:
             return [self._native(column)]
         present = column.drop_nulls()
-        sample = [cell for cell in present.gather_every(1 + len(present) // _SAMPLE) if cell not in vocabulary.PLACEHOLDERS]
+        sample = [
+            cell for cell in present.gather_every(1 + len(present) // _SAMPLE) if cell not in vocabulary.PLACEHOLDERS
+        ]
         if 3 * sum(map(is_value, sample)) < len(sample):
             return [self._text(column)]
         distinct = present.unique(maintain_order=True)
@@ -152,7 +156,9 @@ class _Typist:
             self._remarks.cautions[name] = f'"{name}" {reading.doubt}.'
 
 
-def typed(cells: pl.DataFrame, usual: Mark, options: ReadOptions, remarks: Remarks, ask_table: bool = True) -> pl.DataFrame:
+def typed(
+    cells: pl.DataFrame, usual: Mark, options: ReadOptions, remarks: Remarks, ask_table: bool = True
+) -> pl.DataFrame:
     """Type trimmed cells. With `ask_table`, other columns may settle what a dot or comma means."""
     typist = _Typist(cells, usual, options, remarks, ask_table)
     columns = [converted for column in cells for converted in typist.convert(column)]

@@ -28,7 +28,8 @@ LOOKS_LIKE_DATE = (
     r"|[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: Uhr)?"
 )
 LOOKS_LIKE_NUMBER = (
-    r"(?:[€$] ?)?[-+−–]?[€$]?[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f][0-9]{3})*(?:[eE][-+]?[0-9]{1,3})?-?" rf"(?:\s?{UNIT})?"
+    r"(?:[€$] ?)?[-+−–]?[€$]?[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f][0-9]{3})*(?:[eE][-+]?[0-9]{1,3})?-?"
+    rf"(?:\s?{UNIT})?"
 )
 
 # Every label below holds one of these, and looking for them is far quicker than the patterns.
@@ -49,7 +50,9 @@ METADATA_LABEL = (
 UNIT_LABEL = rf"(?i)^(?:[\[(].*[\])]|(?:in )?(?:1[ .]?000 ?|mio\.? |tsd\.? )?(?:{UNIT}|anzahl|prozent|personen|stück))$"
 
 # These are matched against a header's transliterated, lower-case form.
-COUNTING_NAME = r"stunde|hour|minute|monat|month|woche|week|\btag\b|\bday\b|anzahl|summe|betrag|menge|koord|\balter\b|plaetze"
+COUNTING_NAME = (
+    r"stunde|hour|minute|monat|month|woche|week|\btag\b|\bday\b|anzahl|summe|betrag|menge|koord|\balter\b|plaetze"
+)
 IDENTIFIER_NAME = r"(?:nr|nummer|\bid|_id|code|schluessel|key|kennzeichen|gliederung|version|position)\W*$|^(?:nr|id)\b"
 CODE_NAME = r"konto|bezirk$|kreis$|telefon|^titl?el?$"
 DATE_NAME = r"datum|\bdate\b|_date\b|^date_|stichtag"

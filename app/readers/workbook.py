@@ -36,7 +36,11 @@ def check_sheet_sizes(archive: zipfile.ZipFile, options: ReadOptions) -> None:
             declared = _RANGE.search(content)
             columns, rows = (_column_number(declared[1]), int(declared[2])) if declared else (0, 0)
             # The declared range includes cells that are only formatted, so it cannot refuse a sheet by itself.
-            if len(content) == _ALWAYS_SCANNED_BYTES and columns <= options.max_columns and rows * columns <= options.max_cells:
+            if (
+                len(content) == _ALWAYS_SCANNED_BYTES
+                and columns <= options.max_columns
+                and rows * columns <= options.max_cells
+            ):
                 continue
             rows = columns = 0
             while content:
@@ -96,8 +100,17 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
             filled = sum(column.count() for column in grid)
             size = f"{grid.height:,} × {grid.width}" if filled else "empty"
             shown = sheet.visible == "visible"
-            parts.append(Part(name, size if shown else f"{size}, hidden", filled if shown else filled / 1e9, partial(read, name, grid)))
+            parts.append(
+                Part(
+                    name,
+                    size if shown else f"{size}, hidden",
+                    filled if shown else filled / 1e9,
+                    partial(read, name, grid),
+                )
+            )
         return choose(parts, table).as_format(format)
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
-        raise Unreadable(f"The file is a damaged or protected workbook, or another Office document ({cause}).") from None
+        raise Unreadable(
+            f"The file is a damaged or protected workbook, or another Office document ({cause})."
+        ) from None

@@ -35,7 +35,9 @@ def exception_text(root: Element) -> str | None:
     return shorten(" ".join("".join(map(str, root.itertext())).split()), 400) if is_report else None
 
 
-def _collect(element: Element, path: str, depth: int, found: defaultdict[str, list[Element]], repeated: set[str]) -> None:
+def _collect(
+    element: Element, path: str, depth: int, found: defaultdict[str, list[Element]], repeated: set[str]
+) -> None:
     if depth > MAX_DEPTH:
         raise too_deep()
     seen = set()
@@ -51,14 +53,20 @@ def _collect(element: Element, path: str, depth: int, found: defaultdict[str, li
 
 def _plain_fields(element: Element) -> dict[str, Any]:
     fields = {str(name).rpartition("}")[2]: value for name, value in element.attrib.items()}
-    return fields | {tag(child): child.text for child in element if len(child) == 0 and (not child.attrib or is_named_field(child))}
+    return fields | {
+        tag(child): child.text for child in element if len(child) == 0 and (not child.attrib or is_named_field(child))
+    }
 
 
 def _read_records(elements: list[Element], options: ReadOptions, _inner: str | None) -> Parsed:
     parents = {element.getparent() for element in elements}
     # Records that are grouped, say by district, need their group's fields.
     groups = {
-        parent: {tag(above): _plain_fields(above) for above in (parent, *parent.iterancestors()) if above.getparent() is not None}
+        parent: {
+            tag(above): _plain_fields(above)
+            for above in (parent, *parent.iterancestors())
+            if above.getparent() is not None
+        }
         for parent in parents
         if parent is not None and len(parents) > 1
     }
@@ -91,7 +99,10 @@ def layer_parts(layers: dict[str, Features], options: ReadOptions) -> list[Part]
     def read(features: Features, _inner: str | None) -> Parsed:
         return feature_table(features, options)
 
-    return [Part(name, counted(len(layer.ids), "feature"), len(layer.ids), partial(read, layer)) for name, layer in layers.items()]
+    return [
+        Part(name, counted(len(layer.ids), "feature"), len(layer.ids), partial(read, layer))
+        for name, layer in layers.items()
+    ]
 
 
 def read_xml(data: bytes, table: str | None, options: ReadOptions) -> Parsed:

@@ -56,7 +56,12 @@ class Facet:
 
     def __init__(self, values_by_dataset: Iterable[Iterable[str]]) -> None:
         codes: defaultdict[str, int] = defaultdict(lambda: len(codes))
-        pairs = [(number, codes[value]) for number, values in enumerate(values_by_dataset) for value in dict.fromkeys(values) if value]
+        pairs = [
+            (number, codes[value])
+            for number, values in enumerate(values_by_dataset)
+            for value in dict.fromkeys(values)
+            if value
+        ]
         self.values = list(codes)
         self._datasets, self._codes = np.array(pairs, dtype=np.intp).reshape(-1, 2).T.copy()
 
@@ -68,7 +73,9 @@ class Facet:
     def commonest(self, among: Mask, most: int) -> list[tuple[str, int]]:
         counts = np.bincount(self._codes[among[self._datasets]])
         top = (-counts).argsort(kind="stable")[:most]
-        return [(self.values[code], count) for code, count in zip(top.tolist(), counts[top].tolist(), strict=True) if count]
+        return [
+            (self.values[code], count) for code, count in zip(top.tolist(), counts[top].tolist(), strict=True) if count
+        ]
 
 
 def _publisher_test(typed: str) -> Callable[[str], bool]:
@@ -83,7 +90,9 @@ def _publisher_test(typed: str) -> Callable[[str], bool]:
     def fits(publisher: str) -> bool:
         own = words(publisher)
         own += [part for word in own for part in _PUBLISHER_SHORTHAND.get(word, "").split()]
-        return all(any(all(any(word.startswith(part) for word in own) for part in parts) for parts in ways) for ways in wanted)
+        return all(
+            any(all(any(word.startswith(part) for word in own) for part in parts) for parts in ways) for ways in wanted
+        )
 
     return fits
 
@@ -107,8 +116,12 @@ class Facets:
     def allowed(self, filters: Filters) -> Mask:
         mask = np.ones(self._size, dtype=bool)
         if typed := filters.category:
-            exact = {title for title, name in self._category_names.items() if squash(typed) in (squash(title), squash(name))}
-            mask &= self._known("category", typed, lambda title: title in exact if exact else squash(typed) in squash(title))
+            exact = {
+                title for title, name in self._category_names.items() if squash(typed) in (squash(title), squash(name))
+            }
+            mask &= self._known(
+                "category", typed, lambda title: title in exact if exact else squash(typed) in squash(title)
+            )
         if typed := filters.organization:
             mask &= self._known("organization", typed, _publisher_test(typed))
         if typed := filters.tag:

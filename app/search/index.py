@@ -21,8 +21,10 @@ _IN_TITLE, _IN_TAGS, _IN_PUBLISHER, _IN_NOTES = 0.7, 0.4, 0.3, 0.22
 _SHORT_TITLE, _LEADS_TITLE, _IN_ASIDE = 0.27, 0.03, 0.66
 _REPEATED = 0.012
 _NOTES_CHARS = 3_000
-# Brackets, negations, the publisher's name, and the loose half of a compound, as in "Straßen- und Volksfeste".
-_ASIDES = re.compile(r"\([^()]*\)|\b(?:[Nn]icht|ohne)[ -]\w+|Senatsverwaltung für .*|\b\w+-(?=,| und | oder )")
+# Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen- und Volksfeste".
+_ASIDES = re.compile(
+    r"(?<![A-Z]{3} )\([^()]*\)|\b(?:[Nn]icht|ohne)[ -]\w+|Senatsverwaltung für .*|\b\w+-(?=,| und | oder )"
+)
 
 
 def _title_weights(title: str) -> dict[str, float]:
@@ -49,7 +51,9 @@ class SearchIndex:
     def __init__(self, datasets: Sequence[Dataset]) -> None:
         keys = {dataset.id: series_key(dataset) for dataset in datasets}
         # The members of a series stand together: the newest first, and of twins the readable one.
-        newest_first = sorted(datasets, key=lambda d: (d.years[-1:], d.readable, "WFS" in d.formats, d.modified, d.name), reverse=True)
+        newest_first = sorted(
+            datasets, key=lambda d: (d.years[-1:], d.readable, "WFS" in d.formats, d.modified, d.name), reverse=True
+        )
         self.datasets = sorted(newest_first, key=lambda dataset: keys[dataset.id])
         ordered = [keys[dataset.id] for dataset in self.datasets]
         self.series = np.cumsum([a != b for a, b in zip(ordered, [None, *ordered], strict=False)], dtype=np.intp)
@@ -57,10 +61,14 @@ class SearchIndex:
         for series, dataset in zip(self.series.tolist(), self.datasets, strict=True):
             self.members[series].append(dataset)
         self.facets = Facets(self.datasets)
-        self.district_bits = np.array([sum(1 << int(key) for key in districts_of(d)) for d in self.datasets], dtype=np.int32)
+        self.district_bits = np.array(
+            [sum(1 << int(key) for key in districts_of(d)) for d in self.datasets], dtype=np.int32
+        )
         self.readable = np.array([dataset.readable for dataset in self.datasets], dtype=bool)
         self.is_dated = np.array([bool(dataset.years) for dataset in self.datasets], dtype=bool)
-        self.year = np.array([d.years[-1] if d.years else int(d.modified[:4]) if d.modified[:4].isdigit() else 0 for d in self.datasets])
+        self.year = np.array(
+            [d.years[-1] if d.years else int(d.modified[:4]) if d.modified[:4].isdigit() else 0 for d in self.datasets]
+        )
         self._postings, spellings = self._invert()
         self.vocabulary = Vocabulary({root: len(numbers) for root, (numbers, _) in self._postings.items()}, spellings)
         self.reader = QueryReader(self.vocabulary, self._is_known)

@@ -54,7 +54,14 @@ class QueryReader:
         places: list[Concept] = []
         at = 0
         while at < len(typed):
-            length = next((n for n in range(min(GLOSSARY.longest, len(typed) - at), 1, -1) if GLOSSARY.look_up(typed[at : at + n])), 1)
+            length = next(
+                (
+                    n
+                    for n in range(min(GLOSSARY.longest, len(typed) - at), 1, -1)
+                    if GLOSSARY.look_up(typed[at : at + n])
+                ),
+                1,
+            )
             phrase, word = typed[at : at + length], typed[at]
             shown = " ".join(spelling.get(part, part) for part in phrase)
             at += length

@@ -61,7 +61,10 @@ def _relevance(index: SearchIndex, query: Query) -> tuple[Scores, NDArray[np.flo
     counts = [np.count_nonzero(row) for row in scores]
     weak = [concept.is_weak and not all(other.is_weak for other in query.concepts) for concept in query.concepts]
     rarity = np.array(
-        [math.sqrt(math.log(2 + size / (count + 10))) * (_WEAK_WORD if slight else 1) * bool(count) for count, slight in zip(counts, weak, strict=True)],
+        [
+            math.sqrt(math.log(2 + size / (count + 10))) * (_WEAK_WORD if slight else 1) * bool(count)
+            for count, slight in zip(counts, weak, strict=True)
+        ],
         dtype=np.float32,
     )
     topical = scores[np.logical_not(weak)]
@@ -81,16 +84,24 @@ def _match(scores: list[float]) -> Match:
     return "Partial" if weakest >= _FAINT or (strongest >= _PROMINENT and 2 * present >= len(scores)) else "Low"
 
 
-def _year_bonus(index: SearchIndex, years: list[int], found: NDArray[np.intp], contends: Mask) -> tuple[NDArray[np.float64], str]:
+def _year_bonus(
+    index: SearchIndex, years: list[int], found: NDArray[np.intp], contends: Mask
+) -> tuple[NDArray[np.float64], str]:
     """The asked year first. If no contender has it, the nearest year there is, and a note that says so."""
     asked = index.facets.of_years(years)[found]
     dated = contends & index.is_dated[found]
     if (asked & contends).any() or not dated.any():
-        note = "" if (asked & contends).any() else f"The best hits name no year; look into them to see whether they cover {years[0]}."
+        note = (
+            ""
+            if (asked & contends).any()
+            else f"The best hits name no year; look into them to see whether they cover {years[0]}."
+        )
         return np.where(contends, _ASKED_YEAR, 0.01) * asked, note
     distance = np.abs(index.year[found] - max(years))
     which = "newest" if max(years) > index.year[found][dated].max() else "nearest"
-    return dated * 0.06 / (1 + 0.1 * distance), f"Nothing on this topic is dated {max(years)}, so the {which} years come first."
+    return dated * 0.06 / (
+        1 + 0.1 * distance
+    ), f"Nothing on this topic is dated {max(years)}, so the {which} years come first."
 
 
 def _order(index: SearchIndex, sort: Sort, leaders: NDArray[np.intp], merit: NDArray[np.float64]) -> NDArray[np.intp]:
@@ -100,12 +111,16 @@ def _order(index: SearchIndex, sort: Sort, leaders: NDArray[np.intp], merit: NDA
 
     def key(number: int) -> tuple[int, str]:
         dataset = index.datasets[number]
-        return (int(index.year[number]) if sort == "newest" else 0), " ".join(words(dataset.title)) if sort == "title" else dataset.modified
+        return (int(index.year[number]) if sort == "newest" else 0), " ".join(
+            words(dataset.title)
+        ) if sort == "title" else dataset.modified
 
     return np.array(sorted(leaders[by_merit].tolist(), key=key, reverse=sort != "title"), dtype=np.intp)
 
 
-def search(index: SearchIndex, text: str, filters: Filters, sort: Sort = "relevance", offset: int = 0, limit: int = 20) -> Results:
+def search(
+    index: SearchIndex, text: str, filters: Filters, sort: Sort = "relevance", offset: int = 0, limit: int = 20
+) -> Results:
     query = index.reader.read(text)
     relevance, topical, unknown = _relevance(index, query)
     allowed = index.facets.allowed(filters)
@@ -122,14 +137,20 @@ def search(index: SearchIndex, text: str, filters: Filters, sort: Sort = "releva
 
     # An undated dataset counts as a few years old: it may be live, or forgotten.
     age = date.today().year - index.year[found] + 3 * ~index.is_dated[found]
-    merit = relevance[found] + _READABLE * index.readable[found] - _PER_YEAR * np.minimum(np.maximum(age, 0), _YEARS_THAT_COUNT)
+    merit = (
+        relevance[found]
+        + _READABLE * index.readable[found]
+        - _PER_YEAR * np.minimum(np.maximum(age, 0), _YEARS_THAT_COUNT)
+    )
     bits = index.district_bits[found]
     if query.districts:
         own = bits & sum(1 << int(key) for key in query.districts) != 0
         merit += np.where(own, _ASKED_DISTRICT * contends, _OTHER_DISTRICT * (bits != 0))
     else:
         merit += _NOT_CITYWIDE * (bits != 0)
-    bonus, year_note = _year_bonus(index, query.years, found, contends) if query.years and len(found) else (np.zeros(len(found)), "")
+    bonus, year_note = (
+        _year_bonus(index, query.years, found, contends) if query.years and len(found) else (np.zeros(len(found)), "")
+    )
     merit += bonus
 
     # A series ranks by its best member, and is shown by its newest, or by the one of the asked year.
@@ -140,7 +161,9 @@ def search(index: SearchIndex, text: str, filters: Filters, sort: Sort = "releva
     shown = ranked[offset : offset + limit]
     hits = [
         Hit(index.datasets[number], _match(scores), index.members[group])
-        for number, group, scores in zip(shown.tolist(), index.series[shown].tolist(), topical[:, shown].T.tolist(), strict=True)
+        for number, group, scores in zip(
+            shown.tolist(), index.series[shown].tolist(), topical[:, shown].T.tolist(), strict=True
+        )
     ]
     fits = bool(len(found)) and _match(topical[:, found[relevance[found].argmax()]].tolist()) != "Low"
     lost = [word for concept in query.concepts if not fits or concept.typed in unknown for word in words(concept.typed)]

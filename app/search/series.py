@@ -13,7 +13,9 @@ _FILLER = frozenset({"berlin", "in", "am", "bis", "und", "stand"})
 
 def districts_of(dataset: Dataset) -> frozenset[str]:
     """The districts that a dataset is confined to, going by its title and its publisher."""
-    return frozenset(DISTRICT_WORDS[word] for word in words(f"{dataset.title} {dataset.author}") if word in DISTRICT_WORDS)
+    return frozenset(
+        DISTRICT_WORDS[word] for word in words(f"{dataset.title} {dataset.author}") if word in DISTRICT_WORDS
+    )
 
 
 def series_key(dataset: Dataset) -> tuple[str, bool, tuple[str, ...]]:

@@ -31,9 +31,17 @@ class Vocabulary:
         self._spellings = [word for word in spellings if word.isalpha() and len(word) > 3] + GLOSSARY.single_words
         self._forwards = sorted(frequencies)
         self._backwards = sorted(word[::-1] for word in frequencies)
-        common = {word: root for word, root in spellings.items() if word.isalpha() and (len(word) > 3 or frequencies[root] > 2)}
-        self._parts = {root: root for root in common.values()} | common | {word: stem(word) for word in GLOSSARY.single_words}
-        self._parts = {word: root for word, root in self._parts.items() if len(word) >= _SHORTEST_PART and word not in STOP_WORDS}
+        common = {
+            word: root
+            for word, root in spellings.items()
+            if word.isalpha() and (len(word) > 3 or frequencies[root] > 2)
+        }
+        self._parts = (
+            {root: root for root in common.values()} | common | {word: stem(word) for word in GLOSSARY.single_words}
+        )
+        self._parts = {
+            word: root for word, root in self._parts.items() if len(word) >= _SHORTEST_PART and word not in STOP_WORDS
+        }
         self._compounds: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for word, root in spellings.items():
             if not self._is_negated(word):
@@ -55,7 +63,11 @@ class Vocabulary:
         """The stems of compounds that hold this one, each with the weight of the kinship; frequent ones weigh more."""
         found: dict[str, float] = {}
         if len(root) >= 5 and not root.isdigit():
-            found |= {word: _AS_PREFIX for word in _starting_with(self._forwards, root) if not word.removeprefix(root).lstrip("s").startswith("los")}
+            found |= {
+                word: _AS_PREFIX
+                for word in _starting_with(self._forwards, root)
+                if not word.removeprefix(root).lstrip("s").startswith("los")
+            }
         if len(root) >= 6:
             ending = (word[::-1] for word in _starting_with(self._backwards, root[::-1]))
             found |= {word: _AS_PREFIX for word in ending if len(word) > len(root) + 2 and not self._is_negated(word)}
@@ -63,7 +75,10 @@ class Vocabulary:
         unrelated = FALSE_FRIENDS.get(root, ())
         kept = [word for word in found if word != root and not any(friend in word for friend in unrelated)]
         kept.sort(key=lambda word: -self._frequencies[word])
-        return {word: found[word] * min(1, 0.97 + 0.01 * math.log(self._frequencies[word])) for word in kept[:_MOST_COMPOUNDS]}
+        return {
+            word: found[word] * min(1, 0.97 + 0.01 * math.log(self._frequencies[word]))
+            for word in kept[:_MOST_COMPOUNDS]
+        }
 
     def corrections(self, word: str, slack: int = 0) -> list[str]:
         """Known words that are one slip away, or two for a long word; the nearest and commonest first."""
@@ -72,11 +87,17 @@ class Vocabulary:
             return []
         found = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=allowed, limit=12)
         # A slip in the first letter is rare; a different word, such as Grad for Rad, is not.
-        ranked = sorted((distance, -self._frequencies.get(stem(other), 0), other) for other, distance, _ in found if other[0] == word[0] and distance)
+        ranked = sorted(
+            (distance, -self._frequencies.get(stem(other), 0), other)
+            for other, distance, _ in found
+            if other[0] == word[0] and distance
+        )
         return list(dict.fromkeys(other for distance, _, other in ranked if slack or distance == ranked[0][0]))[:3]
 
     def _is_negated(self, word: str) -> bool:
-        return word.startswith("nicht") or any(word.startswith(no) and word[len(no) :] in self._parts for no in _NEGATIONS)
+        return word.startswith("nicht") or any(
+            word.startswith(no) and word[len(no) :] in self._parts for no in _NEGATIONS
+        )
 
     def _parts_of(self, word: str, weight: float, depth: int) -> Iterator[tuple[str, float]]:
         for first, last in self.splits(word):

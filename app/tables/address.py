@@ -15,13 +15,18 @@ def _ordered(box: list[float]) -> list[float]:
     if not (-180 <= west < east <= 180 and -90 <= south < north <= 90):
         raise ValueError("must be [west, south, east, north] in degrees, such as [13.38, 52.50, 13.42, 52.53]")
     if 50 < west < 55 and 10 < south < 16:
-        raise ValueError("has latitude first; it must be [west, south, east, north], such as [13.38, 52.50, 13.42, 52.53]")
+        raise ValueError(
+            "has latitude first; it must be [west, south, east, north], such as [13.38, 52.50, 13.42, 52.53]"
+        )
     return box
 
 
-DatasetId = Annotated[str, Field(min_length=1, max_length=500, description="The dataset's ID (its name), UUID or page URL.")]
+DatasetId = Annotated[
+    str, Field(min_length=1, max_length=500, description="The dataset's ID (its name), UUID or page URL.")
+]
 ResourceId = Annotated[
-    str | None, Field(max_length=200, description="A resource from get_dataset_details. Default: the best readable one.")
+    str | None,
+    Field(max_length=200, description="A resource from get_dataset_details. Default: the best readable one."),
 ]
 TableName = Annotated[
     str | None,
@@ -32,8 +37,11 @@ TableName = Annotated[
     ),
 ]
 WhereArgument = Annotated[
-    Annotated[dict[str, Scalar | Annotated[list[Scalar], Field(min_length=1, max_length=100)]], Field(max_length=20)] | None,
-    Field(description='Keep rows with exactly these values: {"bezirk": "Pankow", "art": ["Linde", "Ahorn"]}. A WFS filters at the source.'),
+    Annotated[dict[str, Scalar | Annotated[list[Scalar], Field(min_length=1, max_length=100)]], Field(max_length=20)]
+    | None,
+    Field(
+        description='Keep rows with exactly these values: {"bezirk": "Pankow", "art": ["Linde", "Ahorn"]}. A WFS filters at the source.'
+    ),
 ]
 BboxArgument = Annotated[
     Annotated[list[float], Field(min_length=4, max_length=4), AfterValidator(_ordered)] | None,
@@ -52,7 +60,9 @@ class TableRef(BaseModel):
 
     @property
     def conditions(self) -> dict[str, list[Value]]:
-        return {name: value if isinstance(value, list) else [value] for name, value in sorted((self.where or {}).items())}
+        return {
+            name: value if isinstance(value, list) else [value] for name, value in sorted((self.where or {}).items())
+        }
 
     @property
     def box(self) -> Box | None:

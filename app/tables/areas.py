@@ -43,10 +43,14 @@ _BZR_NAMES = {"bzr_name": "bzr_name"} | _PGR_NAMES
 AREA_KINDS = {
     "bezirke": AreaKind("Bezirke", "alkis_bezirke:bezirksgrenzen", "bezirk_id", 2, "gem", {"bezirk": "namgem"}),
     "ortsteile": AreaKind("Ortsteile", "alkis_ortsteile:ortsteile", "ortsteil_id", 4, "sch", {"ortsteil": "nam"}),
-    "planungsraeume": AreaKind("Planungsräume (LOR 2021)", _PLR_2021, "plr_id", 8, "plr_id", {"plr_name": "plr_name"} | _BZR_NAMES),
+    "planungsraeume": AreaKind(
+        "Planungsräume (LOR 2021)", _PLR_2021, "plr_id", 8, "plr_id", {"plr_name": "plr_name"} | _BZR_NAMES
+    ),
     "bezirksregionen": AreaKind("Bezirksregionen (LOR 2021)", _PLR_2021, "bzr_id", 6, "plr_id", _BZR_NAMES),
     "prognoseraeume": AreaKind("Prognoseräume (LOR 2021)", _PLR_2021, "pgr_id", 4, "plr_id", _PGR_NAMES),
-    "planungsraeume_2019": AreaKind("Planungsräume (LOR bis 2020)", _PLR_2019, "plr_id", 8, "plr_id", {"plr_name": "plr_name"}),
+    "planungsraeume_2019": AreaKind(
+        "Planungsräume (LOR bis 2020)", _PLR_2019, "plr_id", 8, "plr_id", {"plr_name": "plr_name"}
+    ),
     "bezirksregionen_2019": AreaKind("Bezirksregionen (LOR bis 2020)", _PLR_2019, "bzr_id", 6, "plr_id", {}),
     "prognoseraeume_2019": AreaKind("Prognoseräume (LOR bis 2020)", _PLR_2019, "pgr_id", 4, "plr_id", {}),
     "postleitzahlen": AreaKind("Postleitzahlgebiete", "postleitzahlen:postleitzahlen", "plz", 5, "plz", {}),
@@ -64,9 +68,17 @@ def store_areas(layer: CachedFile, kind: AreaKind, folder: Path) -> Entry:
     else:
         keys = source.str.tail(kind.width) if kind.key == "ortsteil_id" else source.str.head(kind.width)
     names = (pl.col(attribute).first().alias(name) for name, attribute in kind.names.items())
-    areas = frame.with_row_index("parts").group_by(keys.alias(kind.key)).agg(*names, "parts").drop_nulls(kind.key).sort(kind.key)
+    areas = (
+        frame.with_row_index("parts")
+        .group_by(keys.alias(kind.key))
+        .agg(*names, "parts")
+        .drop_nulls(kind.key)
+        .sort(kind.key)
+    )
     shapes = mended(shapes_of(frame))
-    merged = np.array([shapely.union_all(shapes[parts]) if len(parts) > 1 else shapes[parts[0]] for parts in areas["parts"].to_list()])
+    merged = np.array(
+        [shapely.union_all(shapes[parts]) if len(parts) > 1 else shapes[parts[0]] for parts in areas["parts"].to_list()]
+    )
     geometry, centres = geometry_columns(merged, areas[kind.key]), shapely.centroid(merged)
     parents = {"bzr_id": 6, "pgr_id": 4} if kind.source_key == "plr_id" else {}
     parents |= {} if kind.key == "plz" else {"bezirk_id": 2}
@@ -91,7 +103,9 @@ class Areas:
     async def get(self, name: str) -> CachedFile:
         kind = AREA_KINDS[name]
         try:
-            layer = (await self._layers.get(LayerRequest(f"{self._url}/{kind.layer.partition(':')[0]}", kind.layer))).entry
+            layer = (
+                await self._layers.get(LayerRequest(f"{self._url}/{kind.layer.partition(':')[0]}", kind.layer))
+            ).entry
         except DamagedEntry:
             raise
         except Failure as failure:

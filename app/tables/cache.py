@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 from uuid import uuid4
 
 from pydantic import BaseModel, ValidationError
@@ -40,6 +40,23 @@ class CachedFile:
                 return data
         raise DamagedEntry(str(self.path))
 
+    def open(self) -> BinaryIO:
+        """The checked file, for one too large to hold."""
+        with suppress(FileNotFoundError):
+            file = self.path.open("rb")
+            if checksum_of(file) == self.checksum:
+                return file
+            file.close()
+        raise DamagedEntry(str(self.path))
+
+
+def checksum_of(file: BinaryIO) -> int:
+    checksum = 0
+    while chunk := file.read(1 << 20):
+        checksum = zlib.crc32(chunk, checksum)
+    file.seek(0)
+    return checksum
+
 
 class Entry(BaseModel):
     file: CachedFile
@@ -56,7 +73,9 @@ def digest(*parts: object) -> str:
 def _code_version() -> str:
     """Any change to the code that makes entries makes the old ones unreachable."""
     package = Path(__file__).parents[1]
-    sources = sorted(file for part in ("geo", "readers", "wfs", "tables", "analysis") for file in (package / part).glob("*.py"))
+    sources = sorted(
+        file for part in ("geo", "readers", "wfs", "tables", "analysis") for file in (package / part).glob("*.py")
+    )
     return digest(*(zlib.crc32(file.read_bytes()) for file in sources))[:12]
 
 

@@ -88,7 +88,12 @@ def _xlsx(frame: pl.DataFrame) -> bytes:
         frame = frame.cast(dict.fromkeys(early, pl.String))
         for at, (name, dtype) in enumerate(frame.schema.items()):
             pattern = patterns.get(dtype.base_type())
-            sheet.set_column(at, at, min(40, max(19 if pattern else 12, len(name) + 2)), pattern and book.add_format({"num_format": pattern}))
+            sheet.set_column(
+                at,
+                at,
+                min(40, max(19 if pattern else 12, len(name) + 2)),
+                pattern and book.add_format({"num_format": pattern}),
+            )
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
         for number, row in enumerate(frame.iter_rows(), 1):
@@ -104,7 +109,9 @@ def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[str
         return frame, []
     too_long = [c.name for c in frame if c.dtype == pl.String and (c.str.len_chars() > _EXCEL_CELL_CHARS).any()]
     if frame.height > _EXCEL_ROWS or set(too_long) - set(_GEOMETRY):
-        raise TooLarge(f'Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CELL_CHARS:,} characters in a cell. Use format="csv".')
+        raise TooLarge(
+            f'Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CELL_CHARS:,} characters in a cell. Use format="csv".'
+        )
     warning = 'The outlines are too long for Excel\'s cells and were left out; format="geojson" has them.'
     return frame.drop(too_long), [warning] if too_long else []
 

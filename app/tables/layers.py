@@ -48,7 +48,13 @@ def _chosen(capabilities: Capabilities, request: LayerRequest) -> list[Layer]:
 
 class Layers:
     def __init__(
-        self, settings: Settings, http: HttpClient, sources: Sources, store: Store, workers: WorkerPool, options: ReadOptions
+        self,
+        settings: Settings,
+        http: HttpClient,
+        sources: Sources,
+        store: Store,
+        workers: WorkerPool,
+        options: ReadOptions,
     ) -> None:
         self._settings = settings
         self._http = http
@@ -75,13 +81,17 @@ class Layers:
             raise Upstream(f"{failure} The service may be in maintenance, or have moved.") from None
         if source.content_id not in self._capabilities:
             try:
-                self._capabilities[source.content_id] = await asyncio.to_thread(lambda: read_capabilities(source.file.read()))
+                self._capabilities[source.content_id] = await asyncio.to_thread(
+                    lambda: read_capabilities(source.file.read())
+                )
             except Upstream:
                 self._store.cache.discard(source.file.path)
                 raise
         return self._capabilities[source.content_id]
 
-    async def _stacked(self, request: LayerRequest, capabilities: Capabilities, layers: list[Layer]) -> Found[StoredTable]:
+    async def _stacked(
+        self, request: LayerRequest, capabilities: Capabilities, layers: list[Layer]
+    ) -> Found[StoredTable]:
         parts: list[Found[StoredTable]] = []
         for start in range(0, len(layers), 2):
             parts += await together(*(self._layer(request, capabilities, layer) for layer in layers[start : start + 2]))
@@ -96,10 +106,14 @@ class Layers:
 
     async def _layer(self, request: LayerRequest, capabilities: Capabilities, layer: Layer) -> Found[StoredTable]:
         settings, cache = self._settings, self._store.cache
-        whole_key = digest("layer", request_url(request.url, "GetFeature"), layer.name, request.where or None, request.bbox)
+        whole_key = digest(
+            "layer", request_url(request.url, "GetFeature"), layer.name, request.where or None, request.bbox
+        )
         whole = cache.get(whole_key, StoredTable) if request.window else None
         # An outdated large layer is not loaded again just for a preview.
-        usable = whole and (time.time() - whole.fetched_at < settings.wfs_fresh_seconds or whole.rows <= settings.wfs_preview_features)
+        usable = whole and (
+            time.time() - whole.fetched_at < settings.wfs_fresh_seconds or whole.rows <= settings.wfs_preview_features
+        )
         window = None if usable else request.window
 
         async def make(folder: Path, _old: StoredTable | None) -> StoredTable:
@@ -109,7 +123,9 @@ class Layers:
             sampled = window is not None and total is not None and total > settings.wfs_preview_features
             pages = [await query.page(*window)] if window and sampled else await query.all_pages()
             table = await self._workers.run(store_pages, pages, query.expected, folder)
-            table = table.model_copy(update={"name": layer.name, "fetched_at": time.time(), "sample_of": total if sampled else None})
+            table = table.model_copy(
+                update={"name": layer.name, "fetched_at": time.time(), "sample_of": total if sampled else None}
+            )
             return cache.put(whole_key, table) if window and not sampled else table
 
         key = digest(whole_key, window) if window else whole_key

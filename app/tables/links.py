@@ -50,5 +50,7 @@ class Links:
         except SignatureExpired:
             raise ExpiredLink("This link has expired. Ask for the file again to get a new one.") from None
         except BadData:
-            raise NotFound("This link is not valid. Check that it was copied whole, or ask for the file again.") from None
+            raise NotFound(
+                "This link is not valid. Check that it was copied whole, or ask for the file again."
+            ) from None
         return recipe, file_name

@@ -37,16 +37,26 @@ def candidates(dataset: Dataset, resource_id: str | None) -> list[Resource]:
     if resource_id:
         if found := [resource for resource in dataset.resources if resource.id == resource_id.strip()]:
             if found[0].format == "WMS":
-                raise Unreadable(f"The resource is a WMS, which serves map images and no data: {found[0].url} {offer(dataset, found)}")
+                raise Unreadable(
+                    f"The resource is a WMS, which serves map images and no data: {found[0].url} {offer(dataset, found)}"
+                )
             return found[:1]
         ids = listing((resource.id for resource in dataset.resources), 20) or "none"
         raise NotFound(f'The dataset has no resource "{resource_id}". Its resources are: {ids}.')
     if not (usable := ranked(dataset)):
         links = "; ".join(f"{resource.format} {resource.url}" for resource in dataset.resources[:5])
-        wms = " A WMS serves map images only; search for the same title with format=\"WFS\"." if "WMS" in dataset.formats else ""
-        raise Unreadable(f"The dataset has nothing that can be read as a table. It offers: {links or 'no resources'}.{wms}")
+        wms = (
+            ' A WMS serves map images only; search for the same title with format="WFS".'
+            if "WMS" in dataset.formats
+            else ""
+        )
+        raise Unreadable(
+            f"The dataset has nothing that can be read as a table. It offers: {links or 'no resources'}.{wms}"
+        )
     best, *others = usable
-    same = [other for other in others if fold(bare_name(other)) == fold(bare_name(best)) and other.format != best.format]
+    same = [
+        other for other in others if fold(bare_name(other)) == fold(bare_name(best)) and other.format != best.format
+    ]
     return [best, *same[:2]]
 
 

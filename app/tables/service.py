@@ -70,8 +70,13 @@ class Tables:
         stored = found.entry
         remarks = copy.deepcopy(stored.remarks)
         remarks.warnings += [*warnings, *found.warnings]
-        if not ref.resource_id and (others := {resources.bare_name(r) for r in resources.ranked(dataset) if r.format != "WFS"} - {resources.bare_name(resource)}):
-            remarks.notes.insert(0, f"The dataset has {counted(len(others), 'more file')}; get_dataset_details lists them.")
+        if not ref.resource_id and (
+            others := {resources.bare_name(r) for r in resources.ranked(dataset) if r.format != "WFS"}
+            - {resources.bare_name(resource)}
+        ):
+            remarks.notes.insert(
+                0, f"The dataset has {counted(len(others), 'more file')}; get_dataset_details lists them."
+            )
         file = stored.file
         if stored.has_geometry:
             file, trouble = await self._areas.locate(stored)
@@ -81,7 +86,9 @@ class Tables:
             raise Invalid("The table has no geometry, so bbox cannot apply. Call again without it.")
         where = {name: values for name, values in ref.conditions.items() if stored.format != "WFS" or _is_derived(name)}
         if stored.format == "WFS" and len(where) < len(ref.conditions) and not stored.rows and not stored.sample_of:
-            remarks.warnings.append("No feature matches where. The service compares exactly, with values as it spells them.")
+            remarks.warnings.append(
+                "No feature matches where. The service compares exactly, with values as it spells them."
+            )
         view = View(file, where, None if stored.sample_of else ref.box)
         return Table(ref, dataset, resource, stored, view, remarks, found.cached)
 
@@ -113,12 +120,16 @@ class Tables:
         if source is None or source.entry.is_wfs:
             remote = {name: values for name, values in ref.conditions.items() if not _is_derived(name)}
             window = window if len(remote) == len(ref.conditions) else None
-            return await self._layers.get(LayerRequest(resource.url, ref.table, dataset.plain_title, remote, ref.box, window))
+            return await self._layers.get(
+                LayerRequest(resource.url, ref.table, dataset.plain_title, remote, ref.box, window)
+            )
         options = replace(self._options, years=dataset.years)
 
         async def parse(folder: Path, _old: StoredTable | None) -> StoredTable:
             return await self._workers.run(store_file, source.entry.file, ref.table, options, folder)
 
-        found = await self._store.get(digest("table", source.entry.content_id, ref.table, options), StoredTable, "reading the file", parse)
+        found = await self._store.get(
+            digest("table", source.entry.content_id, ref.table, options), StoredTable, "reading the file", parse
+        )
         stored = found.entry.model_copy(update={"fetched_at": source.entry.fetched_at})
         return Found(stored, found.cached, source.warnings)

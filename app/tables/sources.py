@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import time
-import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from app.net.client import HttpClient, parse_url
 from app.readers.read import no_data
 from app.readers.sniff import is_web_page
 from app.settings import Settings
-from app.tables.cache import CachedFile, Entry, digest
+from app.tables.cache import CachedFile, Entry, checksum_of, digest
 from app.tables.store import Found, Store
 
 _OPENING_BYTES = 200_000
@@ -29,14 +28,11 @@ class Source(Entry):
 
 
 def _inspect(path: Path) -> tuple[CachedFile, str, bytes]:
-    checksum, content = 0, hashlib.sha256()
     with path.open("rb") as file:
-        opening = chunk = file.read(_OPENING_BYTES)
-        while chunk:
-            checksum = zlib.crc32(chunk, checksum)
-            content.update(chunk)
-            chunk = file.read(_OPENING_BYTES)
-    return CachedFile(path, path.stat().st_size, checksum), content.hexdigest(), opening
+        cached = CachedFile(path, path.stat().st_size, checksum_of(file))
+        content_id = hashlib.file_digest(file, "sha256").hexdigest()
+        file.seek(0)
+        return cached, content_id, file.read(_OPENING_BYTES)
 
 
 class Sources:
@@ -79,6 +75,10 @@ class Sources:
             fetched_at=time.time(),
             url=url,
             content_id=content_id,
-            validators={ask: value for told, ask in conditions.items() if (value := reply.headers.get(told, "")) and value.isascii()},
+            validators={
+                ask: value
+                for told, ask in conditions.items()
+                if (value := reply.headers.get(told, "")) and value.isascii()
+            },
             is_wfs=b"WFS_Capabilities" in opening[:1_000],
         )

@@ -59,7 +59,9 @@ class Store:
                     raise
                 trouble = self._trouble[key] = failure
         age = duration(time.time() - old.fetched_at)
-        return Found(old, True, (f"This is a saved copy, {age} old, since the source cannot be fetched now. {trouble}",))
+        return Found(
+            old, True, (f"This is a saved copy, {age} old, since the source cannot be fetched now. {trouble}",)
+        )
 
     async def mending(self, work: Callable[[], Awaitable[T]]) -> T:
         """Do work that uses the cache, and do it again if an entry turns out damaged or the folder unwritable."""
@@ -73,4 +75,6 @@ class Store:
                 if not relocated and not isinstance(error, FileNotFoundError):
                     self.cache.relocate(error)
                     relocated = True
-        raise Upstream("The server cannot keep the table: its cache is full, too small or not writable. Try again later.")
+        raise Upstream(
+            "The server cannot keep the table: its cache is full, too small or not writable. Try again later."
+        )

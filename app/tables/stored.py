@@ -35,7 +35,9 @@ class StoredTable(Entry):
 def type_name(dtype: pl.DataType) -> str:
     if dtype.is_numeric():
         return "integer" if dtype.is_integer() else "number"
-    return {"Date": "date", "Datetime": "timestamp", "Time": "time", "Boolean": "boolean"}.get(type(dtype).__name__, "text")
+    return {"Date": "date", "Datetime": "timestamp", "Time": "time", "Boolean": "boolean"}.get(
+        type(dtype).__name__, "text"
+    )
 
 
 def parquet_bytes(frame: pl.DataFrame) -> bytes:
@@ -86,7 +88,9 @@ def store_pages(pages: Sequence[Page], expected: Expectation, folder: Path) -> S
 
 
 def store_stack(tables: Sequence[StoredTable], folder: Path) -> StoredTable:
-    return store(stack([Parsed(frame_of(table.file), table.remarks, table.format, table.name) for table in tables]), folder)
+    return store(
+        stack([Parsed(frame_of(table.file), table.remarks, table.format, table.name) for table in tables]), folder
+    )
 
 
 def store_located(table: CachedFile, districts: CachedFile, planning_areas: CachedFile, folder: Path) -> Entry:
@@ -100,4 +104,8 @@ def store_located(table: CachedFile, districts: CachedFile, planning_areas: Cach
 
 def warm_up() -> None:
     """Pay for first uses, such as compiling patterns, before the first real file comes."""
-    read_table("Bezirk;Datum;Wert\nMitte;01.02.2024;1.234,5\nPankow;02.02.2024;3\nSumme;;1.237,5\n".encode(), None, ReadOptions())
+    read_table(
+        b"Bezirk;Datum;Wert\nMitte;01.02.2024;1.234,5\nPankow;02.02.2024;3\nSumme;;1.237,5\n",
+        None,
+        ReadOptions(),
+    )

@@ -92,7 +92,10 @@ def select(view: View) -> tuple[pl.DataFrame, list[str]]:
         conditions.append(pl.any_horizontal(mask.alias(str(at)) for at, mask in enumerate(masks)))
         for value in (value for value, mask in zip(values, masks, strict=True) if not mask.any()):
             close = nearest(literal(value), column.drop_nulls().unique().head(20_000).cast(pl.String))
-            warnings.append(f'No row has "{column.name}" = "{value}".' + (f" The nearest values are {listing(close)}." if close else ""))
+            warnings.append(
+                f'No row has "{column.name}" = "{value}".'
+                + (f" The nearest values are {listing(close)}." if close else "")
+            )
     if conditions:
         frame = frame.filter(conditions)
     if view.bbox:
@@ -106,7 +109,11 @@ def plain_rows(frame: pl.DataFrame, total: int, warnings: list[str]) -> Rows:
         text = pl.col(name)
         return pl.when(text.str.len_chars() > length).then(text.str.head(length) + "…").otherwise(text)
 
-    long = [c.name for c in frame if c.dtype == pl.String and (c.name == "geometry_coordinates" or c.estimated_size() > _LONGEST_CELL)]
+    long = [
+        c.name
+        for c in frame
+        if c.dtype == pl.String and (c.name == "geometry_coordinates" or c.estimated_size() > _LONGEST_CELL)
+    ]
     rows = frame.with_columns(map(capped, long)).rows() if long else frame.rows()
     return Rows(total, {name: type_name(dtype) for name, dtype in frame.schema.items()}, rows, warnings)
 
@@ -141,7 +148,11 @@ def _column_profile(column: pl.Series) -> ColumnProfile:
 
 
 def total_marks(frame: pl.DataFrame) -> pl.Series | None:
-    return frame["is_total"].fill_null(False) if frame.schema.get("is_total") == pl.Boolean and frame["is_total"].any() else None
+    return (
+        frame["is_total"].fill_null(False)
+        if frame.schema.get("is_total") == pl.Boolean and frame["is_total"].any()
+        else None
+    )
 
 
 def profile(view: View) -> Profile:

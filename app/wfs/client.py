@@ -79,7 +79,9 @@ class LayerQuery:
         attributes = await self._attributes(needed=bool(where))
         self.expected = replace(self.expected, attributes=attributes, where=where, options=options)
         self._parameters |= filter_parameters(where, bbox, attributes)
-        matched = (await self._document("GetFeature", self._parameters | {"resultType": "hits"})).get("numberMatched", "")
+        matched = (await self._document("GetFeature", self._parameters | {"resultType": "hits"})).get(
+            "numberMatched", ""
+        )
         self.total = int(matched) if matched.isdigit() else None
         return self.total
 
@@ -150,7 +152,9 @@ class LayerQuery:
             async def work() -> None:
                 for start in starts:
                     pages[start] = await self._fetch(start, size)
-                    report_status(f"{min(len(pages) * size, self.total or 0):,} of {self.total:,} features of {self._layer.name}")
+                    report_status(
+                        f"{min(len(pages) * size, self.total or 0):,} of {self.total:,} features of {self._layer.name}"
+                    )
 
             await together(*(work() for _ in range(self._settings.wfs_parallel_pages)))
         return [pages[start] for start in sorted(pages)]

@@ -43,7 +43,9 @@ def service_document(body: bytes) -> Element:
     """The XML of an answer; a maintenance page or an exception report is raised as what it is."""
     kind = kind_of(body)
     if kind == "html":
-        raise Upstream(f'The service answers with a web page titled "{page_title(body)}". It may be in maintenance, or moved.')
+        raise Upstream(
+            f'The service answers with a web page titled "{page_title(body)}". It may be in maintenance, or moved.'
+        )
     try:
         root = parse_xml(body)
     except Unreadable:
@@ -69,7 +71,9 @@ def read_capabilities(body: bytes) -> Capabilities:
 
 def read_attributes(root: Element) -> Attributes:
     fields = {
-        name: (field.get("type") or next((base.get("base") or "" for base in below(field, "restriction")), "")).rpartition(":")[2]
+        name: (
+            field.get("type") or next((base.get("base") or "" for base in below(field, "restriction")), "")
+        ).rpartition(":")[2]
         for sequence in below(root, "sequence")
         for field in sequence
         if (name := field.get("name"))
@@ -89,7 +93,9 @@ def fitting_layer(layers: Sequence[Layer], dataset_title: str) -> Layer:
 
     def fit(layer: Layer) -> tuple[float, int]:
         own = words(f"{layer.title} {layer.name.rpartition(':')[2]}")
-        shared = sum(any(word == other or (word.isalpha() and fuzz.ratio(word, other) > 84) for other in own) for word in wanted)
+        shared = sum(
+            any(word == other or (word.isalpha() and fuzz.ratio(word, other) > 84) for other in own) for word in wanted
+        )
         # Coarse, so that layers that fit about equally stay in the service's order.
         return shared, round(fuzz.ratio(fold(dataset_title), fold(layer.title)) / 25)
 

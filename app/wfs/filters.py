@@ -45,7 +45,11 @@ def _equals(name: str, value: Value) -> Element:
 
 def unknown_column(name: str, names: Sequence[str]) -> Invalid:
     close = nearest(name, names)
-    return Invalid(f'There is no column "{name}". ' + (f"Did you mean {listing(close)}? " if close else "") + f"The columns are {listing(names, 30)}.")
+    return Invalid(
+        f'There is no column "{name}". '
+        + (f"Did you mean {listing(close)}? " if close else "")
+        + f"The columns are {listing(names, 30)}."
+    )
 
 
 def column_named(name: str, names: Sequence[str]) -> str:

@@ -87,7 +87,9 @@ def _check_filter(properties: Sequence[Mapping[str, Any]], where: Where) -> None
         for record in properties[:: 1 + len(properties) // 50]:
             found = next((value for key, value in record.items() if key.lower() == name.lower()), None)
             if not any(_agrees(found, value) for value in values):
-                raise Upstream(f'The service ignored the filter on "{name}". Load the layer without where, and filter in SQL.')
+                raise Upstream(
+                    f'The service ignored the filter on "{name}". Load the layer without where, and filter in SQL.'
+                )
 
 
 def convert_page(file: Path, first_number: int, expected: Expectation) -> Page:

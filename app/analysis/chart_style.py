@@ -1,0 +1,102 @@
+"""What all charts share: German labels and numbers, a colour-blind-safe palette, a title and a source line."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+Spec = dict[str, Any]
+
+WIDTH, HEIGHT = 680, 400
+# Okabe and Ito's colours, then four of Paul Tol's: twelve, one for each Bezirk.
+PALETTE = [
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#000000",
+    "#332288", "#999933", "#882255", "#999999",
+]  # fmt: skip
+NUMBER_FORMAT = ",.10~r"
+_MONTHS = ["Januar", "Februar", "März", "April", "Mai", "Juni", "Juli", "August", "September", "Oktober", "November", "Dezember"]
+_DAYS = ["Sonntag", "Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag"]
+_LABELS = {
+    "n": "Anzahl",
+    "count": "Anzahl",
+    "count_star()": "Anzahl",
+    "bezirk_id": "Bezirk",
+    "geo_bezirk_id": "Bezirk",
+    "bez": "Bezirk",
+    "plr_id": "Planungsraum",
+    "plz": "Postleitzahl",
+    "area_m2": "Fläche in m²",
+    "area_km2": "Fläche in km²",
+    "length_m": "Länge in m",
+    "table_name": "Tabelle",
+    "e_e": "Einwohner",
+}
+_TEXT = {
+    "labelFontSize": 12,
+    "titleFontSize": 13,
+    "labelColor": "#333",
+    "titleColor": "#333",
+    "titleFontWeight": "normal",
+}
+_CONFIG = {
+    "font": "Liberation Sans, Arial, sans-serif",
+    "view": {"stroke": None},
+    "mark": {"color": PALETTE[0]},
+    "range": {"category": PALETTE},
+    "axis": _TEXT
+    | {"gridColor": "#e6e6e6", "domainColor": "#999", "tickColor": "#999", "labelLimit": 260, "titlePadding": 10},
+    "legend": _TEXT | {"labelLimit": 240, "titleLimit": 240},
+    "locale": {
+        "number": {"decimal": ",", "thousands": ".", "grouping": [3], "currency": ["", " €"]},
+        "time": {
+            "dateTime": "%A, %e. %B %Y, %X",
+            "date": "%d.%m.%Y",
+            "time": "%H:%M:%S",
+            "periods": ["", ""],
+            "days": _DAYS,
+            "shortDays": [day[:2] for day in _DAYS],
+            "months": _MONTHS,
+            "shortMonths": [month[:3] for month in _MONTHS],
+        },
+    },
+}
+
+
+def label(column: str) -> str:
+    """A column's name as a reader would like it."""
+    if aggregate := re.fullmatch(r'(sum|avg|mean|median)\("?(.+?)"?\)', column):
+        return f"{label(aggregate[2])} ({ {'sum': 'Summe', 'median': 'Median'}.get(aggregate[1], 'Mittel') })"
+    text = _LABELS.get(column.lower()) or re.sub(r"\b(k?m)2\b", r"\1²", column.replace("_", " "))
+    if text.isupper() and len(text) > 4:
+        text = text.title()
+    elif "_" in column and column.islower() and column.lower() not in _LABELS:
+        small = {"je", "pro", "in", "im", "am", "und", "der", "von", "nach", "m²", "km²", "m", "km", "ha"}
+        text = " ".join(word if word in small else word.capitalize() for word in text.split())
+    return text if text.startswith(("m²", "km²")) else text[:1].upper() + text[1:]
+
+
+def published(chart: Spec, title: str, footer: Sequence[str]) -> Spec:
+    lines = [line for text in footer for line in textwrap.wrap(text, 125, max_lines=3, placeholder=" …")]
+    source = {
+        "text": lines,
+        "orient": "bottom",
+        "anchor": "start",
+        "frame": "bounds",
+        "fontSize": 11,
+        "fontWeight": "normal",
+        "color": "#666",
+        "offset": 16,
+    }
+    return {
+        "$schema": "https://vega.github.io/schema/vega-lite/v6.json",
+        "title": {
+            "text": textwrap.wrap(title, 70, max_lines=3, placeholder=" …"),
+            "anchor": "start",
+            "fontSize": 19,
+            "offset": 16,
+        },
+        "vconcat": [{"width": WIDTH, "height": HEIGHT, "title": source} | chart],
+        "padding": 20,
+        "background": "white",
+        "config": _CONFIG,
+    }

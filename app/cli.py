@@ -1,0 +1,69 @@
+"""The `berlin-open-data-mcp` command."""
+
+import asyncio
+from typing import Any
+
+import click
+from pydantic import ValidationError
+
+from app.errors import Failure
+from app.settings import Settings, describe_problems
+from app.version import NAME, VERSION
+
+_SHUTDOWN_SECONDS = 5
+_MAX_SOCKET_MESSAGE_BYTES = 65_536
+# Longer than clients and proxies keep an idle connection, so that they close it first and never send into a closed one.
+_KEEP_ALIVE_SECONDS = 75
+
+
+def _serve_http(settings: Settings) -> None:
+    import uvicorn
+
+    from app.web.application import create_app
+
+    uvicorn.run(
+        create_app(settings),
+        host=settings.host,
+        port=settings.port,
+        log_config=None,
+        # The access log would hold signed links, and proxy headers are believed only as the settings say.
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        ws_max_size=_MAX_SOCKET_MESSAGE_BYTES,
+    )
+
+
+@click.command(epilog="Everything else is set by BERLIN_MCP_… environment variables; see docs/settings.md.")
+@click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(1, 65_535), help="Port to listen on.  [default: $PORT, or 3000]")
+@click.option("--stdio", is_flag=True, help="Speak MCP over stdin and stdout in place of HTTP.")
+@click.option(
+    "--server",
+    type=click.Choice(["berlin", "datasf", "capacity"]),
+    default="berlin",
+    help="With --stdio: which server to run.",
+)
+@click.option("--demo", is_flag=True, help="Serve built-in sample data; needs no network.")
+@click.version_option(VERSION, prog_name=NAME)
+def main(stdio: bool, server: str, **options: Any) -> None:
+    """Serve Berlin's open data over MCP."""
+    from app.web.logs import configure_logging
+
+    if server != "berlin" and not stdio:
+        raise click.UsageError("--server needs --stdio. Over HTTP, set BERLIN_MCP_COMPANIONS.")
+    try:
+        settings = Settings().model_copy(update={name: value for name, value in options.items() if value})
+        configure_logging(settings.log_level)
+        if stdio:
+            from app.web.stdio import serve_stdio
+
+            asyncio.run(serve_stdio(settings, server))
+        else:
+            _serve_http(settings)
+    except ValidationError as error:
+        raise click.ClickException(describe_problems(error)) from None
+    except Failure as failure:
+        raise click.ClickException(failure.message) from None

@@ -1,0 +1,70 @@
+import base64
+from typing import Annotated
+
+from mcp_types import ImageContent, TextContent
+from pydantic import Field
+
+from app.analysis.plots import Drawing, Kind
+from app.tools import markdown as md
+from app.tools.arguments import QueryTables, Sql
+from app.tools.files import chart_link
+from app.tools.grids import fitted_grid
+from app.tools.provenance import answer_notes, answer_sources, answer_warnings
+from app.tools.services import Services
+from app.tools.toolbox import Reply
+
+_DATA_CHARS = 2_000
+
+
+async def create_chart(
+    services: Services,
+    sql: Sql,
+    kind: Annotated[Kind, Field(description="Bars are ranked, and side by side with color; areas are stacked.")],
+    x: Annotated[
+        str,
+        Field(
+            max_length=300,
+            description="A column of the result: category, time or number. For a map: an area's key or name, or lon.",
+        ),
+    ],
+    tables: QueryTables = None,
+    y: Annotated[
+        str | None,
+        Field(
+            max_length=300,
+            description="The column of values. For a map: what to shade by, or lat. A histogram needs none.",
+        ),
+    ] = None,
+    color: Annotated[
+        str | None, Field(max_length=300, description="A column that splits the data into up to 12 series.")
+    ] = None,
+    title: Annotated[
+        str | None, Field(max_length=200, description="The headline, in German. Say what, where and when.")
+    ] = None,
+) -> Reply:
+    """Draw the result of a query (as for query_data) as a PNG chart or map, with a source line. Maps shade Bezirke,
+    Ortsteile, LOR areas or postcodes, recognised from x, or place points. Column names become the labels, so alias
+    them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
+    drawing = Drawing(kind, x, y, color, title)
+    answer = await services.analysis.chart(sql, tables or {}, drawing)
+    picture = answer.picture
+    assert picture
+    grid = fitted_grid(answer.rows, _DATA_CHARS, most_columns=8)
+    again = {"sql": sql, "tables": {alias: ref.arguments for alias, ref in (tables or {}).items()}}
+    text = md.blocks(
+        md.lines(
+            f"# {md.escape(picture.title)}",
+            f"**Link**: {chart_link(services, sql, answer, drawing, 'png')}",
+            f"**Vega-Lite spec**: {chart_link(services, sql, answer, drawing, 'vl.json')}",
+            f"**Rows**: {answer.rows.total}",
+            md.field("Areas", picture.areas or ""),
+        ),
+        md.warnings(answer_warnings(answer), 3_000),
+        grid.text,
+        f"These are the first {grid.rows} rows of the chart's data." if grid.rows < answer.rows.total else "",
+        md.notes(answer_notes(answer), 1_000),
+        answer_sources(answer),
+    )
+    steps = md.next_steps(f"The numbers as a file: {md.call('query_data', **again, format='csv')}")
+    text = md.blocks(text, steps if len(text) + len(steps) < services.settings.max_reply_chars - 200 else "")
+    return [TextContent(text=text), ImageContent(data=base64.b64encode(picture.png).decode(), mime_type="image/png")]

@@ -1,0 +1,55 @@
+from app.catalog.models import Resource
+from app.spelling import shorten
+from app.tables.address import DatasetId
+from app.tables.resources import ranked
+from app.tools import markdown as md
+from app.tools.provenance import licence, title
+from app.tools.services import Services
+
+
+def readability(resource: Resource) -> str:
+    return "yes" if resource.readable else "maybe" if resource.worth_trying else "no"
+
+
+async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
+    """Everything the portal says about one dataset: description, publisher, licence, dates, and its resources (files
+    and services) with their IDs and whether they can be read here. It does not open the data."""
+    dataset = await services.catalog.dataset(dataset_id)
+    usable = ranked(dataset)
+    head = md.blocks(
+        f"# {title(dataset)}",
+        md.lines(
+            md.field("ID", dataset.name),
+            md.field("Publisher", shorten(dataset.author, 300)),
+            md.field("Maintainer", shorten(dataset.maintainer, 300)),
+            md.field("Licence", licence(dataset)),
+            md.field("Attribution", shorten(dataset.attribution, 300)),
+            md.field("Period", " to ".join(filter(None, (dataset.covers_from, dataset.covers_to))) or dataset.period),
+            md.field("Released", dataset.released),
+            md.field("Modified", dataset.modified),
+            md.field("Categories", shorten(", ".join(name for _, name in dataset.categories), 300)),
+            md.field("Tags", shorten(", ".join(dataset.tags), 600)),
+            md.field("Page", dataset.page_url),
+        ),
+        md.warnings(services.catalog.warnings),
+        md.field("Description", shorten(dataset.notes, services.settings.max_reply_chars // 5)),
+    )
+    listed = [*usable, *(resource for resource in dataset.resources if resource not in usable)]
+    rows = [md.table_line([r.id, shorten(r.name, 100), r.format, readability(r), shorten(r.url, 400)]) for r in listed]
+    rows = md.within(rows, services.settings.max_reply_chars - len(head) - 1_500, "resources, on the dataset's page")
+    address = {"dataset_id": dataset.name}
+    steps = (
+        [
+            f"View the first resource: {md.call('fetch_dataset_data', **address)}",
+            f"Columns, before computing: {md.call('get_schema', **address)}",
+            f"Save a file: {md.call('download_dataset', **address)}",
+        ]
+        if usable
+        else [f"Look for a readable twin: {md.call('search_berlin_datasets', query=shorten(dataset.plain_title, 100))}"]
+    )
+    return md.blocks(
+        head,
+        f"## Resources ({len(listed)})",
+        md.lines(md.table(["resource_id", "Name", "Format", "Readable here", "URL"], []), *rows) if rows else "",
+        md.next_steps(*steps),
+    )

@@ -1,0 +1,50 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from app.search.filters import Filters
+from app.spelling import shorten
+from app.tools import markdown as md
+from app.tools.arguments import Category, Offset, Organization
+from app.tools.services import Services
+
+_FRAME_CHARS = 2_500
+
+
+async def list_all_datasets(
+    services: Services,
+    offset: Offset = 0,
+    limit: Annotated[
+        int, Field(ge=1, le=1_000, description="Datasets on a page; fewer if they do not fit the reply.")
+    ] = 100,
+    category: Category = None,
+    organization: Organization = None,
+) -> str:
+    """Browse the catalogue page by page, in the order of dataset IDs, optionally for one category or publisher.
+    To find a topic, use search_berlin_datasets instead."""
+    index = (await services.catalog.current()).index
+    allowed = index.facets.allowed(Filters(category=category, organization=organization))
+    datasets = sorted(
+        (dataset for dataset, keep in zip(index.datasets, allowed, strict=True) if keep),
+        key=lambda dataset: dataset.name,
+    )
+    page = datasets[offset : offset + limit]
+    rows = md.fitting(
+        (md.table_line([d.name, shorten(d.title, 100), d.readable]) for d in page),
+        services.settings.max_reply_chars - _FRAME_CHARS,
+    )
+    end = offset + len(rows)
+    following = md.call("list_all_datasets", offset=end, limit=limit, category=category, organization=organization)
+    return md.blocks(
+        f"# Datasets {offset + 1:,} to {end:,} of {len(datasets):,}"
+        if rows
+        else f"# No datasets at offset {offset:,}; there are {len(datasets):,}",
+        md.warnings(services.catalog.warnings),
+        md.lines(md.table(["dataset_id", "Title", "Readable here"], []), *rows) if rows else "",
+        md.next_steps(
+            f"Next page: {following}" if end < len(datasets) else "",
+            f"Details: {md.call('get_dataset_details', dataset_id=page[0].name)}"
+            if page
+            else f"Start over: {md.call('list_all_datasets')}",
+        ),
+    )

@@ -1,0 +1,98 @@
+"""Puts the HTTP server together."""
+
+import logging
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket
+
+from app.settings import Settings
+from app.tools.server import berlin_server
+from app.tools.services import Services
+from app.tools.toolbox import Calls
+from app.version import VERSION
+from app.web.api import API_ROUTE
+from app.web.downloads import FILES_ROUTE
+from app.web.endpoint import McpEndpoint
+from app.web.guard import HostGuard
+from app.web.page import PAGE_ROUTES
+from app.web.rate_limit import RateLimit
+from app.web.runtime import berlin_services, companion
+
+log = logging.getLogger(__name__)
+_MCP_METHODS = ["GET", "POST", "DELETE"]
+
+
+async def _health(request: Request) -> Response:
+    services: Services = request.app.state.services
+    snapshot = services.catalog.snapshot
+    catalog = {
+        "datasets": len(snapshot.datasets) if snapshot else 0,
+        "age_seconds": round(snapshot.age) if snapshot else None,
+    }
+    return JSONResponse({"status": "ok", "version": VERSION, "demo": services.settings.demo, "catalog": catalog})
+
+
+async def _chat(socket: WebSocket) -> None:
+    await socket.app.state.chat.serve(socket)
+
+
+def create_app(settings: Settings | None = None) -> Starlette:
+    """The ASGI app. Without `settings`, they are read from the environment."""
+    settings = settings or Settings()
+    calls = Calls(settings)
+    berlin = McpEndpoint(settings)
+    companions = {name: McpEndpoint(settings, companion(name).bearer_token()) for name in settings.companions}
+    routes: list[BaseRoute] = [
+        Route("/mcp", berlin, methods=_MCP_METHODS),
+        Route("/health", _health),
+        FILES_ROUTE,
+        API_ROUTE,
+        *PAGE_ROUTES,
+        *(Route(f"/{name}/mcp", endpoint, methods=_MCP_METHODS) for name, endpoint in companions.items()),
+    ]
+    if settings.anthropic_api_key:
+        routes.append(WebSocketRoute("/chat", _chat))
+    if settings.metrics:
+        from app.web.metrics import Metrics
+
+        metrics = Metrics()
+        calls.observer = metrics.observe
+        routes.append(Route("/metrics", metrics.expose))
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            app.state.calls = calls
+            app.state.services = await stack.enter_async_context(berlin_services(settings))
+            server = berlin_server(app.state.services, calls)
+            await stack.enter_async_context(berlin.serving(server))
+            for name, endpoint in companions.items():
+                own = await stack.enter_async_context(companion(name).open_server(settings, calls))
+                await stack.enter_async_context(endpoint.serving(own))
+            if settings.anthropic_api_key:
+                from app.web.chat import open_chat
+
+                app.state.chat = await stack.enter_async_context(open_chat(settings, server))
+            log.info("The page is at %s/ and MCP at %s/mcp", settings.base_url, settings.base_url)
+            yield
+
+    # The guard has already refused every origin that may not call.
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origin_regex=".*",
+        allow_methods=_MCP_METHODS,
+        allow_headers=["*"],
+        expose_headers=["mcp-session-id", "retry-after"],
+    )
+    return Starlette(
+        routes=routes,
+        lifespan=lifespan,
+        middleware=[Middleware(HostGuard, settings), cors, Middleware(RateLimit, settings)],
+    )
