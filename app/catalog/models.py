@@ -31,6 +31,8 @@ class Resource:
     url: str
     format: str
     is_endpoint: bool = False
+    is_labelled: bool = True
+    """False where the format was taken from the URL."""
 
     @property
     def readable(self) -> bool:
@@ -130,6 +132,7 @@ def dataset_from_ckan(record: Mapping[str, Any]) -> Dataset:
                 url=_text(item, "url"),
                 format=format_name(_text(item, "format"), _text(item, "url")),
                 is_endpoint=item.get("internal_function") == "api_endpoint",
+                is_labelled=bool(_text(item, "format")),
             )
             for position, item in enumerate(_records(record, "resources"))
         ),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from app.errors import Failure, NoData, TimedOut, Unreadable, Upstream
+from app.errors import Failure, NoData, Unreadable, Upstream
 from app.net.client import USER_AGENT, HttpClient, parse_url
 from app.settings import Settings
 
@@ -57,7 +57,8 @@ class PageBrowser:
         host = parse_url(url).host
         return any(host == known or host.endswith(f".{known}") for known in self._settings.browser_hosts)
 
-    async def find_file(self, page_url: str) -> str:
+    async def find_file(self, page_url: str) -> str | None:
+        """The URL of the file that the page fetches or goes to; None if it does neither in time."""
         from playwright.async_api import Error
 
         self._visitors += 1
@@ -65,10 +66,7 @@ class PageBrowser:
             async with self._pages, asyncio.timeout(self._settings.browser_seconds):
                 return await self._visit(await self._started(), page_url)
         except TimeoutError:
-            raise TimedOut(
-                f"The link gives a web page that revealed no file within {self._settings.browser_seconds:g} s. "
-                "The file may have been removed."
-            ) from None
+            return None
         except Error:
             raise Upstream("The browser failed while it opened the link's web page. Try again.") from None
         finally:

@@ -76,7 +76,7 @@ class Layers:
 
     async def _describe(self, url: str) -> Capabilities:
         try:
-            source = (await self._sources.get(request_url(url, "GetCapabilities"))).entry
+            source = (await self._sources.get(request_url(url, "GetCapabilities"), is_service=True)).entry
         except NoData as failure:
             raise Upstream(f"{failure} The service may be in maintenance, or have moved.") from None
         if source.content_id not in self._capabilities:

@@ -54,9 +54,9 @@ def candidates(dataset: Dataset, resource_id: str | None) -> list[Resource]:
             f"The dataset has nothing that can be read as a table. It offers: {links or 'no resources'}.{wms}"
         )
     best, *others = usable
-    same = [
-        other for other in others if fold(bare_name(other)) == fold(bare_name(best)) and other.format != best.format
-    ]
+    # Two files under one name and one label are more likely two parts or years than the same data.
+    namesakes = [other for other in others if fold(bare_name(other)) == fold(bare_name(best))]
+    same = [other for other in namesakes if (other.format, other.is_labelled) != (best.format, best.is_labelled)]
     return [best, *same[:2]]
 
 

@@ -35,6 +35,10 @@ def _inspect(path: Path) -> tuple[CachedFile, str, bytes]:
         return cached, content_id, file.read(_OPENING_BYTES)
 
 
+def _has_script(page: Path) -> bool:
+    return b"<script" in page.read_bytes().lower()
+
+
 class Sources:
     def __init__(self, settings: Settings, http: HttpClient, browser: PageBrowser, store: Store) -> None:
         self._settings = settings
@@ -42,7 +46,7 @@ class Sources:
         self._browser = browser
         self._store = store
 
-    async def get(self, url: str) -> Found[Source]:
+    async def get(self, url: str, is_service: bool = False) -> Found[Source]:
         async def fetch(folder: Path, old: Source | None) -> Source:
             file = folder / "source"
             if old and old.url != url:
@@ -51,11 +55,13 @@ class Sources:
                     return await self._download(old.url, file, old)
             try:
                 return await self._download(url, file, old if old and old.url == url else None)
-            except NoData:
-                if not self._browser.handles(url) or not file.stat().st_size:
+            except NoData as page:
+                if is_service or not self._browser.handles(url) or not await asyncio.to_thread(_has_script, file):
                     raise
-            report_status("opening the publisher's page in the browser")
-            return await self._download(await self._browser.find_file(url), file, None)
+                report_status("opening the publisher's page in the browser")
+                if not (revealed := await self._browser.find_file(url)):
+                    raise page.adding("Opened in a browser, it revealed no file, which may have been removed.") from None
+            return await self._download(revealed, file, None)
 
         status = f"downloading from {parse_url(url).host}"
         return await self._store.get(digest("source", url), Source, status, fetch, self._settings.file_fresh_seconds)
