@@ -14,7 +14,20 @@ PALETTE = [
     "#332288", "#999933", "#882255", "#999999",
 ]  # fmt: skip
 NUMBER_FORMAT = ",.10~r"
-_MONTHS = ["Januar", "Februar", "März", "April", "Mai", "Juni", "Juli", "August", "September", "Oktober", "November", "Dezember"]
+_MONTHS = [
+    "Januar",
+    "Februar",
+    "März",
+    "April",
+    "Mai",
+    "Juni",
+    "Juli",
+    "August",
+    "September",
+    "Oktober",
+    "November",
+    "Dezember",
+]
 _DAYS = ["Sonntag", "Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag"]
 _LABELS = {
     "n": "Anzahl",

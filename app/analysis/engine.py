@@ -29,23 +29,29 @@ _CONFIGURATION: dict[str, Any] = {
 }
 _SPELLING = "replace(replace(replace(strip_accents(lower(x::VARCHAR)), 'ae', 'a'), 'oe', 'o'), 'ue', 'u')"
 _BARE_SPELLING = rf"regexp_replace(regexp_replace({_SPELLING}, '\.0+$', ''), '{DISTRICT_FILLER}|[^a-z0-9]', '', 'g')"
+_MIDDLE = "radians((lat1 + lat2) / 2)"
+_FLATTENING = f"(1 - 0.00669438 * pow(sin({_MIDDLE}), 2))"
 _MACROS = (
     rf"""CREATE MACRO bezirk_id(x) AS CASE WHEN NOT regexp_full_match(x::VARCHAR, '-\d+|\d+[.,]0*[1-9]\d*') THEN
         {list(DISTRICT_SPELLINGS.values())}[list_position({list(DISTRICT_SPELLINGS)}, {_BARE_SPELLING})] END""",
     # Flat, with the ellipsoid's radii at the middle latitude: within a metre across Berlin.
-    """CREATE MACRO distance_m(lon1, lat1, lon2, lat2) AS 6378137 * sqrt(
-        pow(radians(lon2 - lon1) * cos(radians((lat1 + lat2) / 2)), 2) / (1 - 0.00669438 * pow(sin(radians((lat1 + lat2) / 2)), 2))
-        + pow(radians(lat2 - lat1) * 0.99330562, 2) / pow(1 - 0.00669438 * pow(sin(radians((lat1 + lat2) / 2)), 2), 3))""",
+    f"""CREATE MACRO distance_m(lon1, lat1, lon2, lat2) AS 6378137 * sqrt(
+        pow(radians(lon2 - lon1) * cos({_MIDDLE}), 2) / {_FLATTENING}
+        + pow(radians(lat2 - lat1) * 0.99330562, 2) / pow({_FLATTENING}, 3))""",
 )
 _KEPT_TYPES = re.compile(r"BOOLEAN|U?(?:TINY|SMALL|BIG)INT|U?INTEGER|DOUBLE|VARCHAR|DATE|TIME|TIMESTAMP|HUGEINT")
 _ADVICE = {
-    r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": "A text column is used as a number or date. Keys are text: "
-    "compare them with quoted values ('01'). get_schema shows each column's type; TRY_CAST converts.",
+    r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": (
+        "A text column is used as a number or date. Keys are text: "
+        "compare them with quoted values ('01'). get_schema shows each column's type."
+    ),
     "GROUP BY": "List every column that is not aggregated in GROUP BY, or write GROUP BY ALL.",
     "Ambiguous reference": "Put the table's alias before the column.",
     "Table with name": "Each table in the query must be a key of the tables argument, or a built-in one.",
     "syntax error": 'Put column names with spaces or signs in double quotes ("Ist 2014") and text in single quotes.',
-    r"(?i)function with name st_": "There are no spatial functions. Use lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and distance_m().",
+    r"(?i)function with name st_": (
+        "There are no spatial functions. Use lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and distance_m()."
+    ),
 }
 
 BEZIRKE = pl.DataFrame(
@@ -81,7 +87,8 @@ def _explained(error: Exception) -> Failure:
     message = str(error)
     if re.search(r"Out of Memory|bad_alloc|allocation failure|maximum string size", message, re.I):
         return TooLarge(
-            "The query needs more memory than a query may have. Filter or aggregate earlier, and check the join conditions."
+            "The query needs more memory than a query may have. Filter or aggregate earlier, and check the "
+            "join conditions."
         )
     cause = shorten(" ".join(re.split(r"\n\s*(?:LINE \d+:|Candidate functions)", message)[0].split()), 600)
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), "")

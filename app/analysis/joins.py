@@ -108,7 +108,8 @@ class _JoinCheck:
                 cause = ""
         if left_repeats and right_repeats and self._only_keys and self._select.find(exp.Sum, exp.Count, exp.Avg):
             yield (
-                f"Join keys repeat in both {self._left.label} and {self._right.label}, so rows multiply and sums and counts "
+                f"Join keys repeat in both {self._left.label} and {self._right.label}, so rows multiply and "
+                "sums and counts "
                 "grow with them. Aggregate each side to one row per key first."
             )
 
@@ -145,7 +146,8 @@ class _JoinCheck:
                 self._only_keys = False
 
     def _unmatched(self, own: _Side, other: _Side) -> tuple[int, int, list[str], bool]:
-        """Of the keys that pass their own side's filters: how many, how many have no partner, which, and whether any repeats."""
+        """Of the keys that pass their own side's filters: how many, how many have no partner, which, and whether any
+        repeats."""
 
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))

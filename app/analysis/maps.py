@@ -117,16 +117,19 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
     kind, areas = AREA_KINDS[layer], layers[layer]
     if not found[layer]:
         raise Invalid(
-            f'"{plot.names["x"]}" names no areas of Berlin: it has {listing(keys.head(3))}. Use keys or names of Bezirke, '
+            f'"{plot.names["x"]}" names no areas of Berlin: it has {listing(keys.head(3))}. Use keys or names '
+            "of Bezirke, "
             "Ortsteile or LOR areas, or postcodes; or lon as x and lat as y."
         )
     if rivals := [AREA_KINDS[name].label for name in found if name != layer and found[name] == found[layer]]:
         plot.warnings.append(
-            f"The values fit {listing(rivals)} as well as {kind.label}. Name the column after its kind of area to choose."
+            f"The values fit {listing(rivals)} as well as {kind.label}. Name the column after its kind of "
+            "area to choose."
         )
     if strays := [key or "(empty)" for key, match in zip(keys, matches[layer], strict=True) if not match]:
         plot.warnings.append(
-            f"{counted(len(strays), 'row')} match none of the {kind.label} and could not be drawn: {listing(strays, 6)}."
+            f"{counted(len(strays), 'row')} match none of the {kind.label} and could not be drawn: "
+            f"{listing(strays, 6)}."
         )
     plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
     plot.need_one_row_each("x")
@@ -161,7 +164,8 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
     if blank.height:
         plot.grey = f"Grau: keine Daten ({blank.height} von {areas.height} Gebieten)."
         plot.warnings.append(
-            f"{blank.height:,} of the {areas.height:,} {kind.label} have no value and are grey: {listing(blank[kind.key], 6)}."
+            f"{blank.height:,} of the {areas.height:,} {kind.label} have no value and are grey: "
+            f"{listing(blank[kind.key], 6)}."
         )
         drawn.append({"data": _outlines(blank), "mark": edge | {"fill": "#d4d4d4"}})
     return _FLAT | {"layer": [*drawn, _borders(districts)]}, layer

@@ -109,7 +109,8 @@ class Plot:
             }
         if column.n_unique() > len(PALETTE):
             raise TooLarge(
-                f'"{self.names[channel]}" has {column.n_unique():,} values, and only {len(PALETTE)} colours can be told apart. '
+                f'"{self.names[channel]}" has {column.n_unique():,} values, and only {len(PALETTE)} colours '
+                "can be told apart. "
                 "Keep the largest and group the rest in SQL."
             )
         self.as_labels(channel)

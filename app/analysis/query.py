@@ -64,7 +64,8 @@ def _check_tables(tree: exp.Expr, query: Query, frames: Mapping[str, pl.DataFram
         if isinstance(trouble := query.areas.get(name), str):
             raise Upstream(trouble)
         raise Invalid(
-            f'There is no table "{name}". Name it in the tables argument, as in tables={{"{name}": {{"dataset_id": "…"}}}}. '
+            f'There is no table "{name}". Name it in the tables argument, as in '
+            f'tables={{"{name}": {{"dataset_id": "…"}}}}. '
             f"Known here: {listing([*query.views, *AREA_KINDS], 20)}."
         )
     return used & frames.keys()
@@ -75,7 +76,8 @@ def _warnings(
 ) -> list[str]:
     totals = {name: int(marks.sum()) for name, frame in frames.items() if (marks := total_marks(frame)) is not None}
     warnings = [
-        f"{name} has {counted(totals[name], 'total row')}, and the query aggregates them with the rows that they add up. "
+        f"{name} has {counted(totals[name], 'total row')}, and the query aggregates them with the rows that "
+        "they add up. "
         "Add WHERE NOT is_total."
         for name in sorted(aggregated_with_totals(tree, totals))
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from xml.sax.saxutils import escape
 
+import numpy as np
 import shapely
 from shapely.geometry import mapping
 from starlette.responses import JSONResponse, Response
@@ -42,12 +43,12 @@ def _matching(layer: DemoLayer, query: Mapping[str, str]) -> list[int]:
         corners = [
             number for corner in below(root, "lowerCorner", "upperCorner") for number in (corner.text or "").split()
         ]
-    box = shapely.envelope(shapely.multipoints([corners[:2], corners[2:]])) if corners else None
+    box = shapely.envelope(shapely.multipoints(np.array(corners, float).reshape(2, 2))) if corners else None
     return [
         number
         for number, (properties, shape) in enumerate(layer.features)
         if all(str(properties[name]) in values for name, values in wanted.items())
-        and (box is None or box.intersects(shape))
+        and (box is None or shape.intersects(box))
     ]
 
 

@@ -111,7 +111,8 @@ class PageBrowser:
             program = find_chromium(self._settings.chromium_path) or self._driver.chromium.executable_path
             if not Path(program).is_file():
                 raise Unreadable(
-                    "The link gives a web page that needs a browser, and this server has none. Its operator can install "
+                    "The link gives a web page that needs a browser, and this server has none. Its operator "
+                    "can install "
                     "one with `apt-get install chromium` or `playwright install chromium`, "
                     "or set BERLIN_MCP_CHROMIUM_PATH."
                 )

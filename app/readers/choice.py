@@ -14,7 +14,8 @@ from app.spelling import fold, listing, nearest
 
 _FRONT_MATTER = re.compile(
     r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"
-    r"|info(s|rmationen)?$|read ?me|lies ?mich|beschreibung|vorbemerkung|glossar|schlussel$|lizenz|licen[cs]e|notes$|u\d$"
+    r"|info(s|rmationen)?$|read ?me|lies ?mich|beschreibung|vorbemerkung|glossar|schlussel$|lizenz|licen[cs]e"
+    r"|notes$|u\d$"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
 

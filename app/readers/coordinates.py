@@ -14,8 +14,14 @@ from app.readers.parsed import Remarks, with_own_columns
 from app.spelling import counted, transliterate
 
 _SYSTEM = r"(?:koord|coord|gcs|wgs|utm|etrs|wert|soldner)"
-_EAST = rf"\b(?:lon|lng|long|longitude|laengengrad|l geogr|rechtswert|ostwert|easting|x)\b|geo\w* laenge|\bx{_SYSTEM}|(?:{_SYSTEM}\w*|linref)x\b|^laenge$"
-_NORTH = rf"\b(?:lat|latitude|breitengrad|b geogr|hochwert|nordwert|northing|y)\b|geo\w* breite|\by{_SYSTEM}|(?:{_SYSTEM}\w*|linref)y\b|^breite$"
+_EAST = (
+    rf"\b(?:lon|lng|long|longitude|laengengrad|l geogr|rechtswert|ostwert|easting|x)\b|geo\w* laenge|\bx{_SYSTEM}"
+    rf"|(?:{_SYSTEM}\w*|linref)x\b|^laenge$"
+)
+_NORTH = (
+    rf"\b(?:lat|latitude|breitengrad|b geogr|hochwert|nordwert|northing|y)\b|geo\w* breite|\by{_SYSTEM}"
+    rf"|(?:{_SYSTEM}\w*|linref)y\b|^breite$"
+)
 _VAGUE = r"^(?:x|y|laenge|breite)$"
 _MOST_PAIRS = 3
 

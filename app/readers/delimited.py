@@ -95,7 +95,7 @@ def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
     full = widths.filter(widths > 1)
     if full.n_unique() < 2:
         return []
-    usual = full.head(1).item() if len(full) < 4 else full.mode().max()
+    usual: int = full[0] if len(full) < 4 else full.mode().sort()[-1]
     start = (widths >= usual).arg_true()[0]
     surplus = pl.any_horizontal(pl.lit(False), *(pl.col(name).str.strip_chars() != "" for name in grid.columns[usual:]))
     longer = grid.select(surplus.fill_null(False)).to_series()

@@ -29,7 +29,7 @@ def parse_xml(data: bytes) -> Element:
         if "XML_PARSE_HUGE" in str(error):
             raise TooLarge("The XML file has a single value of more than 10 MB.") from None
         raise Unreadable(f"The file is not well-formed XML: {error}.") from None
-    if next(root.iter(etree.Entity), None) is not None:  # type: ignore[attr-defined]
+    if next(root.iter(etree.Entity), None) is not None:
         raise entities
     return root
 

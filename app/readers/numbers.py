@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Literal
 
 import polars as pl
@@ -36,9 +37,9 @@ class Numbers:
 def decimal_mark_of(cells: pl.DataFrame) -> Mark | None:
     """The decimal mark that a table's unambiguous cells agree on."""
     texts = pl.col(pl.String)
-    seen: list[Mark] = [
+    seen = [
         mark
-        for mark, other in ((".", ","), (",", "."))
+        for mark, other in permutations(_FORMS)
         if any(cells.select((texts.str.contains(_FORMS[mark]) & ~texts.str.contains(_FORMS[other])).any()).row(0))
     ]
     return seen[0] if len(seen) == 1 else None

@@ -1,5 +1,6 @@
 """The readers' entrance: any file's bytes to one table."""
 
+from collections.abc import Callable
 from functools import partial
 
 from app.errors import Failure, NoData, TooLarge, Unreadable
@@ -13,7 +14,7 @@ from app.readers.workbook import read_workbook
 from app.readers.xml_tables import read_xml
 
 _MAX_NESTED_ARCHIVES = 3
-_READERS = {
+_READERS: dict[str, Callable[[bytes, str | None, ReadOptions], Parsed]] = {
     "text": read_delimited,
     "json": read_json,
     "xml": read_xml,

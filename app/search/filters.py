@@ -116,12 +116,9 @@ class Facets:
     def allowed(self, filters: Filters) -> Mask:
         mask = np.ones(self._size, dtype=bool)
         if typed := filters.category:
-            exact = {
-                title for title, name in self._category_names.items() if squash(typed) in (squash(title), squash(name))
-            }
-            mask &= self._known(
-                "category", typed, lambda title: title in exact if exact else squash(typed) in squash(title)
-            )
+            letters = squash(typed)
+            exact = {title for title, name in self._category_names.items() if letters in (squash(title), squash(name))}
+            mask &= self._known("category", typed, lambda title: title in exact if exact else letters in squash(title))
         if typed := filters.organization:
             mask &= self._known("organization", typed, _publisher_test(typed))
         if typed := filters.tag:

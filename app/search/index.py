@@ -21,7 +21,8 @@ _IN_TITLE, _IN_TAGS, _IN_PUBLISHER, _IN_NOTES = 0.7, 0.4, 0.3, 0.22
 _SHORT_TITLE, _LEADS_TITLE, _IN_ASIDE = 0.27, 0.03, 0.66
 _REPEATED = 0.012
 _NOTES_CHARS = 3_000
-# Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen- und Volksfeste".
+# Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen-
+# und Volksfeste".
 _ASIDES = re.compile(
     r"(?<![A-Z]{3} )\([^()]*\)|\b(?:[Nn]icht|ohne)[ -]\w+|Senatsverwaltung für .*|\b\w+-(?=,| und | oder )"
 )

@@ -40,7 +40,10 @@ WhereArgument = Annotated[
     Annotated[dict[str, Scalar | Annotated[list[Scalar], Field(min_length=1, max_length=100)]], Field(max_length=20)]
     | None,
     Field(
-        description='Keep rows with exactly these values: {"bezirk": "Pankow", "art": ["Linde", "Ahorn"]}. A WFS filters at the source.'
+        description=(
+            'Keep rows with exactly these values: {"bezirk": "Pankow", "art": ["Linde", "Ahorn"]}. A WFS filters '
+            "at the source."
+        )
     ),
 ]
 BboxArgument = Annotated[

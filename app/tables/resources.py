@@ -38,7 +38,8 @@ def candidates(dataset: Dataset, resource_id: str | None) -> list[Resource]:
         if found := [resource for resource in dataset.resources if resource.id == resource_id.strip()]:
             if found[0].format == "WMS":
                 raise Unreadable(
-                    f"The resource is a WMS, which serves map images and no data: {found[0].url} {offer(dataset, found)}"
+                    f"The resource is a WMS, which serves map images and no data: {found[0].url} "
+                    f"{offer(dataset, found)}"
                 )
             return found[:1]
         ids = listing((resource.id for resource in dataset.resources), 20) or "none"

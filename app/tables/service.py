@@ -107,7 +107,10 @@ class Tables:
                 if isinstance(failure, SOURCE_TROUBLE):
                     continue
                 break
-            swap = f"{resources.label(best)} could not be read, so {resources.label(resource)}, of the same name, stands in. {cause}"
+            swap = (
+                f"{resources.label(best)} could not be read, so {resources.label(resource)}, of the same name, "
+                f"stands in. {cause}"
+            )
             return resource, found, [swap] if cause else []
         assert cause
         raise cause.adding(f"Resource {best.id}, URL: {best.url} {resources.offer(dataset, [best])}")

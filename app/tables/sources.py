@@ -60,7 +60,9 @@ class Sources:
                     raise
                 report_status("opening the publisher's page in the browser")
                 if not (revealed := await self._browser.find_file(url)):
-                    raise page.adding("Opened in a browser, it revealed no file, which may have been removed.") from None
+                    raise page.adding(
+                        "Opened in a browser, it revealed no file, which may have been removed."
+                    ) from None
             return await self._download(revealed, file, None)
 
         status = f"downloading from {parse_url(url).host}"

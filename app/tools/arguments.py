@@ -21,6 +21,8 @@ Sql = Annotated[
 QueryTables = Annotated[
     dict[str, TableRef] | None,
     Field(
-        description='The tables of the query by alias: {"e": {"dataset_id": "…"}, "k": {"dataset_id": "…", "table": "2024"}}.'
+        description=(
+            'The tables of the query by alias: {"e": {"dataset_id": "…"}, "k": {"dataset_id": "…", "table": "2024"}}.'
+        )
     ),
 ]

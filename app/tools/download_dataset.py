@@ -27,7 +27,10 @@ async def download_dataset(
     delivery: Annotated[
         Literal["auto", "inline", "link"],
         Field(
-            description="auto: a link, and the file in the reply if it is small. inline: in the reply even if large. link: only a link."
+            description=(
+                "auto: a link, and the file in the reply if it is small. inline: in the reply even if large. "
+                "link: only a link."
+            )
         ),
     ] = "auto",
 ) -> str:
@@ -59,7 +62,8 @@ async def download_dataset(
         md.notes(table_notes(loaded)),
         md.next_steps(
             "Give the user the link.",
-            f"Compute over all rows: {md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
+            "Compute over all rows: "
+            f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
         ),
         "" if file.text is None else f"[DOWNLOAD:{name}:{MIME_TYPES[format]}]\n{file.text}",
     )

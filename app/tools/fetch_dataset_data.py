@@ -35,8 +35,10 @@ async def preview(
 
 def _ways_on(ref: TableRef) -> str:
     return (
-        f"Compute over all rows with {md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}, "
-        f"get the file with {md.call('download_dataset', **ref.arguments)}, or narrow with where, columns, offset and limit."
+        "Compute over all rows with "
+        f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}, "
+        f"get the file with {md.call('download_dataset', **ref.arguments)}, or narrow with where, columns, "
+        "offset and limit."
     ).replace("`", "")
 
 
@@ -83,7 +85,8 @@ async def fetch_dataset_data(
     )
     if not grid:
         raise TooLarge(
-            f"The table takes more than {settings.full_data_chars:,} characters, the most that full_data shows. {_ways_on(ref)}"
+            f"The table takes more than {settings.full_data_chars:,} characters, the most that full_data "
+            f"shows. {_ways_on(ref)}"
         )
     end = offset + grid.rows
     shown = f"Rows {offset + 1:,} to {end:,} of {rows.total:,}." if grid.rows else f"No rows at offset {offset:,}."
@@ -96,7 +99,8 @@ async def fetch_dataset_data(
         md.lines(shown + partial, *map(md.prose, grid.notes)),
         md.notes(table_notes(loaded)),
         md.next_steps(
-            f"Compute over all rows: {md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
+            "Compute over all rows: "
+            f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
             f"Ranges and meanings of the columns: {md.call('get_schema', **ref.arguments)}",
             f"Save a file: {md.call('download_dataset', **ref.arguments)}",
             f"More rows: {following}" if end < rows.total else "",

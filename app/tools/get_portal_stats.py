@@ -21,7 +21,8 @@ async def get_portal_stats(services: Services) -> str:
         md.lines(
             f"**Datasets**: {len(datasets):,}, with {sum(len(dataset.resources) for dataset in datasets):,} resources",
             f"**Publishers**: {len(facets['organization'].values):,}",
-            f"**Readable here**: {readable:,} ({readable / len(datasets):.0%}), going by declared formats; links may be dead",
+            f"**Readable here**: {readable:,} ({readable / len(datasets):.0%}), going by declared formats; "
+            "links may be dead",
             f"**Catalogue fetched**: {duration(snapshot.age)} ago",
         ),
         md.warnings(services.catalog.warnings),

@@ -17,22 +17,27 @@ _JOBS = {
     "explore_topic": _Job(
         "See what Berlin's portal has on a topic, and what it could answer.",
         "topic",
-        "What open data does Berlin have on this topic: {}\n\nSearch with search_berlin_datasets, look at the two or three "
+        "What open data does Berlin have on this topic: {}\n\nSearch with search_berlin_datasets, look at "
+        "the two or three "
         "best readable datasets with get_schema, and tell me for each its period, its level of detail and its gaps. "
         "End with three questions that this data can answer.",
     ),
     "compare_districts": _Job(
         "Rank the twelve Bezirke by a measure, per resident, with a map.",
         "measure",
-        "Compare Berlin's districts by: {}\n\nFind the dataset, and a population table of about the same year. Check both with "
-        "get_schema. In one query_data call, aggregate each by bezirk_id, join them with bezirke, and rank by the rate per "
+        "Compare Berlin's districts by: {}\n\nFind the dataset, and a population table of about the same "
+        "year. Check both with "
+        "get_schema. In one query_data call, aggregate each by bezirk_id, join them with bezirke, and rank "
+        "by the rate per "
         "resident. Draw it with create_chart as a map. Report every warning, the years and the sources.",
     ),
     "show_trend": _Job(
         "Draw how a measure has changed over time.",
         "measure",
-        "How has this changed over time in Berlin: {}\n\nFind a dataset with dates, yearly sheets (stack them with a table "
-        "pattern) or other years. Aggregate by period with query_data, leave out total rows and unfinished periods, and "
+        "How has this changed over time in Berlin: {}\n\nFind a dataset with dates, yearly sheets (stack "
+        "them with a table "
+        "pattern) or other years. Aggregate by period with query_data, leave out total rows and unfinished "
+        "periods, and "
         "draw a line with create_chart. Name the sources.",
     ),
 }

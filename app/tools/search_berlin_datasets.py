@@ -118,7 +118,7 @@ async def search_berlin_datasets(
     ] = None,
 ) -> str:
     """Find datasets on daten.berlin.de. Start here for any question about Berlin. Understands everyday German and
-    English, typos and compounds. Search for one topic at a time: a question that needs two datasets needs two searches."""
+    English, typos and compounds. Search for one topic at a time: two datasets need two searches."""
     filters = Filters(category, organization, tag, format, year, modified_since)
     index, results = await find(services, query, filters, sort or "relevance", offset, limit)
     head = md.lines(
@@ -146,9 +146,8 @@ async def search_berlin_datasets(
     if first and first.readable:
         steps.append(f"Look at the data: {md.call('fetch_dataset_data', dataset_id=first.name)}")
     if end < results.total:
-        steps.append(
-            f"Next page: {md.call('search_berlin_datasets', query=query, limit=limit, offset=end, **vars(filters), sort=sort)}"
-        )
+        following = md.call("search_berlin_datasets", query=query, limit=limit, offset=end, **vars(filters), sort=sort)
+        steps.append(f"Next page: {following}")
     return md.blocks(
         head, "\n".join(entries).rstrip(), facets and f"**Narrow by** (datasets)\n{facets}", md.next_steps(*steps)
     )

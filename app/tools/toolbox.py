@@ -199,7 +199,10 @@ def build_server(
                 reply = await invoke(operation.function, operation.arguments(params.arguments or {}))
         except StillLoading as status:
             waiting = True
-            reply = f"**Still loading**: {markdown.escape(str(status))}.\n\nThe load goes on. Make the same call again to pick it up."
+            reply = (
+                f"**Still loading**: {markdown.escape(str(status))}.\n\nThe load goes on. Make the same call "
+                "again to pick it up."
+            )
         except Failure as failure:
             reply, failed = markdown.error(failure), True
         content: list[Any] = [types.TextContent(text=reply)] if isinstance(reply, str) else reply

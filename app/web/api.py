@@ -29,7 +29,7 @@ from app.tools.fetch_dataset_data import preview as load_preview
 from app.tools.files import chart_link, make_file, result_link, table_link, table_recipe
 from app.tools.markdown import plain
 from app.tools.services import Services
-from app.tools.toolbox import Calls, Operation
+from app.tools.toolbox import Calls, Function, Operation
 from app.web.downloads import STATUS_BY_KIND
 
 Json = dict[str, Any]
@@ -182,10 +182,8 @@ async def download(services: Services, ref: TableRef, format: Format) -> Json:
     return {"link": table_link(services, table, format)}
 
 
-_OPERATIONS = {
-    operation.name: operation
-    for operation in map(Operation, (about, search, dataset, preview, schema, query, chart, download))
-}
+_FUNCTIONS: tuple[Function, ...] = (about, search, dataset, preview, schema, query, chart, download)
+_OPERATIONS = {function.__name__: Operation(function) for function in _FUNCTIONS}
 
 
 async def _arguments(request: Request) -> Json:

@@ -21,7 +21,8 @@ Emit = Callable[[Json], Awaitable[None]]
 
 _SYSTEM = (
     f"You answer questions about Berlin from its open data, for visitors of a public web page. {INSTRUCTIONS}\n"
-    "Answer briefly, in the visitor's language. Take every number from a tool result. Charts and files appear on the page "
+    "Answer briefly, in the visitor's language. Take every number from a tool result. Charts and files "
+    "appear on the page "
     "by themselves. Decline what has nothing to do with Berlin's data."
 )
 _PAYLOAD = re.compile(r"^\[DOWNLOAD:([^:\]]+):([^\]]+)\]\n", re.M)
@@ -150,11 +151,11 @@ class Conversation:
         return message
 
     async def _run(self, call: ToolUseBlock) -> Json:
-        async def progress(_done: float, _total: float | None, status: str | None) -> None:
-            await self._emit({"type": "progress", "id": call.id, "status": status})
+        async def report(progress: float, total: float | None, message: str | None) -> None:
+            await self._emit({"type": "progress", "id": call.id, "status": message})
 
         await self._emit({"type": "tool", "id": call.id, "name": call.name, "arguments": call.input})
-        result = await self._tools.call_tool(call.name, call.input, progress_callback=progress)
+        result = await self._tools.call_tool(call.name, call.input, progress_callback=report)
         text = "\n".join(block.text for block in result.content if isinstance(block, TextContent))
         file: Json | None = None
         if payload := _PAYLOAD.search(text):

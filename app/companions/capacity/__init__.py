@@ -1,0 +1,1 @@
+"""Capacity matching: free staff capacity against published tasks."""

@@ -1,0 +1,1 @@
+"""DataSF: four tools over San Francisco's Socrata portal."""
