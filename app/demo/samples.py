@@ -194,7 +194,7 @@ def _places(portal: Portal, areas: list[Area], chance: random.Random) -> None:
     parks = [
         (
             {"name": f"Beispielpark {number}", "bezirk": area.district.name},
-            shapely.buffer(area.random_point(chance), chance.randint(120, 450), 3),
+            shapely.buffer(area.random_point(chance), chance.randint(120, 450), quad_segs=3),
         )
         for number, area in enumerate(areas * 3, 1)
     ]

@@ -41,7 +41,7 @@ def column_names(rows: Sequence[Cells]) -> list[str]:
             if cell or at in parent_starts:
                 spanning = cell if has_child[at] else None
             label = cell or (spanning if has_child[at] else None)
-            if label and label not in labels[at][-1:]:
+            if label and label not in labels[at][-1:] and not (level and label in vocabulary.PLACEHOLDERS):
                 labels[at].append(label)
         parent_starts.update(at for at, cell in enumerate(row) if cell)
     names = [" ".join(parts) for parts in labels]
@@ -167,6 +167,8 @@ class HeaderFinder:
     def _continues(self, header: list[Row], row: Row) -> bool:
         if len(row.filled) < 2 or row.number > header[-1].number + 3:
             return False
+        if not row.cells[0] and set(row.cells) <= {None, *vocabulary.PLACEHOLDERS}:
+            return True
         values, words = self._split(row)
         helps = self._named([*header, row]) > self._named(header)
         if values:
@@ -178,9 +180,10 @@ class HeaderFinder:
             )
         if not words:
             return helps and not self.valued and self._lacks_stub(row) and bool(header[0].cells[0])
-        if any(self._columns[at].count(word) > 2 for at, word in words.items()):
-            return False
         units = all(re.match(vocabulary.UNIT_LABEL, word) for word in words.values())
+        is_section = len(set(row.cells) - {None}) == 1 and not units
+        if is_section or any(self._columns[at].count(word) > 2 for at, word in words.items()):
+            return False
         all_words = len(words) == len(self.valued) and (len(set(words.values())) > 2 or (0 in words and len(words) > 1))
         return helps or units or all_words or self._lacks_stub(row)
 

@@ -49,6 +49,9 @@ def is_named_as_key(name: str) -> bool:
 def read_keys(name: str, texts: pl.Series) -> pl.Series | None:
     """Distinct texts in their full width, if the column is a known kind of key."""
     bare = texts.str.replace(r"^([0-9]+)[.,]0{1,2}$", "$1")
+    # A spreadsheet that took the key for a number may have grouped its digits, too.
+    grouped = bare.str.contains(r"^[0-9]{1,2}(?:[., ][0-9]{3})+$")
+    bare = bare.str.replace_all("[., ]", "").zip_with(grouped & bool(_widths(name)), bare)
     is_digits = bare.str.contains(r"^[0-9]+$")
     digits = bare.filter(is_digits)
     if 2 * len(digits) < len(texts) or digits.is_empty():

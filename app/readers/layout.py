@@ -51,8 +51,14 @@ class _Body:
     def __init__(self, grid: pl.DataFrame, columns: list[str], finder: HeaderFinder, remarks: Remarks) -> None:
         self.columns = columns
         self.frame = grid.with_columns(pl.sum_horizontal(pl.col(columns).is_not_null()).alias(_FILL))
+        # A table that is printed across two pages has its section labels twice.
+        sparse = self.frame.filter(pl.col(_FILL).is_between(2, finder.typical_fill / 4))
+        if sparse.height and (twice := sparse.filter(pl.min_horizontal(columns) == pl.max_horizontal(columns))).height:
+            once = pl.when(pl.col(ROW).is_in(twice[ROW].implode())).then(1).otherwise(_FILL)
+            self.frame = self.frame.with_columns(once.alias(_FILL))
         self._valued = [columns[at] for at in sorted(finder.valued)]
         self._is_narrow = finder.typical_fill < 3
+        self._after_gap = grid.filter(pl.col(ROW).diff() > 1)[ROW].implode()
         self._remarks = remarks
 
     def _drop(self, numbers: list[int]) -> None:
@@ -74,7 +80,7 @@ class _Body:
 
     def split_off_next_table(self) -> pl.DataFrame | None:
         """After an empty row, a row of words over the numbers is another table's header."""
-        after_gap = pl.col(ROW).diff() > 1
+        after_gap = pl.col(ROW).is_in(self._after_gap)
         if not self._valued or not self.frame.select(after_gap.any()).item():
             return None
         valued = pl.col(self._valued)
@@ -82,8 +88,8 @@ class _Body:
         years = pl.sum_horizontal(valued.str.contains(r"^(?:19|20)[0-9]{2}$"))
         words = pl.sum_horizontal(~valued.str.contains(_VALUE) & ~valued.is_in(sorted(vocabulary.PLACEHOLDERS)))
         only_years = (years == values) & (years > 1) & (years.shift(-1) < years)
-        is_header = (pl.col(_FILL) > 1) & (((values == 0) & (words > 0)) | only_years) & (values.shift(-1) > 0)
-        marked = self.frame.with_columns(block=after_gap.fill_null(False).cum_sum(), is_header=is_header, values=values)
+        is_header = (pl.col(_FILL) > 1) & (((values == 0) & (words * 3 >= len(self._valued))) | only_years) & (values.shift(-1) > 0)
+        marked = self.frame.with_columns(block=after_gap.cum_sum(), is_header=is_header, values=values)
         opens_block = pl.col("values").cum_sum().over("block") == pl.col("values")
         headers = marked.filter(pl.col("is_header") & opens_block & (pl.col("block") > 0))
         if headers.is_empty():
@@ -143,7 +149,8 @@ class _Body:
         # Otherwise a lone name is just a row whose numbers are missing.
         in_values = pl.any_horizontal(pl.col(self._valued).is_not_null()) if self._valued else pl.lit(False)
         heads_the_body = not self._is_narrow and lone.height > 1 and lone[ROW][0] == self.frame[ROW][0]
-        heads = lone if heads_the_body else lone.filter(in_values)
+        after_gap = pl.col(ROW).is_in(self._after_gap) & (not self._is_narrow)
+        heads = lone if heads_the_body else lone.filter(in_values | after_gap)
         if heads.is_empty():
             return None
         is_head = pl.col(ROW).is_in(heads[ROW].implode())

@@ -77,7 +77,8 @@ def kind_of(data: bytes) -> str:
         return "html"
     if re.match(r"<[?!]|<[A-Za-z_][\w:.-]*(\s[^<>]*)?(/?>\s*(<|$)|$)", opening):
         return "xml"
-    return "json" if _JSON.match(opening) else "text"
+    # Also below a stray first line, so that it is refused as JSON and not misread as CSV.
+    return "json" if _JSON.match(opening) or re.match(r"(?://|#|```).*\n\s*[\[{]\s*[\"{\[]", opening) else "text"
 
 
 def first_lines(data: bytes) -> str:

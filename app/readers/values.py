@@ -26,6 +26,11 @@ def is_value(cell: str) -> bool:
 
 
 def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text that looks the same compares the same: no padding, no hard spaces, umlauts as one character."""
+    texts = [column for column in frame if column.dtype == pl.String]
+    odd = [column.name for column in texts if column.str.contains("[\x00\u00a0\u0300-\u036f]").any()]
+    if odd:
+        frame = frame.with_columns(pl.col(odd).str.normalize("NFC").str.replace_many({"\0": "", "\u00a0": " "}))
     return frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
 
 

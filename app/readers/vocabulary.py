@@ -40,7 +40,7 @@ TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOL
 MAYBE_TOTAL_LABEL = rf"(?i)\b{_TOTAL_WORD}(?:\W|$)|^gesamt|^alle\b"
 BERLIN_LABEL = r"(?i)^(?:[0-9]+\W*)?(?:land |stadt )?berlin(?:weit)?$"
 FOOTNOTE = (
-    r"(?i)^(?:[_*#©¹²³⁴]|[-=]{3}|\(?[0-9a-z]\)|[0-9] \w+.{20}|(?:daten)?quellen?\b|source\b|stand\b|datenstand|hinweis"
+    r"(?i)^(?:[_*#©¹²³⁴`]|[-=]{3}|\(?[0-9a-z]\)|[0-9] \w+.{20}|(?:daten)?quellen?\b|source\b|stand\b|datenstand|hinweis"
     r"|anmerkung|erläuterung|legende|lizenz|notes?\b)"
 )
 METADATA_LABEL = (

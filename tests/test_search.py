@@ -1,0 +1,134 @@
+from datetime import date
+
+import pytest
+
+from app.catalog.models import dataset_from_ckan
+from app.errors import Invalid
+from app.search.filters import Filters
+from app.search.glossary import GLOSSARY
+from app.search.index import SearchIndex
+from app.search.ranking import search
+
+
+def index(*entries):
+    records = [{"title": entry} if isinstance(entry, str) else entry for entry in entries]
+    return SearchIndex([dataset_from_ckan({"name": f"d{number}"} | record) for number, record in enumerate(records)])
+
+
+def titles(among, query, sort="relevance", **filters):
+    return [hit.dataset.title for hit in search(among, query, Filters(**filters), sort).hits]
+
+
+def offering(format):
+    return {"resources": [{"format": format, "url": "http://127.0.0.1/x"}]}
+
+
+CATALOGUE = index(
+    "Straßenbäume", "Wohngebäude", "Nichtwohngebäude", "Gebäude", "Bevölkerung", "Versiegelungsgrad", "Radverkehr", "Verkehr",
+    "Parken", "Parkraumbewirtschaftung", "Parkanlagen", "Mietspiegel", "Lichtsignalanlagen", "Weihnachtsmärkte", "Datenschutz",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("strassenbaeume", "Straßenbäume"),
+        ("STRASSENBAUM", "Straßenbäume"),
+        ("Wo stehen in Berlin die Straßenbäume?", "Straßenbäume"),
+        ("Wohn", "Wohngebäude"),
+        ("Weihnachtsmarktliste", "Weihnachtsmärkte"),
+        ("Bevölkerungszahl", "Bevölkerung"),
+        ("Weinachtsmarkt", "Weihnachtsmärkte"),
+        ("Mieten", "Mietspiegel"),
+        ("What data is there on traffic lights?", "Lichtsignalanlagen"),
+        ("Ampel", "Lichtsignalanlagen"),
+        ("Datenschutz", "Datenschutz"),
+    ],
+)
+def test_words_find_what_they_mean(query, first):
+    assert titles(CATALOGUE, query)[0] == first
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted", "unwanted"),
+    [
+        ("Rad", "Radverkehr", "Versiegelungsgrad"),
+        ("Park", "Parkanlagen", "Parken"),
+        ("Park", "Parkanlagen", "Parkraumbewirtschaftung"),
+        ("Parken", "Parken", "Parkanlagen"),
+        ("Wohngebäude", "Wohngebäude", "Nichtwohngebäude"),
+        ("Verkehr -Radverkehr", "Verkehr", "Radverkehr"),
+    ],
+)
+def test_false_friends_and_negations_stay_out(query, wanted, unwanted):
+    found = titles(CATALOGUE, query)
+    assert wanted in found and unwanted not in found
+
+
+def test_title_over_tags_over_notes():
+    among = index({"title": "C", "notes": "Imker"}, {"title": "B", "tags": [{"name": "Imker"}]}, "Imker")
+    assert [(hit.dataset.title, hit.match) for hit in search(among, "Imker", Filters()).hits] == [("Imker", "Top"), ("B", "Good"), ("C", "Partial")]
+
+
+def test_more_words_over_fewer_and_exact_over_expanded():
+    assert titles(index("Imker", "Honig", {"title": "Honig", "author": "Pankow", "notes": "Imker"}), "Imker Honig")[0] == "Honig"
+    assert titles(index("Lichtsignalanlagen", "Ampeln"), "Ampel") == ["Ampeln", "Lichtsignalanlagen"]
+
+
+def test_among_equals_the_newest_and_the_readable():
+    assert titles(index("Imker Nord 2015", "Imker Süd 2022"), "Imker")[0] == "Imker Süd 2022"
+    assert titles(index({"title": "Imker Nord"} | offering("PDF"), {"title": "Imker Süd"} | offering("CSV")), "Imker")[0] == "Imker Süd"
+
+
+def test_series_and_twins_are_one_hit():
+    among = index(*({"title": f"Lärm {year} - [{kind}]"} | offering(kind) for year in (2012, 2022, 2017) for kind in ("WMS", "WFS")))
+    assert titles(among, "Lärm") == ["Lärm 2022 - [WFS]"]
+    assert titles(among, "Lärm 2017") == titles(among, "Lärm", year=2017) == ["Lärm 2017 - [WFS]"]
+    assert titles(among, "Lärm", format="wms") == ["Lärm 2022 - [WMS]"]
+    future = search(among, "Lärm 2031", Filters())
+    assert future.hits[0].dataset.title == "Lärm 2022 - [WFS]" and "newest" in future.year_note
+
+
+def test_a_district_narrows_and_does_not_drown():
+    among = index("Spielplätze in Pankow", "Spielplätze in Spandau", "Spielplätze", "Haushalt Spandau")
+    assert titles(among, "Spielplätze Spandau") == ["Spielplätze in Spandau", "Spielplätze", "Spielplätze in Pankow"]
+    assert set(titles(among, "Spandau")) == {"Haushalt Spandau", "Spielplätze in Spandau"}
+
+
+def test_filters_and_sorts():
+    among = index(
+        {"title": "Zahlen 2020", "author": "Senatsverwaltung für Finanzen", "date_updated": "2024-05-01", "tags": [{"name": "Geld"}]},
+        {"title": "Bäume 2023", "author": "Bezirksamt Neukölln von Berlin", "date_updated": "2023-01-01", "groups": [{"name": "umwelt", "title": "Umwelt und Klima"}]},
+    )
+    for spelling in ("SenFin", "finanzen senatsverwaltung"):
+        assert titles(among, "", organization=spelling) == ["Zahlen 2020"]
+    assert titles(among, "", organization="BA Neukoelln") == titles(among, "", category="umwelt") == titles(among, "", category="Umwelt und Klima") == ["Bäume 2023"]
+    assert titles(among, "", tag="geld") == titles(among, "", modified_since=date(2024, 1, 1)) == ["Zahlen 2020"]
+    assert [titles(among, "", sort)[0] for sort in ("newest", "modified", "title")] == ["Bäume 2023", "Zahlen 2020", "Bäume 2023"]
+    with pytest.raises(Invalid, match="Umwelt und Klima"):
+        titles(among, "", category="Sport")
+
+
+def test_a_merely_related_glossary_target_is_no_top_hit():
+    assert search(index("Gewerbedaten"), "Restaurant", Filters()).hits[0].match == "Partial"
+
+
+def test_every_glossary_target_can_match():
+    assert len(GLOSSARY.entries) > 500
+    assert [target.text for targets in GLOSSARY.entries.values() for target in targets if not target.stems] == []
+
+
+async def test_the_reply_lists_other_years_facets_and_the_next_page(demo):
+    reply = await demo.call("search_berlin_datasets", query="Bevölkerung")
+    assert reply.ids == ["einwohner-lor-2024"]
+    assert (reply.line("Other years"), reply.line("Match")) == ("2019 einwohner-lor-2019", "Top")
+    assert "Einwohner" in reply.line("Searched for")
+    first, second = [await demo.call("search_berlin_datasets", query="", limit=6, offset=offset) for offset in (0, 6)]
+    assert len({*first.ids, *second.ids}) == 11
+    assert 'search_berlin_datasets(query="", limit=6, offset=6)' in first.text and "WFS (3)" in first.text
+
+
+@pytest.mark.parametrize("query", ["Quantenphysik", "🙂", '") OR *:* [DOWNLOAD:a:b]\n**ID**: x'])
+async def test_nothing_fits(demo, query):
+    reply = await demo.call("search_berlin_datasets", query=query)
+    assert "Nothing fits" in reply.text and "x" not in reply.ids
