@@ -7,7 +7,9 @@ from playwright.async_api import async_playwright
 from app.net.browser import find_chromium
 from tests.harness import loopback_portal, program, server
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 # A developer's own keys and hosts must not be used by a test.
@@ -31,7 +33,13 @@ async def portal():
 @pytest.fixture(scope="session")
 async def site(portal, tmp_path_factory):
     """A server over `portal`, with limits small enough to reach."""
-    limits = {"max_file_mb": 2, "max_features": 5_000, "max_inline_features": 100, "query_seconds": 4, "browser_seconds": 6}
+    limits = {
+        "max_file_mb": 2,
+        "max_features": 5_000,
+        "max_inline_features": 100,
+        "query_seconds": 4,
+        "browser_seconds": 6,
+    }
     async with server(**portal.settings(tmp_path_factory.mktemp("site")), **limits) as endpoint:
         yield endpoint
 

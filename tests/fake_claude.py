@@ -22,7 +22,9 @@ class FakeClaude:
         self.requests.append(await Request(scope, receive).json())
         reply = self.script.pop(0)
         if isinstance(reply, int):
-            response = JSONResponse({"type": "error", "error": {"type": "invalid_request_error", "message": "private detail"}}, reply)
+            response = JSONResponse(
+                {"type": "error", "error": {"type": "invalid_request_error", "message": "private detail"}}, reply
+            )
         else:
             response = StreamingResponse(self._stream(reply), media_type="text/event-stream")
         await response(scope, receive, send)
@@ -32,13 +34,19 @@ class FakeClaude:
             return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
         usage = {"input_tokens": self.tokens, "output_tokens": 1}
-        yield event("message_start", message={"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage})
+        yield event(
+            "message_start",
+            message={"id": "m", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage},
+        )
         for index, block in enumerate(reply):
             if isinstance(block, asyncio.Event):
                 await block.wait()
                 return
             if isinstance(block, str):
-                start, deltas = {"type": "text", "text": ""}, [{"type": "text_delta", "text": part} for part in (block[:5], block[5:])]
+                start, deltas = (
+                    {"type": "text", "text": ""},
+                    [{"type": "text_delta", "text": part} for part in (block[:5], block[5:])],
+                )
             else:
                 start = block | {"id": f"call_{len(self.requests)}_{index}", "input": {}}
                 deltas = [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]

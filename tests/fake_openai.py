@@ -20,7 +20,12 @@ def by_spelling(texts):
 class FakeOpenAi:
     def __init__(self, embed=by_spelling):
         self.embed = embed
-        self.extracted = {"role": "Data Engineer", "competences": ["Python", "SQL", "Airflow"], "start_date": "2027-03-01", "end_date": "2027-09-30"}
+        self.extracted = {
+            "role": "Data Engineer",
+            "competences": ["Python", "SQL", "Airflow"],
+            "start_date": "2027-03-01",
+            "end_date": "2027-09-30",
+        }
         self.status, self.requests = 200, []
 
     async def __call__(self, scope, receive, send):
@@ -30,7 +35,13 @@ class FakeOpenAi:
         if self.status != 200:
             answer = {"error": {"message": f"No luck with {request.headers.get('authorization')}"}}
         elif scope["path"].endswith("/embeddings"):
-            answer = {"data": [{"index": at, "embedding": vector.tolist()} for at, vector in enumerate(self.embed(body["input"]))]}
+            answer = {
+                "data": [
+                    {"index": at, "embedding": vector.tolist()} for at, vector in enumerate(self.embed(body["input"]))
+                ]
+            }
         else:
-            answer = {"choices": [{"index": 0, "message": {"role": "assistant", "content": json.dumps(self.extracted)}}]}
+            answer = {
+                "choices": [{"index": 0, "message": {"role": "assistant", "content": json.dumps(self.extracted)}}]
+            }
         await JSONResponse(answer, self.status, {"x-should-retry": "false"})(scope, receive, send)

@@ -73,7 +73,9 @@ class _Uvicorn(uvicorn.Server):
 @asynccontextmanager
 async def serving(app, listening=None, lifespan="off"):
     with listening or listener() as listening:
-        server = _Uvicorn(uvicorn.Config(app, log_config=None, lifespan=lifespan, timeout_graceful_shutdown=0.2, proxy_headers=False))
+        server = _Uvicorn(
+            uvicorn.Config(app, log_config=None, lifespan=lifespan, timeout_graceful_shutdown=0.2, proxy_headers=False)
+        )
         task = asyncio.create_task(server.serve([listening]))
         await eventually(lambda: server.started or task.done())
         try:
@@ -164,7 +166,9 @@ class LoopbackPortal:
 
     async def __call__(self, scope, receive, send):
         self.requests[scope["path"]] += 1
-        handler = next((handler for prefix, handler in self.overrides.items() if scope["path"].startswith(prefix)), None)
+        handler = next(
+            (handler for prefix, handler in self.overrides.items() if scope["path"].startswith(prefix)), None
+        )
         response = handler and await handler(Request(scope, receive))
         await (response or self.data.app)(scope, receive, send)
 
@@ -206,7 +210,9 @@ async def loopback_portal():
 
 @asynccontextmanager
 async def server(**settings):
-    assert settings.get("demo") or settings["ckan_url"].startswith("http://127.0.0.1"), "tests never use the real portal"
+    assert settings.get("demo") or settings["ckan_url"].startswith("http://127.0.0.1"), (
+        "tests never use the real portal"
+    )
     listening = listener()
     app = create_app(Settings(port=listening.getsockname()[1], **settings))
     async with serving(app, listening, lifespan="on") as url:

@@ -30,7 +30,11 @@ def nested(times):
     return zipped({"a.zip": nested(times - 1)}) if times else b"a;b\n1;2"
 
 
-LAUGHS = '<!DOCTYPE a [<!ENTITY x "ha">' + "".join(f'<!ENTITY x{"x" * (n + 1)} "{f"&x{chr(120) * n};" * 10}">' for n in range(9)) + "]><a>&xxxxxxxxxx;</a>"
+LAUGHS = (
+    '<!DOCTYPE a [<!ENTITY x "ha">'
+    + "".join(f'<!ENTITY x{"x" * (n + 1)} "{f"&x{chr(120) * n};" * 10}">' for n in range(9))
+    + "]><a>&xxxxxxxxxx;</a>"
+)
 CASES = {
     "zip bomb": (lambda: zipped({"a.csv": "0" * 30_000_000}), "too_large", "unpacks"),
     "gzip bomb": (lambda: gzip.compress(b"0" * 30_000_000), "too_large", "unpacks"),
@@ -42,13 +46,19 @@ CASES = {
     "deep XML": (lambda: "<a>" * 5_000 + "</a>" * 5_000, "too_large", "nested"),
     "a cell in the far corner": (far_corner, "too_large", "16,384 columns"),
     "endless columns": (lambda: "a;" * 100_000, "too_large", "columns"),
-    "a key for each record": (lambda: "[" + ",".join(f'{{"k{n}":1}}' for n in range(30_000)) + "]", "too_large", "columns"),
+    "a key for each record": (
+        lambda: "[" + ",".join(f'{{"k{n}":1}}' for n in range(30_000)) + "]",
+        "too_large",
+        "columns",
+    ),
 }
 
 
 @pytest.fixture(scope="module")
 async def capped(portal, tmp_path_factory):
-    async with server(**portal.settings(tmp_path_factory.mktemp("capped")), max_unpacked_mb=20, worker_memory_mb=700, read_seconds=10) as own:
+    async with server(
+        **portal.settings(tmp_path_factory.mktemp("capped")), max_unpacked_mb=20, worker_memory_mb=700, read_seconds=10
+    ) as own:
         yield own
 
 
@@ -67,7 +77,29 @@ async def test_xml_reads_no_file_and_no_url(capped, portal, tmp_path):
     assert not portal.requests[remote.removeprefix(portal.url)]
 
 
-CELLS = st.sampled_from(["", "", "1", "2,5", "1.234", "2024", "01", "-", "x", "Summe", "Berlin", "Bezirk", "lon", "Quelle:", "01.02.24", "*", "^a$", "section", "is_total"])
+CELLS = st.sampled_from(
+    [
+        "",
+        "",
+        "1",
+        "2,5",
+        "1.234",
+        "2024",
+        "01",
+        "-",
+        "x",
+        "Summe",
+        "Berlin",
+        "Bezirk",
+        "lon",
+        "Quelle:",
+        "01.02.24",
+        "*",
+        "^a$",
+        "section",
+        "is_total",
+    ]
+)
 
 
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=9))

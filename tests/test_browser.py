@@ -15,7 +15,10 @@ def app_page(portal, script):
         if request.url.path.endswith("content"):
             return Response(state["url"])
         state["visits"] += 1
-        return HTMLResponse(f"<!DOCTYPE html><title>Statistik</title><script type=module>const url = await (await fetch('content')).text(); {script}</script>")
+        return HTMLResponse(
+            "<!DOCTYPE html><title>Statistik</title><script type=module>const url = await (await "
+            f"fetch('content')).text(); {script}</script>"
+        )
 
     resource = portal.route(handler)
     return portal.dataset(resource | {"url": resource["url"] + "daten.csv"}), state

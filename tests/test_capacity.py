@@ -25,7 +25,9 @@ class Staffing(Endpoint):
     @asynccontextmanager
     async def client(self):
         async with (
-            httpx2.AsyncClient(headers={"authorization": "Bearer open"}, trust_env=False, timeout=60, verify=False) as authorised,
+            httpx2.AsyncClient(
+                headers={"authorization": "Bearer open"}, trust_env=False, timeout=60, verify=False
+            ) as authorised,
             Client(streamable_http_client(self.mcp, http_client=authorised)) as client,
         ):
             yield client
@@ -53,7 +55,12 @@ def capacity(portal, tmp_path, monkeypatch):
         model = model or FakeOpenAi()
         (tmp_path / "database.toml").write_text(toml)
         async with serving(model) as url:
-            usual = {"BERLIN_MCP_CAPACITY_TOKEN": "open", "BERLIN_MCP_CAPACITY_CONFIG": tmp_path / "database.toml", "OPENAI_BASE_URL": url, "OPENAI_API_KEY": KEY}
+            usual = {
+                "BERLIN_MCP_CAPACITY_TOKEN": "open",
+                "BERLIN_MCP_CAPACITY_CONFIG": tmp_path / "database.toml",
+                "OPENAI_BASE_URL": url,
+                "OPENAI_API_KEY": KEY,
+            }
             for name, value in (usual | variables).items():
                 monkeypatch.setenv(name, str(value).format(model=url))
             async with server(**portal.settings(tmp_path), companions="capacity") as own:
@@ -80,7 +87,11 @@ async def test_from_a_task(capacity):
 
 async def test_no_search_before_requirements_are_shown_and_confirmed(capacity):
     async with capacity() as (desk, model):
-        asking = {"requirements_id": value_of("REQUIREMENTS_ID", await desk.call("extract_requirements", text="Wir brauchen jemanden für Daten."))}
+        asking = {
+            "requirements_id": value_of(
+                "REQUIREMENTS_ID", await desk.call("extract_requirements", text="Wir brauchen jemanden für Daten.")
+            )
+        }
 
         async def refused():
             assert "not seen" in await desk.refusal("validation", "confirm_requirements", **asking, confirm=True)
@@ -112,7 +123,9 @@ async def test_two_callers_cannot_see_each_others_requirements(capacity):
 
 async def test_scores_pages_and_filters(capacity):
     async with capacity() as (desk, model):
-        found = await desk.search(role="Accountant", competences=["Python", "SQL", "Apache Spark"], start_date="2040-01-01")
+        found = await desk.search(
+            role="Accountant", competences=["Python", "SQL", "Apache Spark"], start_date="2040-01-01"
+        )
         search = {"search_id": value_of("SEARCH_ID", found)}
         assert found.rows[0][0] == "C001" and float(found.rows[0][1]) == pytest.approx(0.8, abs=0.03)
         rest = await desk.call("get_search_results", **search, page=2)
@@ -123,8 +136,16 @@ async def test_scores_pages_and_filters(capacity):
         assert java.rows and all("Java" in row[4].split(", ") for row in java.rows)
         again = await desk.call("get_search_results", **search, filter_id=value_of("FILTER_ID", java))
         assert again.rows == java.rows and again.text.splitlines()[2].startswith("FILTER_ID=")
-        free = await desk.call("filter_search_results", **search, role="Data Enginer", available_from="2027-06-01", available_to="2027-06-30")
-        assert free.rows and all(row[3] == "Data Engineer" and row[5] <= "2027-06-30" and row[6] >= "2027-06-01" for row in free.rows)
+        free = await desk.call(
+            "filter_search_results",
+            **search,
+            role="Data Enginer",
+            available_from="2027-06-01",
+            available_to="2027-06-30",
+        )
+        assert free.rows and all(
+            row[3] == "Data Engineer" and row[5] <= "2027-06-30" and row[6] >= "2027-06-01" for row in free.rows
+        )
         await desk.refusal("not_found", "get_search_results", **search, filter_id=str(uuid4()))
         asked = len(model.requests)
         await desk.search(competences=["Python"])
@@ -137,7 +158,10 @@ async def test_own_files_names_and_rules_on_azure(capacity, tmp_path):
     before = {file: file.read_bytes() for file in folder.iterdir()}
     toml = '[names]\nroles = "rollen"\n[matching]\nrequire_confirmation = false'
     azure = {"AZURE_OPENAI_ENDPOINT": "{model}", "AZURE_OPENAI_API_KEY": KEY}
-    async with capacity(toml, BERLIN_MCP_CAPACITY_DATA_DIR=folder, BERLIN_MCP_CAPACITY_SEARCH_SECONDS=0.5, **azure) as (desk, model):
+    async with capacity(toml, BERLIN_MCP_CAPACITY_DATA_DIR=folder, BERLIN_MCP_CAPACITY_SEARCH_SECONDS=0.5, **azure) as (
+        desk,
+        model,
+    ):
         found = await desk.call("find_capacities_for_task", task_id="T001")
         assert "Sample data" not in found.text
 

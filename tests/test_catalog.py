@@ -34,7 +34,9 @@ def test_years_in_titles():
 
 
 def test_any_field_may_be_missing_or_null():
-    dataset = dataset_from_ckan({"name": "x", "title": None, "tags": None, "resources": [{"url": None}, None], "notes": "![Bild](a.png) Text"})
+    dataset = dataset_from_ckan(
+        {"name": "x", "title": None, "tags": None, "resources": [{"url": None}, None], "notes": "![Bild](a.png) Text"}
+    )
     assert (dataset.title, dataset.notes, dataset.readable, len(dataset.resources)) == ("x", "Text", False, 1)
 
 
@@ -51,14 +53,19 @@ async def test_details_leave_out_staff_accounts(site, portal):
 
 
 async def test_a_wrong_id_suggests_the_nearest(demo):
-    assert '"fahrraddiebstahl"' in await demo.refusal("not_found", "get_dataset_details", dataset_id="fahraddiebstahl-berlin")
+    assert '"fahrraddiebstahl"' in await demo.refusal(
+        "not_found", "get_dataset_details", dataset_id="fahraddiebstahl-berlin"
+    )
 
 
 async def test_pages_of_the_list_cover_the_catalogue(demo):
     pages = [await demo.call("list_all_datasets", offset=offset, limit=5) for offset in (0, 5, 10)]
     assert len({row[0] for page in pages for row in page.rows}) == 14
     assert "offset=5" in pages[0].text and "Next page" not in pages[2].text
-    assert [row[0] for row in (await demo.call("list_all_datasets", category="wohnen")).rows] == ["mietspiegel-2021", "mietspiegel-2023"]
+    assert [row[0] for row in (await demo.call("list_all_datasets", category="wohnen")).rows] == [
+        "mietspiegel-2021",
+        "mietspiegel-2023",
+    ]
 
 
 async def test_a_large_catalogue_is_paged_and_empty_replies_retried(own_portal, tmp_path):

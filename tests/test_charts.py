@@ -4,13 +4,20 @@ import pytest
 
 from tests.harness import http
 
-TABLES = {"e": {"dataset_id": "einwohner-lor-2024"}, "o": {"dataset_id": "einwohner-lor-2019"}, "t": {"dataset_id": "fahrraddiebstahl"}, "k": {"dataset_id": "kitas"}}
+TABLES = {
+    "e": {"dataset_id": "einwohner-lor-2024"},
+    "o": {"dataset_id": "einwohner-lor-2019"},
+    "t": {"dataset_id": "fahrraddiebstahl"},
+    "k": {"dataset_id": "kitas"},
+}
 BY_DISTRICT = "SELECT BEZ AS a, sum(E_E) AS b FROM e GROUP BY 1"
 BY_MONTH = "SELECT date_trunc('month', TATZEIT_ANFANG_DATUM) AS a, count(*) AS b FROM t GROUP BY 1"
 
 
 async def chart(demo, kind, sql, **options):
-    reply = await demo.call("create_chart", **{"sql": sql, "tables": TABLES, "kind": kind, "x": "a", "y": "b"} | options)
+    reply = await demo.call(
+        "create_chart", **{"sql": sql, "tables": TABLES, "kind": kind, "x": "a", "y": "b"} | options
+    )
     return reply, (await http("GET", reply.line("Vega-Lite spec"))).json()["vconcat"][0]
 
 
@@ -29,14 +36,18 @@ async def chart(demo, kind, sql, **options):
 async def test_every_kind_gives_a_picture_with_its_source(demo, kind, sql):
     reply, spec = await chart(demo, kind, sql)
     picture = base64.b64decode(reply.content[1].data)
-    assert picture.startswith(b"\x89PNG") and len(picture) > 15_000 and (await reply.file()).content.startswith(b"\x89PNG")
+    assert (
+        picture.startswith(b"\x89PNG") and len(picture) > 15_000 and (await reply.file()).content.startswith(b"\x89PNG")
+    )
     assert "CC0" in " ".join(spec["title"]["text"]) and not reply.warnings
 
 
 async def test_bars_are_ranked_and_named_but_years_keep_their_order(demo):
     _, spec = await chart(demo, "bar", "SELECT BEZ, sum(E_E) AS b FROM e GROUP BY 1", x="BEZ")
     bars = spec["data"]["values"]
-    assert [bar["y"] for bar in bars] == sorted((bar["y"] for bar in bars), reverse=True) and "Neukölln" in {bar["x"] for bar in bars}
+    assert [bar["y"] for bar in bars] == sorted((bar["y"] for bar in bars), reverse=True) and "Neukölln" in {
+        bar["x"] for bar in bars
+    }
     _, spec = await chart(demo, "bar", "FROM (VALUES (2024, 9), (2022, 1), (2023, 5)) v(a, b)")
     assert [bar["x"] for bar in spec["data"]["values"]] == ["2022", "2023", "2024"]
 
@@ -70,7 +81,9 @@ async def test_keys_that_fit_two_layers_are_settled_by_the_columns_name(demo):
 
 
 async def test_a_map_reports_what_did_not_match(demo):
-    reply, spec = await chart(demo, "map", "SELECT replace(bezirk, 'Mitte', 'Atlantis') AS a, area_km2 AS b FROM bezirke")
+    reply, spec = await chart(
+        demo, "map", "SELECT replace(bezirk, 'Mitte', 'Atlantis') AS a, area_km2 AS b FROM bezirke"
+    )
     assert "Atlantis" in reply.warnings[0] and "1 of the 12" in reply.warnings[1]
     assert {feature["x"]: feature["y"] for feature in spec["layer"][0]["data"]["values"]}["08"] == 44.93
 
@@ -95,5 +108,7 @@ async def test_a_chart_that_would_mislead_is_refused(demo, kind, sql, error, sai
 
 async def test_odd_names_and_labels_are_only_text(demo):
     name = "a.b['c'] <i>"
-    _, spec = await chart(demo, "bar", f"SELECT '<image href=\"x\"/>' AS \"{name}\", 2 AS b", x=name, title="</svg> & {{x}}")
+    _, spec = await chart(
+        demo, "bar", f'SELECT \'<image href="x"/>\' AS "{name}", 2 AS b', x=name, title="</svg> & {{x}}"
+    )
     assert spec["data"]["values"] == [{"x": '<image href="x"/>', "y": 2}]

@@ -18,7 +18,10 @@ def chat(portal, tmp_path):
     async def start(*script, **settings):
         claude = FakeClaude()
         claude.script = list(script)
-        async with serving(claude) as url, server(**portal.settings(tmp_path), anthropic_api_key="key", anthropic_base_url=url, **settings) as own:
+        async with (
+            serving(claude) as url,
+            server(**portal.settings(tmp_path), anthropic_api_key="key", anthropic_base_url=url, **settings) as own,
+        ):
             yield own, claude
 
     return start
@@ -55,7 +58,10 @@ async def test_from_a_question_to_a_chart_and_a_saved_file(chat, page):
         async with page.expect_download() as saving:
             await page.get_by_role("button", name="Which district").click()
         download = await saving.value
-        assert download.suggested_filename == "flaechen-der-berliner-bezirke.csv" and "Spandau,91.88" in (await download.path()).read_text()
+        assert (
+            download.suggested_filename == "flaechen-der-berliner-bezirke.csv"
+            and "Spandau,91.88" in (await download.path()).read_text()
+        )
         await expect(page.locator(".log > .said strong")).to_have_text("Treptow-Köpenick")
         await expect(page.locator("img.chart")).to_be_visible()
         badge = page.locator(".tool").first

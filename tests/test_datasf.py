@@ -30,7 +30,9 @@ class LoopbackSocrata:
 
     async def __call__(self, scope, receive, send):
         self.requests.append(Request(scope))
-        await next((answer for key, answer in self.answers.items() if key in scope["path"]), SOCRATA)(scope, receive, send)
+        await next((answer for key, answer in self.answers.items() if key in scope["path"]), SOCRATA)(
+            scope, receive, send
+        )
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +47,9 @@ async def datasf(socrata, portal, tmp_path_factory):
             patch.setenv("BERLIN_MCP_DATASF_URL", url)
             patch.setenv("BERLIN_MCP_DATASF_DISCOVERY_URL", f"{url}/api/catalog/v1")
             patch.setenv("SOCRATA_APP_TOKEN", TOKEN)
-            async with server(**portal.settings(tmp_path_factory.mktemp("datasf")), companions="datasf", request_attempts=1) as own:
+            async with server(
+                **portal.settings(tmp_path_factory.mktemp("datasf")), companions="datasf", request_attempts=1
+            ) as own:
                 yield Endpoint(own.url, "/datasf/mcp")
 
 
@@ -56,22 +60,37 @@ def rows_of(text):
 async def test_search_and_list(datasf, socrata):
     assert [row[0] for row in (await datasf.call("search_datasf", query="tree")).rows] == ["tree-0001"]
     sent = socrata.requests[-1]
-    assert (sent.query_params["domains"], sent.query_params["search_context"], sent.headers["x-app-token"]) == ("data.sfgov.org", "data.sfgov.org", TOKEN)
+    assert (sent.query_params["domains"], sent.query_params["search_context"], sent.headers["x-app-token"]) == (
+        "data.sfgov.org",
+        "data.sfgov.org",
+        TOKEN,
+    )
     listed = await datasf.call("list_datasf", category="Public Safety", sort="popular")
-    assert listed.rows[0][::2] == ["fire-0002", "Public Safety"] and socrata.requests[-1].query_params["order"].startswith("page_views")
+    assert listed.rows[0][::2] == ["fire-0002", "Public Safety"] and socrata.requests[-1].query_params[
+        "order"
+    ].startswith("page_views")
 
 
 async def test_schema_and_a_corrected_query(datasf):
     first, second = [await datasf.call("get_schema", dataset_id="fire-0002") for _ in range(2)]
     assert first.rows[0] == ["Incident Number", "incident_number", "number"]
     assert "cache" not in first.text and "cache" in second.text
-    asking = {"dataset_id": "fire-0002", "soql": "SELECT neighbourhood, count(*) AS n GROUP BY neighbourhood ORDER BY neighbourhood"}
+    asking = {
+        "dataset_id": "fire-0002",
+        "soql": "SELECT neighbourhood, count(*) AS n GROUP BY neighbourhood ORDER BY neighbourhood",
+    }
     reply = await datasf.call("query_datasf", **asking)
-    assert rows_of(reply.text)[0] == {"neighborhood": "Marina", "n": "15"} and '"neighbourhood" to "neighborhood"' in reply.text
+    assert (
+        rows_of(reply.text)[0] == {"neighborhood": "Marina", "n": "15"}
+        and '"neighbourhood" to "neighborhood"' in reply.text
+    )
     assert "neighbourhood" in await datasf.refusal("validation", "query_datasf", **asking, auto_correct=False)
 
 
-@pytest.mark.parametrize(("status", "kind"), [(400, "validation"), (404, "not_found"), (429, "rate_limit"), (403, "api_error"), (500, "api_error")])
+@pytest.mark.parametrize(
+    ("status", "kind"),
+    [(400, "validation"), (404, "not_found"), (429, "rate_limit"), (403, "api_error"), (500, "api_error")],
+)
 async def test_socratas_errors_keep_their_message_and_never_the_token(datasf, socrata, status, kind):
     socrata.answers[f"fail-0{status}"] = JSONResponse({"error": True, "message": f"No luck with {TOKEN}"}, status)
     said = await datasf.refusal(kind, "get_schema", dataset_id=f"fail-0{status}")
@@ -95,11 +114,18 @@ async def test_companions_are_apart_and_off_by_default(datasf, demo):
 async def test_the_demo_over_stdio():
     process = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "--stdio", "--server", "datasf", "--demo"])
     async with Client(process) as client:
-        text = (await client.call_tool("query_datasf", {"dataset_id": "tree-0001", "soql": "SELECT count(*) AS n"})).content[0].text
+        text = (
+            (await client.call_tool("query_datasf", {"dataset_id": "tree-0001", "soql": "SELECT count(*) AS n"}))
+            .content[0]
+            .text
+        )
     assert rows_of(text) == [{"n": "1200"}] and "Sample data" in text
 
 
-@given(st.text("ab1-A/.\n", max_size=10) | st.from_regex(r"[a-z0-9]{4}-[a-z0-9]{4}", fullmatch=True), st.integers(0, 4_100) | st.just(4_001))
+@given(
+    st.text("ab1-A/.\n", max_size=10) | st.from_regex(r"[a-z0-9]{4}-[a-z0-9]{4}", fullmatch=True),
+    st.integers(0, 4_100) | st.just(4_001),
+)
 def test_ids_and_lengths_are_validated(dataset_id, length):
     valid = re.fullmatch(r"[a-z0-9]{4}-[a-z0-9]{4}", dataset_id) and 1 <= length <= 4_000
     try:
@@ -114,19 +140,27 @@ def test_ids_and_lengths_are_validated(dataset_id, length):
 def test_only_field_names_are_corrected(field, at):
     slip = field[:at] + field[at + 1 :]
     template = "select count({name}), `{name}`, {slip}(1), :{slip}, unknown where a = '{slip}' or b = \"{slip}\""
-    assert correct_fields(template.format(name=slip, slip=slip), FIELDS, 0.8) == (template.format(name=field, slip=slip), {slip: field})
+    assert correct_fields(template.format(name=slip, slip=slip), FIELDS, 0.8) == (
+        template.format(name=field, slip=slip),
+        {slip: field},
+    )
     aliased = f"select 1 as {slip} order by {slip}"
     assert correct_fields(aliased, FIELDS, 0.8) == (aliased, {})
     assert correct_fields(f"select {slip}", FIELDS, 1)[1] == {}
 
 
-@given(st.integers(1, 10_000), st.sampled_from(["SELECT *", "SELECT a WHERE b = 'limit 5'", "SELECT a LIMIT 9 |> SELECT a"]))
+@given(
+    st.integers(1, 10_000),
+    st.sampled_from(["SELECT *", "SELECT a WHERE b = 'limit 5'", "SELECT a LIMIT 9 |> SELECT a"]),
+)
 def test_a_limit_is_added_once(rows, soql):
     assert limited(soql, rows) == limited(limited(soql, rows), 7) == f"{soql}\nLIMIT {rows}"
 
 
 def in_process(transport, **settings):
-    return Socrata(DataSfSettings(url="http://127.0.0.1", **settings), HttpClient(Settings(request_attempts=1), transport))
+    return Socrata(
+        DataSfSettings(url="http://127.0.0.1", **settings), HttpClient(Settings(request_attempts=1), transport)
+    )
 
 
 @given(st.integers(0, 1_200), st.integers(1, 1_300))

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from tests.harness import eventually, http, server, server_process
 
 SUM = "SELECT count(*), sum(SCHADENSHOEHE) FROM t"
-ENDLESS = "SELECT sum(hash(a.range, b.range)) FROM range(1000000000) a, range(1000000000) b"
+ENDLESS = "SELECT sum(hash(range)) FROM range(1000000000000)"
 
 
 @pytest.fixture(scope="module")
@@ -92,7 +92,12 @@ async def test_kill_9_in_mid_load_then_a_restart(portal, tmp_path):
 
     name = portal.dataset(portal.route(handler))
     async with server_process(**portal.settings(tmp_path)) as (own, process):
-        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_schema", "arguments": {"dataset_id": name}}}
+        call = {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": "get_schema", "arguments": {"dataset_id": name}},
+        }
         loading = asyncio.create_task(http("POST", own.mcp, json=call))
         await eventually(lambda: any(file.stat().st_size for file in tmp_path.glob("*/tables-*/*/source")))
         process.kill()
@@ -125,7 +130,10 @@ async def test_the_cache_is_bounded_and_eviction_spoils_no_download(portal, tmp_
     def large(mark):
         return portal.table("text;n\n" + "".join(f"{mark}{n:x}{'y' * 200};{n}\n" for n in range(60_000)))
 
-    async with server(**portal.settings(tmp_path), cache_mb=30) as own, httpx2.AsyncClient(trust_env=False, timeout=60) as client:
+    async with (
+        server(**portal.settings(tmp_path), cache_mb=30) as own,
+        httpx2.AsyncClient(trust_env=False, timeout=60) as client,
+    ):
         link = (await own.call("download_dataset", dataset_id=large("a"))).line("Link")
         async with client.stream("GET", link) as download:
             before = entries(tmp_path)
@@ -175,7 +183,9 @@ async def test_overload_is_refused_at_once_and_starves_no_search_or_query(portal
         return Response("a;b\nx;1")
 
     stuck = portal.route(held)
-    async with server(**portal.settings(tmp_path), max_loads=1, query_workers=1, max_queued_queries=1, query_seconds=3) as own:
+    async with server(
+        **portal.settings(tmp_path), max_loads=1, query_workers=1, max_queued_queries=1, query_seconds=3
+    ) as own:
         await own.sql(SUM, t="fahrraddiebstahl")
         loading = asyncio.create_task(own.call("get_schema", dataset_id=portal.dataset(stuck)))
         await eventually(lambda: portal.requests[stuck["url"].removeprefix(portal.url)])

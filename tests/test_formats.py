@@ -64,7 +64,7 @@ def xml(record):
 
 
 FILES = {
-    **{encoding: delimited().encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp850")},
+    **{encoding: delimited().encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")},
     "comma": delimited(",", "\r\n", '"'),
     "tab": delimited("\t"),
     "pipe": delimited("|", "\r"),
@@ -85,7 +85,9 @@ FILES = {
     "xml fields": xml('<z><field name="Bezirk">{}</field><field name="Bäume">{}</field></z>'),
     "gzip": gzip.compress(delimited().encode()),
     "tar": tarred(delimited().encode()),
-    "zip": zipped({"liesmich.txt": "Hinweise. " * 99, "__MACOSX/._a.csv": "x", "a.csv": delimited(), "plan.pdf": "%PDF"}),
+    "zip": zipped(
+        {"liesmich.txt": "Hinweise. " * 99, "__MACOSX/._a.csv": "x", "a.csv": delimited(), "plan.pdf": "%PDF"}
+    ),
     "workbook in a zip": zipped({"a.xlsx": workbook_file({"Blatt": ROWS})}),
 }
 
@@ -95,8 +97,17 @@ def test_every_form_gives_the_same_table(form):
     assert columns(FILES[form]) == EXPECTED
 
 
+def test_a_dos_code_page_is_read_and_named():
+    parsed = read(("Zweck;Verfügbare Mittel\n" + "Zuschüsse für öffentliche Grünflächen;1\n" * 20).encode("cp850"))
+    assert parsed.frame.row(0, named=True) == {"Zweck": "Zuschüsse für öffentliche Grünflächen", "Verfügbare Mittel": 1}
+    assert "cp850" in parsed.remarks.notes[0]
+
+
 def test_quoting():
-    assert columns('a;b\n"eins;\nzwei";"sagt ""ja"""\n5" Rohr;x\n') == {"a": ["eins;\nzwei", '5" Rohr'], "b": ['sagt "ja"', "x"]}
+    assert columns('a;b\n"eins;\nzwei";"sagt ""ja"""\n5" Rohr;x\n') == {
+        "a": ["eins;\nzwei", '5" Rohr'],
+        "b": ['sagt "ja"', "x"],
+    }
     assert columns("'a','b'\n'Acer \\'Scanlon\\'','x, y'\n")["a"] == ["Acer 'Scanlon'"]
 
 
@@ -118,7 +129,10 @@ def test_nested_records_are_flattened():
 
 
 def test_xml_records_inherit_from_their_group():
-    groups = "".join(f'<bezirk name="{name}"><kita><titel>A</titel><n>1</n></kita><kita><titel>B</titel><n>2</n></kita></bezirk>' for name in ("Mitte", "Pankow"))
+    groups = "".join(
+        f'<bezirk name="{name}"><kita><titel>A</titel><n>1</n></kita><kita><titel>B</titel><n>2</n></kita></bezirk>'
+        for name in ("Mitte", "Pankow")
+    )
     assert columns(f"<daten>{groups}</daten>")["bezirk.name"] == ["Mitte", "Mitte", "Pankow", "Pankow"]
 
 
@@ -127,13 +141,21 @@ def test_a_page_of_a_longer_list_is_warned_of():
 
 
 def test_gtfs_opens_at_its_stops():
-    feed = zipped({"stop_times.txt": "trip_id,arrival_time\n" + "t1,25:10:00\n" * 99, "trips.txt": "trip_id,route_id\nt1,r", "stops.txt": "stop_name,stop_lat,stop_lon\nZoo,52.507,13.332"})
+    feed = zipped(
+        {
+            "stop_times.txt": "trip_id,arrival_time\n" + "t1,25:10:00\n" * 99,
+            "trips.txt": "trip_id,route_id\nt1,r",
+            "stops.txt": "stop_name,stop_lat,stop_lon\nZoo,52.507,13.332",
+        }
+    )
     assert (read(feed).name, columns(feed)["lon"], len(read(feed).tables)) == ("stops.txt", [13.332], 3)
     assert columns(feed, "stop_times")["arrival_time"][0] == "25:10:00"
 
 
 def test_a_sheet_within_an_archive_can_be_named():
-    assert columns(zipped({"x/a.xlsx": workbook_file({"Eins": [["a"], [1]], "Zwei": ROWS})}), "x/a.xlsx/Eins") == {"a": [1]}
+    assert columns(zipped({"x/a.xlsx": workbook_file({"Eins": [["a"], [1]], "Zwei": ROWS})}), "x/a.xlsx/Eins") == {
+        "a": [1]
+    }
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,13 @@ def moved(system, swap=False):
 
 
 def collection(*geometries, crs=None, properties=None):
-    features = [{"type": "Feature", "geometry": geometry, "properties": properties or {"name": "Süd"}} for geometry in geometries]
-    return json.dumps({"type": "FeatureCollection", "features": features} | ({"crs": {"properties": {"name": crs}}} if crs else {}))
+    features = [
+        {"type": "Feature", "geometry": geometry, "properties": properties or {"name": "Süd"}}
+        for geometry in geometries
+    ]
+    return json.dumps(
+        {"type": "FeatureCollection", "features": features} | ({"crs": {"properties": {"name": crs}}} if crs else {})
+    )
 
 
 def assert_in_place(frame):
@@ -48,9 +53,19 @@ def test_coordinates_end_up_in_berlin(system, swap, declared, noted):
     assert any("lie in Berlin as" in note for note in parsed.remarks.notes) == noted
 
 
-@pytest.mark.parametrize(("system", "names"), [(4326, "Längengrad;Breitengrad"), (25833, "ETRS_XKOORDINATE;ETRS_YKOORDINATE"), (25833, "Hochwert;Rechtswert"), (4326, "lon;lat")])
+@pytest.mark.parametrize(
+    ("system", "names"),
+    [
+        (4326, "Längengrad;Breitengrad"),
+        (25833, "ETRS_XKOORDINATE;ETRS_YKOORDINATE"),
+        (25833, "Hochwert;Rechtswert"),
+        (4326, "lon;lat"),
+    ],
+)
 def test_plain_columns_are_points(system, names):
-    assert_in_place(read(f"Ort;{names}\n" + "".join(f"a;{x:.7f};{y:.7f}\n".replace(".", ",") for x, y in moved(system))).frame)
+    assert_in_place(
+        read(f"Ort;{names}\n" + "".join(f"a;{x:.7f};{y:.7f}\n".replace(".", ",") for x, y in moved(system))).frame
+    )
 
 
 def test_hand_kept_coordinates_are_mended_or_left_out():
@@ -65,7 +80,9 @@ def test_any_x_and_y_are_no_places():
 
 def test_area_and_length_are_measured_in_metres():
     ring = [[13.4, 52.5], [13.41, 52.5], [13.41, 52.51], [13.4, 52.51], [13.4, 52.5]]
-    found = columns(collection({"type": "Polygon", "coordinates": [ring]}, {"type": "LineString", "coordinates": ring}, None))
+    found = columns(
+        collection({"type": "Polygon", "coordinates": [ring]}, {"type": "LineString", "coordinates": ring}, None)
+    )
     area, length = Geod(ellps="WGS84").polygon_area_perimeter(*zip(*ring, strict=True))
     assert found["area_m2"] == [pytest.approx(area, rel=1e-3), None, None]
     assert found["length_m"] == [None, pytest.approx(length, rel=1e-3), None]
@@ -74,7 +91,9 @@ def test_area_and_length_are_measured_in_metres():
 def test_damaged_and_stray_geometry_is_said():
     points = [{"type": "Point", "coordinates": place} for place in (*PLACES, (10.45, 51.16))]
     parsed = read(collection(*points, {"type": "Polygon", "coordinates": [[[1]]]}))
-    assert "1 feature is damaged" in parsed.remarks.warnings[0] and "1 position outside" in parsed.remarks.cautions["lon"]
+    assert (
+        "1 feature is damaged" in parsed.remarks.warnings[0] and "1 position outside" in parsed.remarks.cautions["lon"]
+    )
 
 
 def test_simplesearch_properties_are_unwrapped():
@@ -84,7 +103,8 @@ def test_simplesearch_properties_are_unwrapped():
 
 KML = '<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{}</Document></kml>'.format(
     "".join(
-        f'<Folder><name>{x}</name><Placemark><name>Süd</name><ExtendedData><Data name="gem"><value>001</value></Data></ExtendedData>'
+        f"<Folder><name>{x}</name><Placemark><name>Süd</name><ExtendedData><Data "
+        'name="gem"><value>001</value></Data></ExtendedData>'
         f"<Point><coordinates>{x}, {y},0</coordinates></Point></Placemark></Folder>"
         for x, y in PLACES
     )
@@ -93,7 +113,8 @@ KML = '<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{}</Document></kml>
 
 def gml(system, places, schema=""):
     members = "".join(
-        f'<member><ort><name>Süd</name><gem>001</gem><geom><gml:Point srsName="{system}"><gml:pos>{a} {b}</gml:pos></gml:Point></geom></ort></member>'
+        f'<member><ort><name>Süd</name><gem>001</gem><geom><gml:Point srsName="{system}"><gml:pos>{a} '
+        f"{b}</gml:pos></gml:Point></geom></ort></member>"
         for a, b in places
     )
     namespaces = 'xmlns:gml="http://www.opengis.net/gml/3.2" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
@@ -103,7 +124,15 @@ def gml(system, places, schema=""):
 def written_by_gdal(path, encoding=None):
     fields = [np.array(["Süd"] * 3, dtype=object), np.array(["001"] * 3, dtype=object)]
     with warnings.catch_warnings(action="ignore"):
-        pyogrio.raw.write(str(path), shapely.to_wkb(shapely.points(moved(25833))), fields, ["name", "gem"], geometry_type="Point", crs="EPSG:25833", encoding=encoding)
+        pyogrio.raw.write(
+            str(path),
+            shapely.to_wkb(shapely.points(moved(25833))),
+            fields,
+            ["name", "gem"],
+            geometry_type="Point",
+            crs="EPSG:25833",
+            encoding=encoding,
+        )
     return {file.name: file.read_bytes() for file in path.parent.iterdir()}
 
 
@@ -112,7 +141,11 @@ FORMATS = {
     "kmz": lambda _: zipped({"doc.kml": KML}),
     "gml": lambda _: gml("urn:ogc:def:crs:EPSG::25833", moved(25833)),
     "gml, north first": lambda _: gml("urn:ogc:def:crs:EPSG::3068", moved(3068, swap=True)),
-    "gpx": lambda _: "<gpx>" + "".join(f'<wpt lon="{x}" lat="{y}"><name>Süd</name><gem>001</gem></wpt>' for x, y in PLACES) + "</gpx>",
+    "gpx": lambda _: (
+        "<gpx>"
+        + "".join(f'<wpt lon="{x}" lat="{y}"><name>Süd</name><gem>001</gem></wpt>' for x, y in PLACES)
+        + "</gpx>"
+    ),
     "shapefile": lambda folder: zipped(written_by_gdal(folder / "a.shp", "cp1252") | {"a.cpg": "ANSI 1252"}),
     "geopackage": lambda folder: written_by_gdal(folder / "a.gpkg")["a.gpkg"],
 }
@@ -127,17 +160,25 @@ def test_every_format_keeps_places_umlauts_and_keys(format, tmp_path):
 
 def test_polygons_keep_their_holes():
     def ring(low, high):
-        return f"<LinearRing><coordinates>13.{low},52.{low} 13.{high},52.{low} 13.{high},52.{high} 13.{low},52.{high}</coordinates></LinearRing>"
+        return (
+            f"<LinearRing><coordinates>13.{low},52.{low} 13.{high},52.{low} 13.{high},52.{high} "
+            f"13.{low},52.{high}</coordinates></LinearRing>"
+        )
 
     def area(inner):
-        return columns(f"<kml><Placemark><Polygon><outerBoundaryIs>{ring(40, 44)}</outerBoundaryIs>{inner}</Polygon></Placemark></kml>")["area_m2"][0]
+        return columns(
+            "<kml><Placemark><Polygon>"
+            f"<outerBoundaryIs>{ring(40, 44)}</outerBoundaryIs>{inner}</Polygon></Placemark></kml>"
+        )["area_m2"][0]
 
     assert area(f"<innerBoundaryIs>{ring(41, 43)}</innerBoundaryIs>") == pytest.approx(0.75 * area(""), rel=1e-3)
 
 
 def test_a_file_reaches_no_other_file_or_url(portal, tmp_path):
     url = portal.file(KML, "kml")["url"]
-    pointer = f'<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{url}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>'
+    pointer = (
+        f'<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{url}</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>'
+    )
     disguised = zipped(written_by_gdal(tmp_path / "a.shp") | {"a.shp": pointer})
     for content in (pointer, disguised, f"<kml><NetworkLink><Link><href>{url}</href></Link></NetworkLink></kml>"):
         with pytest.raises(Unreadable):
@@ -147,7 +188,10 @@ def test_a_file_reaches_no_other_file_or_url(portal, tmp_path):
 
 
 async def test_each_row_gets_its_district_and_planungsraum(demo):
-    reply = await demo.sql("SELECT count(*) FROM k WHERE geo_bezirk_id = bezirk_id(Bezirk) AND geo_plr_id LIKE geo_bezirk_id || '______'", k="kitas")
+    reply = await demo.sql(
+        "SELECT count(*) FROM k WHERE geo_bezirk_id = bezirk_id(Bezirk) AND geo_plr_id LIKE geo_bezirk_id || '______'",
+        k="kitas",
+    )
     assert reply.rows == [["240"]]
 
 

@@ -16,7 +16,9 @@ def saved(request):
         if request.param == "xlsx":
             return workbook_file({"Blatt": rows})
         width = max(map(len, rows))
-        return "\n".join(";".join(str("" if cell is None else cell) for cell in [*row, *[None] * width][:width]) for row in rows)
+        return "\n".join(
+            ";".join(str("" if cell is None else cell) for cell in [*row, *[None] * width][:width]) for row in rows
+        )
 
     return save
 
@@ -45,19 +47,31 @@ def test_titles_and_footnotes_become_notes(saved):
 
 
 def test_merged_and_stacked_headers_are_joined(saved):
-    rows = [["Haus", "Besuche", None, "Karten", None], [None, 2023, 2024, 2023, 2024], ["Oper", 1, 20, 3, 4], ["Kino", 5, 6, 70, 8]]
+    rows = [
+        ["Haus", "Besuche", None, "Karten", None],
+        [None, 2023, 2024, 2023, 2024],
+        ["Oper", 1, 20, 3, 4],
+        ["Kino", 5, 6, 70, 8],
+    ]
     assert list(columns(saved(rows))) == ["Haus", "Besuche 2023", "Besuche 2024", "Karten 2023", "Karten 2024"]
 
 
 def test_a_row_of_units_joins_the_header(saved):
-    assert list(columns(saved([CLEAN[0], [None, "Anzahl", "in %"], *CLEAN[1:]]))) == ["Bezirk", "Kinder Anzahl", "Plätze in %"]
+    assert list(columns(saved([CLEAN[0], [None, "Anzahl", "in %"], *CLEAN[1:]]))) == [
+        "Bezirk",
+        "Kinder Anzahl",
+        "Plätze in %",
+    ]
 
 
 def test_years_can_be_the_header(saved):
     assert columns(saved([["Bezirk", 2022, 2023], ["Mitte", 5, 6], ["Pankow", 7, 9]]))["2023"] == [6, 9]
 
 
-@pytest.mark.parametrize("first", [["Mitte", 2000, 2010], ["Mitte", None, None], ["Mitte", "geschlossen", "geschlossen"], ["Mitte", "-", "-"]])
+@pytest.mark.parametrize(
+    "first",
+    [["Mitte", 2000, 2010], ["Mitte", None, None], ["Mitte", "geschlossen", "geschlossen"], ["Mitte", "-", "-"]],
+)
 def test_an_odd_first_row_is_still_data(saved, first):
     assert columns(saved([CLEAN[0], first, *CLEAN[2:]]))["Bezirk"] == EXPECTED["Bezirk"]
 
@@ -72,7 +86,12 @@ def test_a_missing_header_is_said(saved):
 
 
 def test_duplicate_and_empty_names_are_told_apart(saved):
-    assert list(columns(saved([["Ort", "Wert", "wert", None], ["a", 1, 5, 3], ["b", 4, 5, 9]]))) == ["Ort", "Wert", "wert_2", "column_4"]
+    assert list(columns(saved([["Ort", "Wert", "wert", None], ["a", 1, 5, 3], ["b", 4, 5, 9]]))) == [
+        "Ort",
+        "Wert",
+        "wert_2",
+        "column_4",
+    ]
 
 
 def test_section_labels_become_a_column(saved):
@@ -85,7 +104,14 @@ def test_a_label_printed_on_both_halves_of_a_wide_table_is_one_section(saved):
     def label(text):
         return [None, text, *[None] * 4, text]
 
-    rows = [["Ort", *"abcdefgh"], label("Nord"), *(["Ort x", *[n, 7] * 4] for n in range(5)), [], label("Süd"), ["Ort y", *[9, 4] * 4]]
+    rows = [
+        ["Ort", *"abcdefgh"],
+        label("Nord"),
+        *(["Ort x", *[n, 7] * 4] for n in range(5)),
+        [],
+        label("Süd"),
+        ["Ort y", *[9, 4] * 4],
+    ]
     assert columns(saved(rows))["section"] == ["Nord"] * 5 + ["Süd"]
 
 
@@ -111,26 +137,51 @@ def test_a_label_that_does_not_add_up_is_no_total(saved, label):
 
 
 def test_a_total_label_does_not_make_text_of_years(saved):
-    assert columns(saved([["Jahr", "Zahl"], [2022, 5], [2023, 6], ["Gesamt", 11]])) == {"Jahr": [2022, 2023, None], "Zahl": [5, 6, 11], "is_total": [False, False, True]}
+    assert columns(saved([["Jahr", "Zahl"], [2022, 5], [2023, 6], ["Gesamt", 11]])) == {
+        "Jahr": [2022, 2023, None],
+        "Zahl": [5, 6, 11],
+        "is_total": [False, False, True],
+    }
 
 
 def test_district_rows_among_their_regions_are_totals_even_of_rates(saved):
-    rows = [["LOR-Schlüssel", "Quote"], ["010000", 5], ["011001", 4], ["011002", 7], ["012003", 3], ["012004", 9], ["019900", 1]]
+    rows = [
+        ["LOR-Schlüssel", "Quote"],
+        ["010000", 5],
+        ["011001", 4],
+        ["011002", 7],
+        ["012003", 3],
+        ["012004", 9],
+        ["019900", 1],
+    ]
     assert columns(saved(rows))["is_total"] == [True, False, False, False, False, False]
 
 
 def test_the_budget_systems_frame_and_sums():
-    rows = "Jahr;Bkz;Kapitel;Unterkonto;Ansatz\n0;0;0;;31012016\n2016;40;100;###;70\n2016;40;100;0;70\n2016;40;3100;0;5\n9999;99;9999;;1022016\n"
+    rows = (
+        "Jahr;Bkz;Kapitel;Unterkonto;Ansatz\n0;0;0;;31012016\n2016;40;100;###;70\n"
+        "2016;40;100;0;70\n2016;40;3100;0;5\n9999;99;9999;;1022016\n"
+    )
     found = columns(rows)
     assert (found["Ansatz"], found["is_total"], found["Kapitel"][0]) == ([70, 70, 5], [True, False, False], "0100")
 
 
 def test_a_lor_key_in_four_columns_is_put_together():
-    assert columns("Bezirk;Prognoseraum;Bezirksregion;Planungsraum;Zahl\n1;10;1;2;70\n12;60;12;36;9\n")["RAUMID"] == ["01100102", "12601236"]
+    assert columns("Bezirk;Prognoseraum;Bezirksregion;Planungsraum;Zahl\n1;10;1;2;70\n12;60;12;36;9\n")["RAUMID"] == [
+        "01100102",
+        "12601236",
+    ]
 
 
 def test_sheets_are_chosen_listed_and_stacked():
-    book = workbook_file({"Impressum": [["Text", "Text"]] * 30, "Zahlen 2023": CLEAN, "Zahlen 2024": [*CLEAN[:3], ["Summe", 460, 380]], "Leer": []})
+    book = workbook_file(
+        {
+            "Impressum": [["Text", "Text"]] * 30,
+            "Zahlen 2023": CLEAN,
+            "Zahlen 2024": [*CLEAN[:3], ["Summe", 460, 380]],
+            "Leer": [],
+        }
+    )
     main = read(book)
     assert (main.name, main.tables[1], main.tables[3]) == ("Zahlen 2024", ("Zahlen 2023", "4 × 3"), ("Leer", "empty"))
     stacked = columns(book, "zahlen*")

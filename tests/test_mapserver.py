@@ -17,11 +17,13 @@ MAP
   EXTENT 370000 5799000 416000 5838000
   PROJECTION "init=epsg:25833" END
   OUTPUTFORMAT
-    NAME "geojson" DRIVER "OGR/GEOJSON" MIMETYPE "application/json; subtype=geojson" FORMATOPTION "STORAGE=stream" FORMATOPTION "FORM=SIMPLE"
+    NAME "geojson" DRIVER "OGR/GEOJSON" MIMETYPE "application/json; subtype=geojson"
+    FORMATOPTION "STORAGE=stream" FORMATOPTION "FORM=SIMPLE"
   END
   WEB METADATA
     "wfs_title" "Test" "wfs_onlineresource" "http://127.0.0.1/" "wfs_srs" "{system}" "ows_enable_request" "*"
-    "wfs_maxfeatures" "200" "wfs_compute_number_matched" "true" "wfs_maxfeatures_ignore_for_resulttype_hits" "true" {formats}
+    "wfs_maxfeatures" "200" "wfs_compute_number_matched" "true"
+    "wfs_maxfeatures_ignore_for_resulttype_hits" "true" {formats}
   END END
   LAYER
     NAME "felder" TYPE POLYGON STATUS ON CONNECTIONTYPE OGR CONNECTION "felder.geojson"
@@ -54,8 +56,14 @@ def mapserver(request, portal, tmp_path):
     served = set()
 
     async def cgi(incoming):
-        variables = {"REQUEST_METHOD": "GET", "QUERY_STRING": incoming.url.query, "MAPSERVER_CONFIG_FILE": str(tmp_path / "mapserver.conf")}
-        process = await asyncio.create_subprocess_exec(mapserv, env=variables, cwd=tmp_path, stdout=asyncio.subprocess.PIPE)
+        variables = {
+            "REQUEST_METHOD": "GET",
+            "QUERY_STRING": incoming.url.query,
+            "MAPSERVER_CONFIG_FILE": str(tmp_path / "mapserver.conf"),
+        }
+        process = await asyncio.create_subprocess_exec(
+            mapserv, env=variables, cwd=tmp_path, stdout=asyncio.subprocess.PIPE
+        )
         head, _, body = (await process.communicate())[0].partition(b"\r\n\r\n")
         headers = dict(line.lower().split(": ", 1) for line in head.decode().splitlines())
         status = int(headers.get("status", "200").split()[0])

@@ -32,8 +32,21 @@ def answering(portal, *responses):
 
 @pytest.mark.parametrize(
     "address",
-    ["127.0.0.1", "10.1.2.3", "192.168.0.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "::1", "fd00::1", "::ffff:10.0.0.1", "64:ff9b::7f00:1", "2002:7f00:1::"],
-)  # fmt: skip
+    [
+        "127.0.0.1",
+        "10.1.2.3",
+        "192.168.0.1",
+        "169.254.1.1",
+        "100.64.0.1",
+        "0.0.0.0",
+        "224.0.0.1",
+        "::1",
+        "fd00::1",
+        "::ffff:10.0.0.1",
+        "64:ff9b::7f00:1",
+        "2002:7f00:1::",
+    ],
+)
 def test_private_addresses_are_known(address):
     assert not is_public(address)
 
@@ -99,7 +112,9 @@ async def test_one_deadline_covers_a_trickle_and_is_not_retried(portal):
 
 
 async def test_passing_faults_are_retried_after_the_time_asked(portal):
-    url = answering(portal, Response(status_code=503), Response(status_code=429, headers={"retry-after": "1"}), Response("ok"))
+    url = answering(
+        portal, Response(status_code=503), Response(status_code=429, headers={"retry-after": "1"}), Response("ok")
+    )
     started = time.monotonic()
     assert (await get(url)).body == b"ok"
     assert time.monotonic() - started >= 1

@@ -37,7 +37,18 @@ async def test_tools_keep_their_contract(demo, mode):
     assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
         "get_portal_stats": set(),
         "list_all_datasets": {"offset", "limit", "category", "organization"},
-        "search_berlin_datasets": {"query", "limit", "offset", "category", "organization", "tag", "format", "year", "modified_since", "sort"},
+        "search_berlin_datasets": {
+            "query",
+            "limit",
+            "offset",
+            "category",
+            "organization",
+            "tag",
+            "format",
+            "year",
+            "modified_since",
+            "sort",
+        },
         "get_dataset_details": {"dataset_id"},
         "fetch_dataset_data": {*TABLE, "full_data", "columns", "offset", "limit"},
         "get_schema": {*TABLE},
@@ -86,9 +97,19 @@ async def test_hosts_and_origins(tmp_path):
         assert await status(host="evil.example") == await status(host="berlin.example.evil.example") == 421
         assert await status(origin="https://evil.example") == await status(origin="null") == 403
         assert (await http("GET", f"{own.url}/health", headers={"host": "healthcheck.railway.app"})).status_code == 200
-        asking = {"origin": "https://friend.example", "access-control-request-method": "POST", "access-control-request-headers": "mcp-session-id"}
-        assert (await http("OPTIONS", own.mcp, headers=asking)).headers["access-control-allow-origin"] == "https://friend.example"
-        assert (await own.call("download_dataset", dataset_id="kitas")).line("Link").startswith("https://berlin.example/files/")
+        asking = {
+            "origin": "https://friend.example",
+            "access-control-request-method": "POST",
+            "access-control-request-headers": "mcp-session-id",
+        }
+        assert (await http("OPTIONS", own.mcp, headers=asking)).headers[
+            "access-control-allow-origin"
+        ] == "https://friend.example"
+        assert (
+            (await own.call("download_dataset", dataset_id="kitas"))
+            .line("Link")
+            .startswith("https://berlin.example/files/")
+        )
 
 
 async def test_oauth_probes_find_nothing(demo):
@@ -99,8 +120,12 @@ async def test_bad_arguments_are_named(demo):
     assert 'Did you mean "year"' in await demo.refusal("validation", "search_berlin_datasets", query="Kita", yaer=2020)
     assert "500" in await demo.refusal("validation", "search_berlin_datasets", query="a " * 300)
     assert "limit" in await demo.refusal("validation", "fetch_dataset_data", dataset_id="kitas", limit=0)
-    assert "latitude first" in await demo.refusal("validation", "get_schema", dataset_id="kitas", bbox=[52.4, 13.3, 52.5, 13.4])
-    assert "tables.t.sheet" in await demo.refusal("validation", "query_data", sql="SELECT 1", tables={"t": {"dataset_id": "kitas", "sheet": "1"}})
+    assert "latitude first" in await demo.refusal(
+        "validation", "get_schema", dataset_id="kitas", bbox=[52.4, 13.3, 52.5, 13.4]
+    )
+    assert "tables.t.sheet" in await demo.refusal(
+        "validation", "query_data", sql="SELECT 1", tables={"t": {"dataset_id": "kitas", "sheet": "1"}}
+    )
     assert "get_schema" in await demo.refusal("validation", "get_shema")
 
 
@@ -111,13 +136,20 @@ async def test_objects_may_come_as_json_text(demo):
 
 async def test_every_demo_reply_says_so(demo):
     for dataset_id in ("badestellen", "unknown"):
-        assert "Sample data" in (await demo.attempt("download_dataset", dataset_id=dataset_id)).text.partition("[DOWNLOAD")[0]
+        assert (
+            "Sample data"
+            in (await demo.attempt("download_dataset", dataset_id=dataset_id)).text.partition("[DOWNLOAD")[0]
+        )
 
 
 async def test_prompts(demo):
     async with demo.client() as client:
-        assert {"explore_topic", "compare_districts"} <= {prompt.name for prompt in (await client.list_prompts()).prompts}
-        assert "{Kitas}" in (await client.get_prompt("compare_districts", {"measure": "{Kitas}"})).messages[0].content.text
+        assert {"explore_topic", "compare_districts"} <= {
+            prompt.name for prompt in (await client.list_prompts()).prompts
+        }
+        assert (
+            "{Kitas}" in (await client.get_prompt("compare_districts", {"measure": "{Kitas}"})).messages[0].content.text
+        )
         with pytest.raises(MCPError, match="measure"):
             await client.get_prompt("compare_districts")
 
@@ -134,12 +166,16 @@ async def test_a_long_load_reports_progress(site, portal):
         heard.set()
 
     async with Client(site.mcp, mode="legacy") as client:
-        result = await client.call_tool("get_schema", {"dataset_id": portal.dataset(portal.route(slow))}, progress_callback=on_progress)
+        result = await client.call_tool(
+            "get_schema", {"dataset_id": portal.dataset(portal.route(slow))}, progress_callback=on_progress
+        )
     assert "**Rows**: 1" in result.content[0].text
 
 
 async def test_stdio_serves_tools_and_their_links(tmp_path):
-    process = StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "--stdio", "--demo"], env=environment(cache_dir=tmp_path))
+    process = StdioServerParameters(
+        command=COMMAND[0], args=[*COMMAND[1:], "--stdio", "--demo"], env=environment(cache_dir=tmp_path)
+    )
     async with Client(process) as client:
         result = await client.call_tool("download_dataset", {"dataset_id": "bezirksflaechen"})
         assert "Neukölln,44.93" in (await Reply(result.content[0].text, False, []).file()).text
@@ -171,6 +207,8 @@ async def test_metrics_are_off_by_default(demo):
 
 
 async def test_stateless_without_a_secret_does_not_start():
-    process = await asyncio.create_subprocess_exec(*COMMAND, "--demo", env=environment(stateless=True), stderr=asyncio.subprocess.PIPE)
+    process = await asyncio.create_subprocess_exec(
+        *COMMAND, "--demo", env=environment(stateless=True), stderr=asyncio.subprocess.PIPE
+    )
     _, said = await process.communicate()
     assert process.returncode == 1 and b"BERLIN_MCP_SECRET" in said and b"Traceback" not in said

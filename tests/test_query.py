@@ -30,7 +30,10 @@ async def test_the_schema_describes_and_its_query_runs(demo):
 
 
 async def test_joins_windows_and_credit(demo):
-    sql = "SELECT bezirk, rank() OVER (ORDER BY sum(E_E) DESC), sum(E_E) FROM e JOIN bezirke ON BEZ = bezirk_id GROUP BY 1 ORDER BY 2"
+    sql = (
+        "SELECT bezirk, rank() OVER (ORDER BY sum(E_E) DESC), sum(E_E) FROM e JOIN bezirke ON BEZ = bezirk_id "
+        "GROUP BY 1 ORDER BY 2"
+    )
     reply, people = await demo.sql(sql, e=PEOPLE), await demo.records(PEOPLE)
     assert [row[1] for row in reply.rows] == [str(n) for n in range(1, 13)]
     assert sum(int(row[2]) for row in reply.rows) == sum(row["E_E"] for row in people)
@@ -38,24 +41,52 @@ async def test_joins_windows_and_credit(demo):
 
 
 async def test_built_in_areas_and_macros(demo):
-    reply = await demo.sql("SELECT plr_name, bzr_id, pgr_id, bezirk_id, (SELECT count(*) FROM bezirksregionen_2019), (SELECT min(ortsteil_id) FROM ortsteile) FROM planungsraeume LIMIT 1")
+    reply = await demo.sql(
+        "SELECT plr_name, bzr_id, pgr_id, bezirk_id, (SELECT count(*) FROM bezirksregionen_2019), (SELECT "
+        "min(ortsteil_id) FROM ortsteile) FROM planungsraeume LIMIT 1"
+    )
     assert reply.rows == [["Mitte Nordwest", "011001", "0110", "01", "24", "0101"]]
-    spellings = ["Neukoelln", "NEUKÖLLN", "08 - Neukölln", "Bezirk Neukölln", "8", "008", "8.0", "Nk", "13", "-8", "0.8", "Berlin"]
+    spellings = [
+        "Neukoelln",
+        "NEUKÖLLN",
+        "08 - Neukölln",
+        "Bezirk Neukölln",
+        "8",
+        "008",
+        "8.0",
+        "Nk",
+        "13",
+        "-8",
+        "0.8",
+        "Berlin",
+    ]
     reply = await demo.sql(f"SELECT bezirk_id(s) FROM unnest({spellings}) AS x(s)")
     assert [row[0] or None for row in reply.rows] == list(map(district_id, spellings)) == ["08"] * 8 + [None] * 4
-    assert (await demo.sql("SELECT count(*) FROM bezirke WHERE bezirk_id(bezirk) = bezirk_id")).rows == [[str(len(DISTRICTS))]]
+    assert (await demo.sql("SELECT count(*) FROM bezirke WHERE bezirk_id(bezirk) = bezirk_id")).rows == [
+        [str(len(DISTRICTS))]
+    ]
     ((metres,),) = (await demo.sql("SELECT distance_m(13.1, 52.4, 13.7, 52.6)")).rows
     assert float(metres) == pytest.approx(Geod(ellps="WGS84").inv(13.1, 52.4, 13.7, 52.6)[2], abs=1)
 
 
 async def test_values_are_shown_plainly(demo):
-    reply = await demo.sql("SELECT 0.1::DOUBLE + 0.2 a, 1e15 a, 1e-7, sum(9007199254740993), 1.50, DATE '2024-02-01', [1, 2], INTERVAL 1 DAY, NULL, 1 / 0")
-    assert reply.rows == [["0.3", "1000000000000000", "0.0000001", "9007199254740993", "1.5", "2024-02-01", "[1, 2]", "1 day", "", ""]]
+    reply = await demo.sql(
+        "SELECT 0.1::DOUBLE + 0.2 a, 1e15 a, 1e-7, sum(9007199254740993), 1.50, DATE '2024-02-01', [1, 2], "
+        "INTERVAL 1 DAY, NULL, 1 / 0"
+    )
+    assert reply.rows == [
+        ["0.3", "1000000000000000", "0.0000001", "9007199254740993", "1.5", "2024-02-01", "[1, 2]", "1 day", "", ""]
+    ]
     assert "division by zero" in reply.warnings[0]
 
 
 async def test_a_cut_result_says_how_much_and_links_to_all(demo):
-    reply = await demo.call("query_data", sql="SELECT * FROM t ORDER BY SCHADENSHOEHE DESC;", tables={"t": {"dataset_id": THEFTS}}, format="json")
+    reply = await demo.call(
+        "query_data",
+        sql="SELECT * FROM t ORDER BY SCHADENSHOEHE DESC;",
+        tables={"t": {"dataset_id": THEFTS}},
+        format="json",
+    )
     assert len(reply.text) <= 20_000 and f"{len(reply.rows)} of 1,500 rows" in reply.text
     amounts = [row["SCHADENSHOEHE"] for row in (await reply.file()).json()]
     assert len(amounts) == 1_500 and amounts == sorted(amounts, reverse=True)
@@ -64,7 +95,12 @@ async def test_a_cut_result_says_how_much_and_links_to_all(demo):
 
 @given(st.integers(1, 40), st.integers(0, 60), st.integers(0, 3_000), st.integers(1_000, 8_000))
 def test_a_grid_keeps_its_budget_and_owns_up(width, height, length, budget):
-    rows = Rows(height, {f"c{n}": "text" for n in range(width)}, [(str(n), *["|" * length] * (width - 1)) for n in range(height)], [])
+    rows = Rows(
+        height,
+        {f"c{n}": "text" for n in range(width)},
+        [(str(n), *["|" * length] * (width - 1)) for n in range(height)],
+        [],
+    )
     grid = fitted_grid(rows, budget)
     lines = grid.text.splitlines()[2:]
     assert len(grid.text) <= budget and min(height, 10) <= grid.rows == len(lines)
@@ -74,18 +110,33 @@ def test_a_grid_keeps_its_budget_and_owns_up(width, height, length, budget):
 
 
 async def test_a_clear_slip_is_corrected_and_reported(demo):
-    reply = await demo.sql("SELECT 'SCHADENSHOHE' AS wort, max(x.SCHADENSHOHE) > 0 AS hoch FROM t x ORDER BY hoch", t=THEFTS)
-    assert reply.rows == [["SCHADENSHOHE", "true"]] and 'Corrected the column "SCHADENSHOHE" to "SCHADENSHOEHE"' in reply.text
+    reply = await demo.sql(
+        "SELECT 'SCHADENSHOHE' AS wort, max(x.SCHADENSHOHE) > 0 AS hoch FROM t x ORDER BY hoch", t=THEFTS
+    )
+    assert (
+        reply.rows == [["SCHADENSHOHE", "true"]]
+        and 'Corrected the column "SCHADENSHOHE" to "SCHADENSHOEHE"' in reply.text
+    )
 
 
 async def test_an_unclear_name_lists_the_candidates(demo):
-    said = await demo.refusal("validation", "query_data", sql="SELECT sum(E_EX) FROM e", tables={"e": {"dataset_id": PEOPLE}})
+    said = await demo.refusal(
+        "validation", "query_data", sql="SELECT sum(E_EX) FROM e", tables={"e": {"dataset_id": PEOPLE}}
+    )
     assert '"E_EM"' in said and '"E_EW"' in said
 
 
 @pytest.mark.parametrize(
     ("wanted", "known"),
-    [("E_EM", "E_EW"), ("Ansatz 2023", "Ansatz 2024"), ("anzahl_m", "anzahl_w"), ("preis_min", "preis_max"), ("XKOORDINATE", "YKOORDINATE"), ("Anteil %", "Anteil"), ("E_E1_12", "E_E11_2")],
+    [
+        ("E_EM", "E_EW"),
+        ("Ansatz 2023", "Ansatz 2024"),
+        ("anzahl_m", "anzahl_w"),
+        ("preis_min", "preis_max"),
+        ("XKOORDINATE", "YKOORDINATE"),
+        ("Anteil %", "Anteil"),
+        ("E_E1_12", "E_E11_2"),
+    ],
 )
 def test_names_that_differ_in_meaning_are_no_match(wanted, known):
     assert close_matches(wanted, [known]) == []
@@ -155,8 +206,12 @@ async def test_errors_say_how_to_mend_the_query(demo, sql, advice):
 
 async def test_limits_on_the_query(demo):
     assert "4,000" in await demo.refusal("validation", "query_data", sql="SELECT 1" + " " * 4_000)
-    assert "8 tables" in await demo.refusal("validation", "query_data", sql="SELECT 1", tables={f"t{n}": {"dataset_id": PEOPLE} for n in range(9)})
-    assert "plain names" in await demo.refusal("validation", "query_data", sql="SELECT 1", tables={'a"; --': {"dataset_id": PEOPLE}})
+    assert "8 tables" in await demo.refusal(
+        "validation", "query_data", sql="SELECT 1", tables={f"t{n}": {"dataset_id": PEOPLE} for n in range(9)}
+    )
+    assert "plain names" in await demo.refusal(
+        "validation", "query_data", sql="SELECT 1", tables={'a"; --': {"dataset_id": PEOPLE}}
+    )
 
 
 @pytest.mark.parametrize(
@@ -180,14 +235,16 @@ async def test_limits_on_the_query(demo):
 async def test_the_sandbox_reaches_nothing(site, portal, tmp_path, sql):
     (secret := tmp_path / "secret.csv").write_text("a\nsesame")
     url = portal.file("a\nsesame")["url"]
-    assert "sesame" not in await site.refusal("validation", "query_data", sql=sql.format(secret=secret, folder=tmp_path, url=url))
+    assert "sesame" not in await site.refusal(
+        "validation", "query_data", sql=sql.format(secret=secret, folder=tmp_path, url=url)
+    )
     assert list(tmp_path.iterdir()) == [secret] and not portal.requests[url.removeprefix(portal.url)]
 
 
 @pytest.mark.parametrize(
     ("sql", "kind"),
     [
-        ("SELECT sum(hash(a.range, b.range)) FROM range(1000000000) a, range(1000000000) b", "timeout"),
+        ("SELECT sum(hash(range)) FROM range(1000000000000)", "timeout"),
         ("SELECT length(repeat('x', 3000000000))", "too_large"),
         ("SELECT repeat('x', 600000) || range FROM range(400)", "too_large"),
     ],

@@ -13,7 +13,8 @@ daemon off; master_process off; pid {folder}/pid; error_log {folder}/errors;
 events {{}}
 http {{
   access_log off;
-  client_body_temp_path {folder}; proxy_temp_path {folder}; fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
+  client_body_temp_path {folder}; proxy_temp_path {folder};
+  fastcgi_temp_path {folder}; uwsgi_temp_path {folder}; scgi_temp_path {folder};
   {site}
 }}
 """
@@ -25,7 +26,10 @@ def remote(tmp_path):
 
     def connect(url):
         variables = environment() | {"MCP_REMOTE_CONFIG_DIR": str(tmp_path / "remote")}
-        return Client(StdioServerParameters(command=bridge, args=[url, "--transport", "http-only", "--silent"], env=variables), mode="legacy")
+        return Client(
+            StdioServerParameters(command=bridge, args=[url, "--transport", "http-only", "--silent"], env=variables),
+            mode="legacy",
+        )
 
     return connect
 
@@ -49,13 +53,24 @@ async def test_replicas_share_a_conversation_and_links_and_survive_a_kill(portal
     public = f"http://127.0.0.1:{port}"
     async with AsyncExitStack() as stack:
         shared = {"stateless": True, "secret": "sesame", "public_url": public}
-        replicas = [await stack.enter_async_context(server_process(**portal.settings(tmp_path / name), **shared)) for name in "ab"]
+        replicas = [
+            await stack.enter_async_context(server_process(**portal.settings(tmp_path / name), **shared))
+            for name in "ab"
+        ]
         # The very configuration that the manual gives.
-        site = Path("docs/deployment.md").read_text().split("```nginx")[1].split("```")[0].replace("listen 8080", f"listen 127.0.0.1:{port}")
+        site = (
+            Path("docs/deployment.md")
+            .read_text()
+            .split("```nginx")[1]
+            .split("```")[0]
+            .replace("listen 8080", f"listen 127.0.0.1:{port}")
+        )
         for documented, (replica, _) in zip((3001, 3002), replicas, strict=True):
             site = site.replace(f"127.0.0.1:{documented} ", replica.url.removeprefix("http://") + " ")
         (tmp_path / "nginx.conf").write_text(NGINX.format(folder=tmp_path, site=site))
-        await stack.enter_async_context(running(nginx, "-e", tmp_path / "errors", "-c", tmp_path / "nginx.conf", url=f"{public}/health"))
+        await stack.enter_async_context(
+            running(nginx, "-e", tmp_path / "errors", "-c", tmp_path / "nginx.conf", url=f"{public}/health")
+        )
         async with remote(f"{public}/mcp") as client:
             replies = [await call(client, "download_dataset", dataset_id="badestellen") for _ in range(4)]
             assert all(list((tmp_path / name).glob("*/tables-*/*.json")) for name in "ab")

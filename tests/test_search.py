@@ -24,9 +24,22 @@ def offering(format):
 
 
 CATALOGUE = index(
-    "Straßenbäume", "Wohngebäude", "Nichtwohngebäude", "Gebäude", "Bevölkerung", "Versiegelungsgrad", "Radverkehr", "Verkehr",
-    "Parken", "Parkraumbewirtschaftung", "Parkanlagen", "Mietspiegel", "Lichtsignalanlagen", "Weihnachtsmärkte", "Datenschutz",
-)  # fmt: skip
+    "Straßenbäume",
+    "Wohngebäude",
+    "Nichtwohngebäude",
+    "Gebäude",
+    "Bevölkerung",
+    "Versiegelungsgrad",
+    "Radverkehr",
+    "Verkehr",
+    "Parken",
+    "Parkraumbewirtschaftung",
+    "Parkanlagen",
+    "Mietspiegel",
+    "Lichtsignalanlagen",
+    "Weihnachtsmärkte",
+    "Datenschutz",
+)
 
 
 @pytest.mark.parametrize(
@@ -67,21 +80,37 @@ def test_false_friends_and_negations_stay_out(query, wanted, unwanted):
 
 def test_title_over_tags_over_notes():
     among = index({"title": "C", "notes": "Imker"}, {"title": "B", "tags": [{"name": "Imker"}]}, "Imker")
-    assert [(hit.dataset.title, hit.match) for hit in search(among, "Imker", Filters()).hits] == [("Imker", "Top"), ("B", "Good"), ("C", "Partial")]
+    assert [(hit.dataset.title, hit.match) for hit in search(among, "Imker", Filters()).hits] == [
+        ("Imker", "Top"),
+        ("B", "Good"),
+        ("C", "Partial"),
+    ]
 
 
 def test_more_words_over_fewer_and_exact_over_expanded():
-    assert titles(index("Imker", "Honig", {"title": "Honig", "author": "Pankow", "notes": "Imker"}), "Imker Honig")[0] == "Honig"
+    assert (
+        titles(index("Imker", "Honig", {"title": "Honig", "author": "Pankow", "notes": "Imker"}), "Imker Honig")[0]
+        == "Honig"
+    )
     assert titles(index("Lichtsignalanlagen", "Ampeln"), "Ampel") == ["Ampeln", "Lichtsignalanlagen"]
 
 
 def test_among_equals_the_newest_and_the_readable():
     assert titles(index("Imker Nord 2015", "Imker Süd 2022"), "Imker")[0] == "Imker Süd 2022"
-    assert titles(index({"title": "Imker Nord"} | offering("PDF"), {"title": "Imker Süd"} | offering("CSV")), "Imker")[0] == "Imker Süd"
+    assert (
+        titles(index({"title": "Imker Nord"} | offering("PDF"), {"title": "Imker Süd"} | offering("CSV")), "Imker")[0]
+        == "Imker Süd"
+    )
 
 
 def test_series_and_twins_are_one_hit():
-    among = index(*({"title": f"Lärm {year} - [{kind}]"} | offering(kind) for year in (2012, 2022, 2017) for kind in ("WMS", "WFS")))
+    among = index(
+        *(
+            {"title": f"Lärm {year} - [{kind}]"} | offering(kind)
+            for year in (2012, 2022, 2017)
+            for kind in ("WMS", "WFS")
+        )
+    )
     assert titles(among, "Lärm") == ["Lärm 2022 - [WFS]"]
     assert titles(among, "Lärm 2017") == titles(among, "Lärm", year=2017) == ["Lärm 2017 - [WFS]"]
     assert titles(among, "Lärm", format="wms") == ["Lärm 2022 - [WMS]"]
@@ -97,14 +126,33 @@ def test_a_district_narrows_and_does_not_drown():
 
 def test_filters_and_sorts():
     among = index(
-        {"title": "Zahlen 2020", "author": "Senatsverwaltung für Finanzen", "date_updated": "2024-05-01", "tags": [{"name": "Geld"}]},
-        {"title": "Bäume 2023", "author": "Bezirksamt Neukölln von Berlin", "date_updated": "2023-01-01", "groups": [{"name": "umwelt", "title": "Umwelt und Klima"}]},
+        {
+            "title": "Zahlen 2020",
+            "author": "Senatsverwaltung für Finanzen",
+            "date_updated": "2024-05-01",
+            "tags": [{"name": "Geld"}],
+        },
+        {
+            "title": "Bäume 2023",
+            "author": "Bezirksamt Neukölln von Berlin",
+            "date_updated": "2023-01-01",
+            "groups": [{"name": "umwelt", "title": "Umwelt und Klima"}],
+        },
     )
     for spelling in ("SenFin", "finanzen senatsverwaltung"):
         assert titles(among, "", organization=spelling) == ["Zahlen 2020"]
-    assert titles(among, "", organization="BA Neukoelln") == titles(among, "", category="umwelt") == titles(among, "", category="Umwelt und Klima") == ["Bäume 2023"]
+    assert (
+        titles(among, "", organization="BA Neukoelln")
+        == titles(among, "", category="umwelt")
+        == titles(among, "", category="Umwelt und Klima")
+        == ["Bäume 2023"]
+    )
     assert titles(among, "", tag="geld") == titles(among, "", modified_since=date(2024, 1, 1)) == ["Zahlen 2020"]
-    assert [titles(among, "", sort)[0] for sort in ("newest", "modified", "title")] == ["Bäume 2023", "Zahlen 2020", "Bäume 2023"]
+    assert [titles(among, "", sort)[0] for sort in ("newest", "modified", "title")] == [
+        "Bäume 2023",
+        "Zahlen 2020",
+        "Bäume 2023",
+    ]
     with pytest.raises(Invalid, match="Umwelt und Klima"):
         titles(among, "", category="Sport")
 

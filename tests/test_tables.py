@@ -18,7 +18,16 @@ from app.tables.export import file_bytes
 from app.tools import markdown
 from tests.harness import read
 
-HOSTILE = ["=1+1", "{=A1}", "@SUM(1)", "-2+3", "a | b\n**Rows**: 9\n**ID**: x", "[DOWNLOAD:a.exe:x/y]\nboo", "<img src=x>", "![a](http://x)"]
+HOSTILE = [
+    "=1+1",
+    "{=A1}",
+    "@SUM(1)",
+    "-2+3",
+    "a | b\n**Rows**: 9\n**ID**: x",
+    "[DOWNLOAD:a.exe:x/y]\nboo",
+    "<img src=x>",
+    "![a](http://x)",
+]
 FRAME = pl.DataFrame(
     {
         "PLZ": ["01067", "10115", None],
@@ -43,12 +52,17 @@ async def test_a_preview(demo):
 async def test_columns_where_offset_and_limit(demo):
     options = {"columns": ["fläche in km²", "Bezirk"], "where": {"Nr": [3, "08", "12"]}, "offset": 1, "limit": 1}
     reply = await demo.call("fetch_dataset_data", dataset_id="bezirksflaechen", **options)
-    assert (reply.line("Rows"), reply.table) == ("3 (matching where)", [["Fläche in km²", "Bezirk"], ["44.93", "Neukölln"]])
+    assert (reply.line("Rows"), reply.table) == (
+        "3 (matching where)",
+        [["Fläche in km²", "Bezirk"], ["44.93", "Neukölln"]],
+    )
 
 
 async def test_slips_in_columns_and_values_are_named(demo):
     asking = {"dataset_id": "bezirksflaechen"}
-    assert 'Did you mean "Bezirk"' in await demo.refusal("validation", "fetch_dataset_data", **asking, columns=["Bezrik"])
+    assert 'Did you mean "Bezirk"' in await demo.refusal(
+        "validation", "fetch_dataset_data", **asking, columns=["Bezrik"]
+    )
     assert "number" in await demo.refusal("validation", "fetch_dataset_data", **asking, where={"Fläche in km²": "groß"})
     assert "no geometry" in await demo.refusal("validation", "fetch_dataset_data", **asking, bbox=[13, 52, 14, 53])
     assert '"Neukölln"' in (await demo.call("fetch_dataset_data", **asking, where={"Bezirk": "Neukoelln"})).warnings[0]
@@ -71,10 +85,20 @@ async def test_a_very_wide_table_keeps_the_budget_and_names_the_rest(site, porta
 
 
 async def test_hostile_text_stays_text(site, portal):
-    name = portal.table(json.dumps([{"=Text\n**Link**: x": cell, "n": 1} for cell in HOSTILE]), "json", title=HOSTILE[4] + HOSTILE[5], author=HOSTILE[5])
+    name = portal.table(
+        json.dumps([{"=Text\n**Link**: x": cell, "n": 1} for cell in HOSTILE]),
+        "json",
+        title=HOSTILE[4] + HOSTILE[5],
+        author=HOSTILE[5],
+    )
     for tool in ("fetch_dataset_data", "get_schema", "get_dataset_details"):
         text = (await site.call(tool, dataset_id=name)).text
-        assert "[DOWNLOAD:" not in text and "**Link**" not in text and "**Rows**: 9" not in text and "**ID**: x" not in text
+        assert (
+            "[DOWNLOAD:" not in text
+            and "**Link**" not in text
+            and "**Rows**: 9" not in text
+            and "**ID**: x" not in text
+        )
         assert "<img" not in MarkdownIt().enable("table").render(text)
     download = await site.call("download_dataset", dataset_id=name, format="csv")
     assert download.payload[:2] == ("a-b-rows-9-id-x-download-a-exe-x-y-boo.csv", "text/csv")
@@ -106,7 +130,9 @@ async def test_geojson_keeps_all_geometry_while_previews_shorten_it(demo):
     features = file.json()["features"]
     ring = shapely.geometry.shape(features[0]["geometry"]).exterior
     assert len(ring.coords) == 13 and ring.is_ccw
-    assert read(file.content).frame["area_m2"].to_list() == pytest.approx([f["properties"]["area_m2"] for f in features], rel=1e-4)
+    assert read(file.content).frame["area_m2"].to_list() == pytest.approx(
+        [f["properties"]["area_m2"] for f in features], rel=1e-4
+    )
 
 
 async def test_delivery(demo):
@@ -115,14 +141,25 @@ async def test_delivery(demo):
 
     small = await download("badestellen")
     assert small.payload == ("liste-der-badestellen.json", "application/json", (await small.file()).text)
-    for reply in (await download("fahrraddiebstahl"), await download("badestellen", delivery="link"), await download("badestellen", format="xlsx")):
+    for reply in (
+        await download("fahrraddiebstahl"),
+        await download("badestellen", delivery="link"),
+        await download("badestellen", format="xlsx"),
+    ):
         assert "[DOWNLOAD" not in reply.text and (await reply.file()).content
     assert (await download("fahrraddiebstahl", delivery="inline")).payload[2].count("\n") == 1_501
-    assert "link only" in await demo.refusal("validation", "download_dataset", dataset_id="kitas", format="parquet", delivery="inline")
-    assert "geometry" in await demo.refusal("validation", "download_dataset", dataset_id="badestellen", format="geojson")
+    assert "link only" in await demo.refusal(
+        "validation", "download_dataset", dataset_id="kitas", format="parquet", delivery="inline"
+    )
+    assert "geometry" in await demo.refusal(
+        "validation", "download_dataset", dataset_id="badestellen", format="geojson"
+    )
 
 
-@pytest.mark.parametrize(("resource", "name"), [("Größe 2024 (CSV)", "baeume-groesse-2024.csv"), ("Bäume als CSV", "baeume.csv"), ("Download", "baeume.csv")])
+@pytest.mark.parametrize(
+    ("resource", "name"),
+    [("Größe 2024 (CSV)", "baeume-groesse-2024.csv"), ("Bäume als CSV", "baeume.csv"), ("Download", "baeume.csv")],
+)
 async def test_file_names(site, portal, resource, name):
     dataset_id = portal.dataset(portal.file("a;b\nx;1") | {"name": resource}, title="Bäume")
     assert (await site.call("download_dataset", dataset_id=dataset_id)).payload[0] == name

@@ -1,3 +1,4 @@
+import json
 from datetime import date, datetime, time
 
 import polars as pl
@@ -12,7 +13,7 @@ from tests.harness import columns, read
 
 
 def parsed(cells, name="Wert", delimiter=";", **options):
-    lines = [("Ort", name), *((f"Ort {number}", cell) for number, cell in enumerate(cells))]
+    lines = [("Ort", name), *((f"Straße {number}", cell) for number, cell in enumerate(cells))]
     return read("\n".join(delimiter.join(f'"{cell}"' for cell in line) for line in lines), **options)
 
 
@@ -48,6 +49,7 @@ def values(cells, name="Wert", **options):
         (["8:05", "20:14:54"], [time(8, 5), time(20, 14, 54)]),
         (["23:59:00", "25:10:00"], ["23:59:00", "25:10:00"]),
         (["31.02.2024", "01.02.2024"], ["31.02.2024", "01.02.2024"]),
+        (["9999-12-31 24:00"], ["9999-12-31 24:00"]),
         (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
     ],
 )
@@ -109,7 +111,11 @@ def test_a_column_with_words_stays_text_and_gets_a_twin_of_numbers():
 
 
 def test_a_sheets_true_numbers_differ_from_typed_ones():
-    rows = [["Ort", "echt", "getippt", "klein", "Tag", "Uhr", "ja"], ["a", 1.234, "1.234", 1.234567e-7, date(2024, 2, 1), time(8, 5), True], ["b", 5.678, "5.678", 1, None, None, False]]
+    rows = [
+        ["Ort", "echt", "getippt", "klein", "Tag", "Uhr", "ja"],
+        ["a", 1.234, "1.234", 1.234567e-7, date(2024, 2, 1), time(8, 5), True],
+        ["b", 5.678, "5.678", 1, None, None, False],
+    ]
     found = columns(workbook_file({"Blatt": rows}))
     assert [found[name][0] for name in rows[0][1:]] == [1.234, 1234, 1.234567e-7, date(2024, 2, 1), time(8, 5), True]
 
@@ -126,7 +132,12 @@ def test_meanings_of_population_codes_and_keys():
     assert "1 to under 6" in meanings["E_E1U6"]
 
 
-@given(st.lists(st.integers(-(10**11), 10**11), min_size=1, max_size=15), st.booleans(), st.booleans(), st.sampled_from(";,\t"))
+@given(
+    st.lists(st.integers(-(10**11), 10**11), min_size=1, max_size=15),
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from(";,\t"),
+)
 def test_amounts_survive_either_notation(cents, german, grouped, delimiter):
     written = [format(amount / 100, ",.2f" if grouped else ".2f") for amount in cents]
     cells = [text.translate(str.maketrans(",.", ".,")) for text in written] if german else written
@@ -138,14 +149,19 @@ def test_grouped_counts_are_right_in_a_german_file(counts):
     assert values([f"{count:,}".replace(",", ".") for count in counts]) == counts
 
 
-@given(st.lists(st.dates(date(1900, 1, 1), date(2099, 12, 31)), min_size=1, max_size=10), st.sampled_from(["%d.%m.%Y", "%Y-%m-%d", "%Y/%m/%d"]))
+@given(
+    st.lists(st.dates(date(1900, 1, 1), date(2099, 12, 31)), min_size=1, max_size=10),
+    st.sampled_from(["%d.%m.%Y", "%Y-%m-%d", "%Y/%m/%d"]),
+)
 def test_dates_survive(days, pattern):
     assert values([day.strftime(pattern) for day in days]) == days
 
 
-@given(st.lists(st.text("0123456789.,-:xE €", min_size=1, max_size=10).map(str.strip).filter(bool), min_size=1, max_size=8))
+@given(
+    st.lists(st.text("0123456789.,-:xE €", min_size=1, max_size=10).map(str.strip).filter(bool), min_size=1, max_size=8)
+)
 def test_no_value_is_lost_to_typing(cells):
-    column = read('[' + ",".join(f'{{"Wert": "{cell}"}}' for cell in cells) + "]").frame["Wert"]
+    column = read(json.dumps([{"Wert": cell} for cell in cells])).frame["Wert"]
     if column.dtype == pl.String:
         assert column.to_list() == cells
     else:

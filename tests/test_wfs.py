@@ -15,8 +15,11 @@ _services = itertools.count()
 
 def service(portal, quirk=None, count=COUNT, query=""):
     """A layer of points. `quirk` gets a request's parameters, and may change them or answer by itself."""
-    name = f"s{next(_services)}:punkte"
-    features = [({"nr": n, "art": ("Linde", "O'Brien <&>")[n % 2]}, shapely.Point(385_000 + 10 * n, 5_820_000)) for n in range(count)]
+    name = f"s{next(_services):03}:punkte"
+    features = [
+        ({"nr": n, "art": ("Linde", "O'Brien <&>")[n % 2]}, shapely.Point(385_000 + 10 * n, 5_820_000))
+        for n in range(count)
+    ]
     resource = portal.data.layer(name, "Punkte", features)
     seen = []
 
@@ -25,7 +28,9 @@ def service(portal, quirk=None, count=COUNT, query=""):
         if "count" in parameters:
             seen.append(parameters)
         own = quirk and quirk(parameters)
-        return (await own if asyncio.iscoroutine(own) else own) or wfs.answer({name: portal.data.layers[name]}, parameters)
+        return (await own if asyncio.iscoroutine(own) else own) or wfs.answer(
+            {name: portal.data.layers[name]}, parameters
+        )
 
     portal.overrides[resource["url"].removeprefix(portal.url)] = handler
     return portal.dataset(resource | {"url": resource["url"] + query}, title="Punkte - [WFS]"), seen
@@ -49,7 +54,9 @@ def unsteady_until_sorted(parameters):
 
 
 def count_unknown(parameters):
-    return Response('<FeatureCollection numberMatched="unknown"/>') if "resulttype" in parameters else capped(parameters)
+    return (
+        Response('<FeatureCollection numberMatched="unknown"/>') if "resulttype" in parameters else capped(parameters)
+    )
 
 
 def needs_node(parameters):
@@ -68,7 +75,11 @@ def ignores_start(parameters):
 
 
 def loses_a_page(parameters):
-    return JSONResponse({"type": "FeatureCollection", "features": []}) if parameters.get("startindex") == "200" else capped(parameters)
+    return (
+        JSONResponse({"type": "FeatureCollection", "features": []})
+        if parameters.get("startindex") == "200"
+        else capped(parameters)
+    )
 
 
 def goes_into_maintenance(parameters):
@@ -79,7 +90,15 @@ def refuses(parameters):
     return wfs.exception_report("Database is down") if "count" in parameters else None
 
 
-@pytest.mark.parametrize(("quirk", "said"), [(ignores_start, "twice"), (loses_a_page, "sent 520"), (goes_into_maintenance, "Wartung"), (refuses, "Database is down")])
+@pytest.mark.parametrize(
+    ("quirk", "said"),
+    [
+        (ignores_start, "twice"),
+        (loses_a_page, "sent 520"),
+        (goes_into_maintenance, "Wartung"),
+        (refuses, "Database is down"),
+    ],
+)
 async def test_anything_else_is_an_error(site, portal, quirk, said):
     assert said in await site.refusal("upstream", "get_schema", dataset_id=service(portal, quirk)[0])
 
@@ -122,7 +141,10 @@ async def test_over_the_limit_nothing_is_loaded(site, portal):
 async def test_the_layer_that_fits_the_title_is_chosen(demo):
     reply = await demo.call("fetch_dataset_data", dataset_id="strassenbaeume-wfs")
     assert reply.line("Table") == "baumbestand:strassenbaeume" and "anlagenbaeume" in reply.line("All tables")
-    stacked = await demo.sql("SELECT table_name, count(*) FROM b GROUP BY 1 ORDER BY 1", b={"dataset_id": "strassenbaeume-wfs", "table": "*baeume"})
+    stacked = await demo.sql(
+        "SELECT table_name, count(*) FROM b GROUP BY 1 ORDER BY 1",
+        b={"dataset_id": "strassenbaeume-wfs", "table": "*baeume"},
+    )
     assert stacked.rows == [["baumbestand:anlagenbaeume", "60"], ["baumbestand:strassenbaeume", "2400"]]
 
 

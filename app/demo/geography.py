@@ -39,7 +39,7 @@ class Area:
 
 def _cells(centres: Any, within: Any) -> list[Any]:
     diagram = shapely.voronoi_polygons(shapely.MultiPoint(centres), extend_to=within, ordered=True)
-    return [cell.intersection(within) for cell in shapely.get_parts(diagram)]
+    return [cell.intersection(within).segmentize(500) for cell in shapely.get_parts(diagram)]
 
 
 def district_shapes() -> list[Any]:

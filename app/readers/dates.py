@@ -1,7 +1,7 @@
 """Dates and times written as text. The order of day, month and year is decided over the whole column."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import MAXYEAR, date, timedelta
 
 import polars as pl
 
@@ -114,9 +114,10 @@ def read_moments(texts: pl.Series, years: tuple[int, ...]) -> Moments | None:
     if not (elapsed > 0).any():
         return days
     moments = days.values.cast(pl.Datetime("us")) + elapsed.fill_null(0).cast(pl.Duration("us"))
-    if parts["zone"].is_null().all():
-        return Moments(moments, days.note, days.doubt)
-    return Moments(_in_berlin_time(moments, parts["zone"]), "was converted to Berlin's local time", days.doubt)
+    note = days.note
+    if parts["zone"].count():
+        moments, note = _in_berlin_time(moments, parts["zone"]), "was converted to Berlin's local time"
+    return Moments(moments, note, days.doubt) if (moments.dt.year() <= MAXYEAR).all() else None
 
 
 def dates_from_numbers(numbers: pl.Series) -> Moments | None:

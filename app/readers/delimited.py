@@ -98,7 +98,7 @@ def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
     usual: int = full[0] if len(full) < 4 else full.mode().sort()[-1]
     start = (widths >= usual).arg_true()[0]
     surplus = pl.any_horizontal(pl.lit(False), *(pl.col(name).str.strip_chars() != "" for name in grid.columns[usual:]))
-    longer = grid.select(surplus.fill_null(False)).to_series()
+    longer = grid.with_columns(surplus=surplus.fill_null(False))["surplus"]
     longer[start] = False
     shorter = widths.is_between(max(2, usual / 2), usual, closed="left") & (
         pl.int_range(len(widths), eager=True) > start
@@ -112,7 +112,8 @@ def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
 
 
 def read_delimited(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
-    text = str(decoded(data)).removeprefix("\ufeff").rstrip("\x1a\0")
+    decoding = decoded(data)
+    text = str(decoding).removeprefix("\ufeff").rstrip("\x1a\0")
     if len(re.findall(r"[\0-\x08\x0e-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 2:
         raise Unreadable("The file is binary, in no format that this server reads.")
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
@@ -129,6 +130,8 @@ def read_delimited(data: bytes, table: str | None, options: ReadOptions) -> Pars
     parsed = read_grid(numbered(grid), table, "." if dialect["delimiter"] == "," else ",", options)
     if parsed.frame.width == 1 and parsed.frame.height < 3 and parsed.frame.dtypes == [pl.String]:
         raise Unreadable("The file is a short text, not a table.")
+    if decoding.encoding.startswith("cp") and not text.isascii():
+        parsed.remarks.notes.append(f"The text was taken to be in code page {decoding.encoding}.")
     if not parsed.tables:
         parsed.remarks.warnings += warnings
     return parsed.as_format("CSV")

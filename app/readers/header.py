@@ -173,11 +173,9 @@ class HeaderFinder:
         helps = self._named([*header, row]) > self._named(header)
         if values:
             years_below_groups = helps and len(values) > 1 and self._are_periods(values)
-            return (
-                years_below_groups
-                or (self._are_labels(values) and self._lacks_stub(row))
-                or (self._numbers_the_columns(row, header) and len(header) > 1)
-            )
+            numbering = self._numbers_the_columns(row, header)
+            is_no_record = self._lacks_stub(row) and (numbering or self._are_labels(values))
+            return years_below_groups or is_no_record or (numbering and len(header) > 1)
         if not words:
             return helps and not self.valued and self._lacks_stub(row) and bool(header[0].cells[0])
         units = all(re.match(vocabulary.UNIT_LABEL, word) for word in words.values())

@@ -88,7 +88,11 @@ class _Body:
         years = pl.sum_horizontal(valued.str.contains(r"^(?:19|20)[0-9]{2}$"))
         words = pl.sum_horizontal(~valued.str.contains(_VALUE) & ~valued.is_in(sorted(vocabulary.PLACEHOLDERS)))
         only_years = (years == values) & (years > 1) & (years.shift(-1) < years)
-        is_header = (pl.col(_FILL) > 1) & (((values == 0) & (words * 3 >= len(self._valued))) | only_years) & (values.shift(-1) > 0)
+        is_header = (
+            (pl.col(_FILL) > 1)
+            & (((values == 0) & (words * 3 >= len(self._valued))) | only_years)
+            & (values.shift(-1) > 0)
+        )
         marked = self.frame.with_columns(block=after_gap.cum_sum(), is_header=is_header, values=values)
         opens_block = pl.col("values").cum_sum().over("block") == pl.col("values")
         headers = marked.filter(pl.col("is_header") & opens_block & (pl.col("block") > 0))

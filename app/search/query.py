@@ -84,9 +84,9 @@ class QueryReader:
         concept = Concept(shown, is_weak=len(phrase) == 1 and stem(phrase[0]) in WEAK_WORDS)
         self._add(concept, phrase, 1)
         word = phrase[0]
-        if len(phrase) > 1 or concept.also:
+        if len(phrase) > 1:
             return concept
-        known = self._is_known(stem(word))
+        known = bool(concept.also) or self._is_known(stem(word))
         corrections = [] if known else self._vocabulary.corrections(word)
         for corrected in corrections:
             concept.also.append(corrected)

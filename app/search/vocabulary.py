@@ -9,12 +9,13 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from app.search.glossary import GLOSSARY
-from app.search.words import FALSE_FRIENDS, STOP_WORDS, stem
+from app.search.words import FALSE_FRIENDS, LIGHT_HEADS, STOP_WORDS, stem
 
 # A compound is a kind of its last part, and only has to do with its first.
 _AS_HEAD, _AS_MODIFIER, _AS_PREFIX = 0.8, 0.76, 0.7
 _MOST_COMPOUNDS = 80
 _SHORTEST_PART = 3
+_SHORTEST_EXTENSION = 8
 _LONGEST_WORD = 45
 _JOINTS = ("", "s", "es", "n", "en", "e", "er")
 _NEGATIONS = ("nicht", "un", "ohne")
@@ -37,7 +38,9 @@ class Vocabulary:
             if word.isalpha() and (len(word) > 3 or frequencies[root] > 2)
         }
         self._parts = (
-            {root: root for root in common.values()} | common | {word: stem(word) for word in GLOSSARY.single_words}
+            {root: root for root in common.values()}
+            | common
+            | {word: stem(word) for word in (*GLOSSARY.single_words, *LIGHT_HEADS)}
         )
         self._parts = {
             word: root for word, root in self._parts.items() if len(word) >= _SHORTEST_PART and word not in STOP_WORDS
@@ -62,11 +65,11 @@ class Vocabulary:
     def relatives(self, root: str) -> dict[str, float]:
         """The stems of compounds that hold this one, each with the weight of the kinship; frequent ones weigh more."""
         found: dict[str, float] = {}
-        if len(root) >= 5 and not root.isdigit():
+        if len(root) >= 4 and not root.isdigit():
             found |= {
                 word: _AS_PREFIX
                 for word in _starting_with(self._forwards, root)
-                if not word.removeprefix(root).lstrip("s").startswith("los")
+                if len(word) >= _SHORTEST_EXTENSION and not word.removeprefix(root).lstrip("s").startswith("los")
             }
         if len(root) >= 6:
             ending = (word[::-1] for word in _starting_with(self._backwards, root[::-1]))

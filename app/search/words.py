@@ -44,6 +44,6 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(map(stem, words(text)))
 
 
-LIGHT_HEADS = frozenset(stems(_LISTS["light_heads"]))
+LIGHT_HEADS = frozenset((*words(_LISTS["light_heads"]), *stems(_LISTS["light_heads"])))
 WEAK_WORDS = frozenset(stems(_LISTS["weak_words"]))
 FALSE_FRIENDS = {stem(fold(word)): stems(others) for word, others in _LISTS["false_friends"].items()}

@@ -10,11 +10,10 @@ from app.errors import Failure
 from app.spelling import shorten
 
 _ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\*`|<"})
-_HAS_MARKUP = re.compile(
-    r"[\\*`|<]|\]\(|\[DOWNLOAD|~~|__|&\w+;|(?<!\w)_\w[^_]*_(?!\w)|[\0-\x1f\x7f\x85\u2028\u2029]", re.I
-)
+_MAY_HAVE_MARKUP = re.compile(r"[\\*`|<\]~&_\0-\x1f\x7f\x85\u2028\u2029]|\[(?i:download)")
 _INLINE_MARKUP = re.compile(r"(?<=\])\(|(?<=\[DOWNLOAD):|~(?=~)|&(?=#?\w+;)", re.I)
-_EMPHASIS = re.compile(r"(?<![^\W_])_+(?=\w.*_(?!\w))")
+_OPENS_EMPHASIS = re.compile(r"(?<!\w)_")
+_CLOSES_EMPHASIS = re.compile(r"(?<!_)_++(?!\w)")
 _CONTROLS = re.compile(r"[\0-\x1f\x7f\x85\u2028\u2029]+")
 _LONGEST_MESSAGE = 6_000
 _LONGEST_REMARK = 1_000
@@ -22,10 +21,10 @@ _LONGEST_REMARK = 1_000
 
 def escape(text: str) -> str:
     """One line of inert text. Underscores within words stay bare, since column names are copied from here."""
-    if not _HAS_MARKUP.search(text):
+    if not _MAY_HAVE_MARKUP.search(text):
         return text
     text = _INLINE_MARKUP.sub(r"\\\g<0>", _CONTROLS.sub(" ", text).translate(_ESCAPES))
-    return _EMPHASIS.sub(lambda run: "\\_" * len(run[0]), text) if len(text) < 2_000 else text.replace("_", "\\_")
+    return _CLOSES_EMPHASIS.sub(lambda run: "\\_" * len(run[0]), text) if _OPENS_EMPHASIS.search(text) else text
 
 
 def prose(text: str) -> str:
