@@ -1,6 +1,7 @@
 """The `berlin-open-data-mcp` command."""
 
 import asyncio
+import gc
 from typing import Any
 
 import click
@@ -17,10 +18,14 @@ _KEEP_ALIVE_SECONDS = 75
 
 
 def _serve_http(settings: Settings) -> None:
+    # What the imports make lives for good: collecting it slows the start, and every later collection.
+    gc.disable()
     import uvicorn
 
     from app.web.application import create_app
 
+    gc.freeze()
+    gc.enable()
     uvicorn.run(
         create_app(settings),
         host=settings.host,

@@ -6,14 +6,14 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-
 
 def transliterate(text: str) -> str:
     """Lower case, with ä ö ü ß as ae oe ue ss and other accents dropped."""
     if text.isascii():
         return text.lower()
-    spelled = unicodedata.normalize("NFKC", text).casefold().translate(_UMLAUTS)
+    spelled = unicodedata.normalize("NFKC", text).casefold().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    if spelled.isascii():
+        return spelled
     return re.sub(r"[\u0300-\u036f\u00ad]", "", unicodedata.normalize("NFKD", spelled))
 
 

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-from pyproj import CRS, Transformer
-from pyproj.exceptions import ProjError
+
+# The server process seldom transforms coordinates, and starts sooner and smaller without PROJ.
+if TYPE_CHECKING:
+    from pyproj import Transformer
 
 Points = NDArray[np.float64]
 Box = tuple[float, float, float, float]
@@ -28,7 +31,9 @@ _SAMPLE = 2_000
 
 
 @cache
-def _transformer(source: str, target: str) -> Transformer:
+def _transformer(source: str, target: str) -> "Transformer":
+    from pyproj import Transformer
+
     return Transformer.from_crs(source, target, always_xy=True)
 
 
@@ -54,6 +59,9 @@ def box_in_utm(box: Box) -> Box:
 @cache
 def identify(declared: str | None) -> str | None:
     """A declared system as pyproj can use it, by its EPSG code where it has one."""
+    from pyproj import CRS
+    from pyproj.exceptions import ProjError
+
     try:
         system = CRS.from_user_input(declared) if declared else None
     except ProjError:
@@ -64,8 +72,11 @@ def identify(declared: str | None) -> str | None:
     return WGS84 if system.is_geographic and code in (None, 4258) else f"EPSG:{code}" if code else system.to_wkt()
 
 
+@cache
 def north_comes_first(declared: str | None) -> bool:
     """Whether GML in this system lists north before east; the short `EPSG:4326` form by custom does not."""
+    from pyproj import CRS
+
     if not declared or declared.upper().startswith("EPSG:") or "#" in declared or not identify(declared):
         return False
     return CRS.from_user_input(declared).axis_info[0].direction == "north"

@@ -71,11 +71,10 @@ class Facet:
         return mask
 
     def commonest(self, among: Mask, most: int) -> list[tuple[str, int]]:
-        counts = np.bincount(self._codes[among[self._datasets]])
-        top = (-counts).argsort(kind="stable")[:most]
-        return [
-            (self.values[code], count) for code, count in zip(top.tolist(), counts[top].tolist(), strict=True) if count
-        ]
+        counts = np.bincount(self._codes.compress(among.take(self._datasets)))
+        listed = counts.tolist()
+        top = sorted(counts.nonzero()[0].tolist(), key=listed.__getitem__, reverse=True)[:most]
+        return [(self.values[code], listed[code]) for code in top]
 
 
 def _publisher_test(typed: str) -> Callable[[str], bool]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from app.catalog.models import Dataset
 from app.search.filters import Facets
 from app.search.query import Concept, QueryReader
-from app.search.series import districts_of, series_key
+from app.search.series import series_key
 from app.search.vocabulary import Vocabulary
 from app.search.words import STOP_WORDS, stem, words
 
@@ -20,6 +21,7 @@ Scores = NDArray[np.float32]
 _IN_TITLE, _IN_TAGS, _IN_PUBLISHER, _IN_NOTES = 0.7, 0.4, 0.3, 0.22
 _SHORT_TITLE, _LEADS_TITLE, _IN_ASIDE = 0.27, 0.03, 0.66
 _REPEATED = 0.012
+_READABLE, _PER_YEAR, _YEARS_THAT_COUNT = 0.025, 0.0015, 25
 _NOTES_CHARS = 3_000
 # Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen-
 # und Volksfeste".
@@ -63,13 +65,17 @@ class SearchIndex:
             self.members[series].append(dataset)
         self.facets = Facets(self.datasets)
         self.district_bits = np.array(
-            [sum(1 << int(key) for key in districts_of(d)) for d in self.datasets], dtype=np.int32
+            [sum(1 << int(district) for district in key.districts) for key in ordered], dtype=np.int32
         )
         self.readable = np.array([dataset.readable for dataset in self.datasets], dtype=bool)
         self.is_dated = np.array([bool(dataset.years) for dataset in self.datasets], dtype=bool)
         self.year = np.array(
             [d.years[-1] if d.years else int(d.modified[:4]) if d.modified[:4].isdigit() else 0 for d in self.datasets]
         )
+        # An undated dataset counts as a few years old: it may be live, or forgotten.
+        age = np.clip(date.today().year - self.year + 3 * ~self.is_dated, 0, _YEARS_THAT_COUNT)
+        self.standing = _READABLE * self.readable - _PER_YEAR * age
+        """What puts a dataset first among equals."""
         self._postings, spellings = self._invert()
         self.vocabulary = Vocabulary({root: len(numbers) for root, (numbers, _) in self._postings.items()}, spellings)
         self.reader = QueryReader(self.vocabulary, self._is_known)

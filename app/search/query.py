@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from app.geo.districts import DISTRICTS
 from app.search.glossary import GLOSSARY
@@ -16,8 +17,7 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 DISTRICT_WORDS = {word: district.id for district in DISTRICTS for word in words(district.name)}
 
 
-@dataclass(frozen=True)
-class Phrasing:
+class Phrasing(NamedTuple):
     """Stems that a dataset must all have, and how near they are to what was typed."""
 
     stems: tuple[str, ...]

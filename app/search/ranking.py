@@ -1,9 +1,8 @@
 """From a query to a page of hits."""
 
 import math
-from dataclasses import dataclass
-from datetime import date
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,21 +25,18 @@ _NOTICEABLE = 0.28
 # Shares of the best hit's relevance: below the first a dataset is no hit, above the second it is a contender.
 _WORTH_LISTING, _CONTENDER = 0.4, 0.72
 _ASKED_YEAR, _ASKED_DISTRICT, _OTHER_DISTRICT, _NOT_CITYWIDE = 0.4, 0.25, -0.15, -0.025
-_READABLE, _PER_YEAR, _YEARS_THAT_COUNT = 0.025, 0.0015, 25
 _FACETS = ("category", "organization", "format", "year")
 _FACET_VALUES = 5
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(NamedTuple):
     dataset: Dataset
     match: Match
     series: list[Dataset]
     """All its twins and other years, itself included."""
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     hits: list[Hit]
     total: int
     datasets: int
@@ -52,29 +48,30 @@ class Results:
     facets: dict[str, list[tuple[str, int]]]
 
 
-def _relevance(index: SearchIndex, query: Query) -> tuple[Scores, NDArray[np.float32], list[str]]:
+def _relevance(index: SearchIndex, query: Query) -> tuple[Scores, list[Scores], list[str]]:
     """Each dataset's relevance from 0 to about 1, its score for each topical word, and the words that nothing has."""
     size = len(index.datasets)
     if not query.concepts:
-        return np.ones(size, dtype=np.float32), np.ones((1, size), dtype=np.float32), []
-    scores = np.array([index.scores(concept) for concept in query.concepts])
-    counts = [np.count_nonzero(row) for row in scores]
-    weak = [concept.is_weak and not all(other.is_weak for other in query.concepts) for concept in query.concepts]
-    rarity = np.array(
-        [
-            math.sqrt(math.log(2 + size / (count + 10))) * (_WEAK_WORD if slight else 1) * bool(count)
-            for count, slight in zip(counts, weak, strict=True)
-        ],
-        dtype=np.float32,
-    )
-    topical = scores[np.logical_not(weak)]
-    having = np.minimum(scores * np.float32(_FOR_HAVING / _FAINT), np.float32(_FOR_HAVING))
-    relevance = (rarity / max(1e-6, rarity.sum() * (1 + _FOR_HAVING))) @ (scores + having)
-    unknown = [concept.typed for concept, count in zip(query.concepts, counts, strict=True) if not count]
-    return relevance * topical.any(axis=0) if any(weak) else relevance, topical, unknown
+        return np.ones(size, dtype=np.float32), [np.ones(size, dtype=np.float32)], []
+    relevance, topical, unknown, weights = np.zeros(size, dtype=np.float32), [], [], 0.0
+    only_weak = all(concept.is_weak for concept in query.concepts)
+    for concept in query.concepts:
+        scores, is_weak = index.scores(concept), concept.is_weak and not only_weak
+        if not is_weak:
+            topical.append(scores)
+        if not (count := np.count_nonzero(scores > 0)):
+            unknown.append(concept.typed)
+            continue
+        weight = math.sqrt(math.log(2 + size / (int(count) + 10))) * (_WEAK_WORD if is_weak else 1)
+        relevance += weight * (scores + np.minimum(scores * (_FOR_HAVING / _FAINT), _FOR_HAVING))
+        weights += weight
+    if len(topical) < len(query.concepts):
+        relevance *= np.any(topical, axis=0)
+    relevance /= (weights or 1) * (1 + _FOR_HAVING)
+    return relevance, topical, unknown
 
 
-def _match(scores: list[float]) -> Match:
+def _match(scores: Sequence[float]) -> Match:
     weakest, strongest = min(scores), max(scores)
     if weakest >= _PROMINENT:
         return "Top"
@@ -130,42 +127,37 @@ def search(
         allowed[:] = False
     for root in query.excluded:
         allowed &= index.stem_scores(root) < _PROMINENT
-    best = (relevance * allowed).max(initial=0)
-    is_hit = allowed & (relevance > best * _WORTH_LISTING)
-    found = np.flatnonzero(is_hit)
-    contends = relevance[found] >= best * _CONTENDER
-
-    # An undated dataset counts as a few years old: it may be live, or forgotten.
-    age = date.today().year - index.year[found] + 3 * ~index.is_dated[found]
-    merit = (
-        relevance[found]
-        + _READABLE * index.readable[found]
-        - _PER_YEAR * np.minimum(np.maximum(age, 0), _YEARS_THAT_COUNT)
-    )
+    relevance *= allowed
+    best = int(relevance.argmax())
+    is_hit = relevance > relevance[best] * _WORTH_LISTING
+    (found,) = is_hit.nonzero()
+    merit = relevance[found] + index.standing[found]
+    contends = relevance[found] >= relevance[best] * _CONTENDER
     bits = index.district_bits[found]
     if query.districts:
         own = bits & sum(1 << int(key) for key in query.districts) != 0
         merit += np.where(own, _ASKED_DISTRICT * contends, _OTHER_DISTRICT * (bits != 0))
     else:
         merit += _NOT_CITYWIDE * (bits != 0)
-    bonus, year_note = (
-        _year_bonus(index, query.years, found, contends) if query.years and len(found) else (np.zeros(len(found)), "")
-    )
-    merit += bonus
 
     # A series ranks by its best member, and is shown by its newest, or by the one of the asked year.
     series = index.series[found]
-    starts = np.flatnonzero(np.diff(series, prepend=-1))
-    leaders = found[np.lexsort((-bonus, series))[starts] if query.years else starts]
+    is_first = np.ones(len(found), dtype=bool)
+    is_first[1:] = series[1:] != series[:-1]
+    (starts,) = is_first.nonzero()
+    leaders, year_note = found[starts], ""
+    if query.years and len(found):
+        bonus, year_note = _year_bonus(index, query.years, found, contends)
+        merit += bonus
+        leaders = found[np.lexsort((-bonus, series))[starts]]
     ranked = _order(index, sort, leaders, np.maximum.reduceat(merit, starts) if len(found) else merit)
     shown = ranked[offset : offset + limit]
+    matches = map(_match, zip(*(scores[shown].tolist() for scores in topical), strict=True))
     hits = [
-        Hit(index.datasets[number], _match(scores), index.members[group])
-        for number, group, scores in zip(
-            shown.tolist(), index.series[shown].tolist(), topical[:, shown].T.tolist(), strict=True
-        )
+        Hit(index.datasets[number], match, index.members[group])
+        for number, match, group in zip(shown.tolist(), matches, index.series[shown].tolist(), strict=True)
     ]
-    fits = bool(len(found)) and _match(topical[:, found[relevance[found].argmax()]].tolist()) != "Low"
+    fits = bool(len(found)) and _match([float(scores[best]) for scores in topical]) != "Low"
     lost = [word for concept in query.concepts if not fits or concept.typed in unknown for word in words(concept.typed)]
     suggestions = [other for word in lost[:4] for other in index.vocabulary.corrections(word, slack=1)]
     facets = {name: index.facets.by_name[name].commonest(is_hit, _FACET_VALUES) for name in _FACETS}

@@ -1,6 +1,7 @@
 """Datasets that are one thing to a reader: WFS and WMS twins, and the years of a series."""
 
 import re
+from typing import NamedTuple
 
 from app.catalog.models import Dataset
 from app.search.query import DISTRICT_WORDS
@@ -11,15 +12,16 @@ _MONTHS = frozenset(words("Januar Februar März April Mai Juni Juli August Septe
 _FILLER = frozenset({"berlin", "in", "am", "bis", "und", "stand"})
 
 
-def districts_of(dataset: Dataset) -> frozenset[str]:
-    """The districts that a dataset is confined to, going by its title and its publisher."""
-    return frozenset(
-        DISTRICT_WORDS[word] for word in words(f"{dataset.title} {dataset.author}") if word in DISTRICT_WORDS
-    )
+class SeriesKey(NamedTuple):
+    title: str
+    is_dated: bool
+    districts: tuple[str, ...]
+    """Those that the dataset is confined to. Several districts publish under the very same title."""
 
 
-def series_key(dataset: Dataset) -> tuple[str, bool, tuple[str, ...]]:
-    title, dates = _DATE.subn(" ", dataset.plain_title)
-    kept = [word for word in words(title) if word not in _FILLER and not (dates and word in _MONTHS)]
-    # Several districts publish under the very same title.
-    return " ".join(kept), bool(dates), tuple(sorted(districts_of(dataset)))
+def series_key(dataset: Dataset) -> SeriesKey:
+    undated, dates = _DATE.subn(" ", dataset.plain_title)
+    title = words(undated)
+    kept = [word for word in title if word not in _FILLER and not (dates and word in _MONTHS)]
+    districts = {DISTRICT_WORDS[word] for word in (*title, *words(dataset.author)) if word in DISTRICT_WORDS}
+    return SeriesKey(" ".join(kept), bool(dates), tuple(sorted(districts)))

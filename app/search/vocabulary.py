@@ -29,7 +29,9 @@ class Vocabulary:
     def __init__(self, frequencies: Mapping[str, int], spellings: Mapping[str, str]) -> None:
         """`frequencies` counts datasets by stem; `spellings` gives the stem of each word as written."""
         self._frequencies = frequencies
-        self._spellings = [word for word in spellings if word.isalpha() and len(word) > 3] + GLOSSARY.single_words
+        self._spellings = sorted(
+            {word for word in (*spellings, *GLOSSARY.single_words) if word.isalpha() and len(word) > 3}
+        )
         self._forwards = sorted(frequencies)
         self._backwards = sorted(word[::-1] for word in frequencies)
         common = {
@@ -88,12 +90,11 @@ class Vocabulary:
         allowed = (0 if len(word) < 5 else 1 if len(word) < 9 else 2) + slack
         if not allowed or not word.isalpha():
             return []
-        found = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=allowed, limit=12)
         # A slip in the first letter is rare; a different word, such as Grad for Rad, is not.
+        alike = _starting_with(self._spellings, word[0])
+        found = process.extract(word, alike, scorer=OSA.distance, score_cutoff=allowed, limit=12)
         ranked = sorted(
-            (distance, -self._frequencies.get(stem(other), 0), other)
-            for other, distance, _ in found
-            if other[0] == word[0] and distance
+            (distance, -self._frequencies.get(stem(other), 0), other) for other, distance, _ in found if distance
         )
         return list(dict.fromkeys(other for distance, _, other in ranked if slack or distance == ranked[0][0]))[:3]
 

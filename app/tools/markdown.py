@@ -15,6 +15,8 @@ _INLINE_MARKUP = re.compile(r"(?<=\])\(|(?<=\[DOWNLOAD):|~(?=~)|&(?=#?\w+;)", re
 _OPENS_EMPHASIS = re.compile(r"(?<!\w)_")
 _CLOSES_EMPHASIS = re.compile(r"(?<!_)_++(?!\w)")
 _CONTROLS = re.compile(r"[\0-\x1f\x7f\x85\u2028\u2029]+")
+_ACTIVE_IN_JSON = re.compile(r"`|\*(?=\*)|\[(?=DOWNLOAD)|[\x85\u2028\u2029]")
+_JSON = json.JSONEncoder(ensure_ascii=False, default=str)
 _LONGEST_MESSAGE = 6_000
 _LONGEST_REMARK = 1_000
 
@@ -57,8 +59,7 @@ def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
 
 def inert_json(value: object) -> str:
     """JSON that means the same, with no character that ends a code span or starts a parsed line."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    return re.sub(r"`|\*(?=\*)|\[(?=DOWNLOAD)|[\x85\u2028\u2029]", lambda sign: f"\\u{ord(sign[0]):04x}", text)
+    return _ACTIVE_IN_JSON.sub(lambda sign: f"\\u{ord(sign[0]):04x}", _JSON.encode(value))
 
 
 def call(tool: str, **arguments: object) -> str:

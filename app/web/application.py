@@ -1,5 +1,6 @@
 """Puts the HTTP server together."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -21,6 +22,7 @@ from app.web.api import API_ROUTE
 from app.web.downloads import FILES_ROUTE
 from app.web.endpoint import McpEndpoint
 from app.web.guard import HostGuard
+from app.web.memory import release_memory_forever
 from app.web.page import PAGE_ROUTES
 from app.web.rate_limit import RateLimit
 from app.web.runtime import berlin_services, companion
@@ -80,6 +82,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
                 from app.web.chat import open_chat
 
                 app.state.chat = await stack.enter_async_context(open_chat(settings, server))
+            stack.callback(asyncio.create_task(release_memory_forever()).cancel)
             log.info("The page is at %s/ and MCP at %s/mcp", settings.base_url, settings.base_url)
             yield
 
