@@ -72,12 +72,12 @@ async def test_built_in_areas_and_macros(demo):
 async def test_values_are_shown_plainly(demo):
     reply = await demo.sql(
         "SELECT 0.1::DOUBLE + 0.2 a, 1e15 a, 1e-7, sum(9007199254740993), 1.50, DATE '2024-02-01', [1, 2], "
-        "INTERVAL 1 DAY, NULL, 1 / 0"
+        "INTERVAL 1 DAY, NULL, 'inf'::DOUBLE"
     )
     assert reply.rows == [
         ["0.3", "1000000000000000", "0.0000001", "9007199254740993", "1.5", "2024-02-01", "[1, 2]", "1 day", "", ""]
     ]
-    assert "division by zero" in reply.warnings[0]
+    assert "infinite" in reply.warnings[0]
 
 
 async def test_a_cut_result_says_how_much_and_links_to_all(demo):
@@ -196,6 +196,7 @@ async def test_keys_without_a_partner_are_warned_of(demo, sql, said):
         ("SELECT sum(BEZ) FROM e", "text column"),
         ("SELECT BEZ, sum(E_E) FROM e", "GROUP BY ALL"),
         ("SELECT * FROM einwohner", "tables argument"),
+        ("SELECT E_E / (E_E - E_E) FROM e", "nullif"),
         ("SELECT FROM WHERE", "double quotes"),
         ('SELECT * FROM e WHERE BEZ = "Mitte"', "single quotes"),
     ],

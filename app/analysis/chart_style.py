@@ -37,6 +37,12 @@ _LABELS = {
     "geo_bezirk_id": "Bezirk",
     "bez": "Bezirk",
     "plr_id": "Planungsraum",
+    "geo_plr_id": "Planungsraum",
+    "raumid": "Planungsraum",
+    "lor": "Planungsraum",
+    "bzr_id": "Bezirksregion",
+    "pgr_id": "Prognoseraum",
+    "ortsteil_id": "Ortsteil",
     "plz": "Postleitzahl",
     "area_m2": "Fläche in m²",
     "area_km2": "Fläche in km²",
@@ -44,6 +50,7 @@ _LABELS = {
     "table_name": "Tabelle",
     "e_e": "Einwohner",
 }
+_LOWER_CASE = {"je", "pro", "in", "im", "am", "und", "der", "des", "von", "nach", "m²", "km²", "m", "km", "ha"}
 _TEXT = {
     "labelFontSize": 12,
     "titleFontSize": 13,
@@ -57,7 +64,7 @@ _CONFIG = {
     "mark": {"color": PALETTE[0]},
     "range": {"category": PALETTE},
     "axis": _TEXT
-    | {"gridColor": "#e6e6e6", "domainColor": "#999", "tickColor": "#999", "labelLimit": 260, "titlePadding": 10},
+    | {"gridColor": "#e6e6e6", "domainColor": "#999", "tickColor": "#999", "labelLimit": 420, "titlePadding": 10},
     "legend": _TEXT | {"labelLimit": 240, "titleLimit": 240},
     "locale": {
         "number": {"decimal": ",", "thousands": ".", "grouping": [3], "currency": ["", " €"]},
@@ -80,11 +87,9 @@ def label(column: str) -> str:
     if aggregate := re.fullmatch(r'(sum|avg|mean|median)\("?(.+?)"?\)', column):
         return f"{label(aggregate[2])} ({ {'sum': 'Summe', 'median': 'Median'}.get(aggregate[1], 'Mittel') })"
     text = _LABELS.get(column.lower()) or re.sub(r"\b(k?m)2\b", r"\1²", column.replace("_", " "))
-    if text.isupper() and len(text) > 4:
-        text = text.title()
-    elif "_" in column and column.islower() and column.lower() not in _LABELS:
-        small = {"je", "pro", "in", "im", "am", "und", "der", "von", "nach", "m²", "km²", "m", "km", "ha"}
-        text = " ".join(word if word in small else word.capitalize() for word in text.split())
+    is_machine_name = (column.isupper() and len(column) > 4) or (column.islower() and "_" in column)
+    if is_machine_name and column.lower() not in _LABELS:
+        text = " ".join(word if word in _LOWER_CASE else word.capitalize() for word in text.lower().split())
     return text if text.startswith(("m²", "km²")) else text[:1].upper() + text[1:]
 
 

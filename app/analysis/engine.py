@@ -45,6 +45,7 @@ _ADVICE = {
         "A text column is used as a number or date. Keys are text: "
         "compare them with quoted values ('01'). get_schema shows each column's type."
     ),
+    "Division by zero": "Divide by nullif(x, 0) to get null for those rows.",
     "GROUP BY": "List every column that is not aggregated in GROUP BY, or write GROUP BY ALL.",
     "Ambiguous reference": "Put the table's alias before the column.",
     "Table with name": "Each table in the query must be a key of the tables argument, or a built-in one.",
@@ -79,7 +80,10 @@ def _database() -> "DuckDBPyConnection":
     database = duckdb.connect(config=_CONFIGURATION | {"memory_limit": f"{memory_cap_mb() // 2}MB"})
     for macro in _MACROS:
         database.execute(macro)
-    database.execute("SET GLOBAL TimeZone = 'Europe/Berlin'; SET lock_configuration = true")
+    database.execute("SET GLOBAL TimeZone = 'Europe/Berlin'")
+    # Otherwise x / 0 is infinity, which comes first in every ranking and spoils every mean.
+    database.execute("SET GLOBAL ieee_floating_point_ops = false")
+    database.execute("SET lock_configuration = true")
     return database
 
 
@@ -90,7 +94,7 @@ def _explained(error: Exception) -> Failure:
             "The query needs more memory than a query may have. Filter or aggregate earlier, and check the "
             "join conditions."
         )
-    cause = shorten(" ".join(re.split(r"\n\s*(?:LINE \d+:|Candidate functions)", message)[0].split()), 600)
+    cause = shorten(" ".join(re.split(r"\n\s*(?:LINE \d+:|Candidate functions)|Use TRY", message)[0].split()), 600)
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), "")
     return Invalid(f"{cause} {advice}".strip())
 

@@ -153,13 +153,14 @@ def _bar(plot: Plot) -> Spec:
         }
         return {"mark": "bar", "encoding": {"x": category | {"axis": slanted}, "y": amount} | colors | offset}
     offset = {"yOffset": {"field": "color"}} if groups > 1 else {}
-    digits = ",.0f" if plot.data["y"].dtype.is_integer() or plot.data["y"].abs().to_numpy().max() >= 1000 else ",.3~r"
+    largest = plot.data["y"].abs().to_numpy().max()
+    digits = ",.0f" if plot.data["y"].dtype.is_integer() or largest >= 1000 else ",.2f" if largest >= 0.5 else ".2r"
     numbers = {
         "mark": {"type": "text", "align": "left", "dx": 4, "color": "#333"},
         "encoding": {"text": {"field": "y", "format": digits}},
     }
     return {
-        "height": min(2_400, bars * max(26 if bars < 30 else 16, 14 * groups)),
+        "height": min(2_400, bars * max(26 if bars < 30 else 16, 19 * groups)),
         "encoding": {"y": category | {"title": None, "axis": {"ticks": False, "labelPadding": 6}}, "x": amount}
         | offset,
         "layer": [{"mark": "bar", "encoding": colors}, *([numbers] if (plot.data["y"] >= 0).all() else [])],
@@ -223,7 +224,7 @@ def _pie(plot: Plot) -> Spec:
         plot.data.sort("y", descending=True).with_columns(share=pl.col("y") / pl.col("y").sum()).with_row_index("rank")
     )
     color = plot.colors("x")["color"] | {"sort": None}
-    shares = {"text": {"condition": {"test": "datum.share >= 0.015", "field": "share", "format": ".1%"}, "value": ""}}
+    shares = {"text": {"condition": {"test": "datum.share >= 0.03", "field": "share", "format": ".1%"}, "value": ""}}
     return {
         "width": HEIGHT + 60,
         "encoding": {"theta": {"field": "y", "type": "quantitative", "stack": True}, "order": {"field": "rank"}},

@@ -118,7 +118,7 @@ def run(query: Query, most_rows: int) -> tuple[pl.DataFrame, int, Findings]:
         findings.warnings += _warnings(connection, tree, query, used)
     findings.areas = sorted(used.keys() - query.views.keys())
     if undefined := [column.name for column in frame if column.dtype.is_float() and not column.is_finite().all()]:
-        findings.warnings.append(f"{listing(undefined)}: a division by zero or an undefined result is shown as null.")
+        findings.warnings.append(f"{listing(undefined)}: an infinite or undefined result is shown as null.")
         frame = frame.with_columns(pl.when(pl.col(name).is_finite()).then(name) for name in undefined)
     return frame.head(most_rows), total, findings
 

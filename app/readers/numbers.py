@@ -21,7 +21,7 @@ _FORMS: dict[Mark, str] = {
 _SPACED = r"^-?[0-9]{1,3}(?:[\s'’][0-9]{3})+(?:[.,][0-9]+)?$"
 _UNIT = rf"^[€$]\s?|\s?{UNIT}$"
 # Beyond this many digits a float, and so any JSON reader, loses some.
-_EXACT_DIGITS = 15
+EXACT_DIGITS = 15
 DOT_OR_THOUSANDS = r"^-?[1-9][0-9]{0,2}\.[0-9]{3}$"
 
 
@@ -91,7 +91,7 @@ def _settle(texts: pl.Series, example: str, usual: Mark, table_mark: Callable[[]
 def read_numbers(texts: pl.Series, usual: Mark, table_mark: Callable[[], Mark | None]) -> Numbers:
     """Read distinct texts. `usual` is the decimal mark to assume when neither the column nor its table shows one."""
     texts, unit = _tidied(texts) if texts.str.contains(r"[^0-9.,-]|.-").any() else (texts, "")
-    whole = texts.str.contains(_WHOLE) & ~texts.str.contains(rf"^-?[0-9]{{{_EXACT_DIGITS + 1},}}$")
+    whole = texts.str.contains(_WHOLE) & ~texts.str.contains(rf"^-?[0-9]{{{EXACT_DIGITS + 1},}}$")
     dot, comma = texts.str.contains(_FORMS["."]), texts.str.contains(_FORMS[","])
     either, only_dot, only_comma = dot & comma, int((dot & ~comma).sum()), int((comma & ~dot).sum())
     note = doubt = ""
@@ -115,5 +115,5 @@ def read_numbers(texts: pl.Series, usual: Mark, table_mark: Callable[[], Mark | 
 
 
 def whole_if_possible(values: pl.Series) -> pl.Series:
-    fits = (values == values.round()) & (values.abs() < 10**_EXACT_DIGITS)
+    fits = (values == values.round()) & (values.abs() < 10**EXACT_DIGITS)
     return values.cast(pl.Int64) if fits.all() else values

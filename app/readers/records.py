@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 
 from app.errors import TooLarge
+from app.readers.numbers import EXACT_DIGITS
 from app.readers.parsed import ReadOptions, distinct_names
 from app.readers.values import trimmed
 
 MAX_DEPTH = 32
-_EXACT = 10**15
 
 
 def too_deep() -> TooLarge:
@@ -46,7 +46,11 @@ def _column(name: str, values: list[Any]) -> pl.Series:
     kinds = set(map(type, values)) - {type(None)}
     if kinds == {bool}:
         return pl.Series(name, values, pl.Boolean)
-    if kinds and kinds <= {int, float} and (float in kinds or all(abs(value) < _EXACT for value in values if value)):
+    if (
+        kinds
+        and kinds <= {int, float}
+        and (float in kinds or all(abs(value) < 10**EXACT_DIGITS for value in values if value))
+    ):
         return pl.Series(name, values, pl.Float64 if float in kinds else pl.Int64, strict=False)
     return pl.Series(name, list(map(as_text, values)), pl.String if kinds else pl.Null)
 

@@ -9,27 +9,35 @@ import polars as pl
 from app.readers import vocabulary
 from app.readers.dates import Moments, dates_from_numbers, read_moments
 from app.readers.keys import is_named_as_key, read_keys
-from app.readers.numbers import Mark, Numbers, decimal_mark_of, read_numbers, whole_if_possible
+from app.readers.numbers import EXACT_DIGITS, Mark, Numbers, decimal_mark_of, read_numbers, whole_if_possible
 from app.readers.parsed import ReadOptions, Remarks, distinct_names
 from app.spelling import counted, listing, transliterate
 
 _DATE = re.compile(vocabulary.LOOKS_LIKE_DATE)
 _NUMBER = re.compile(vocabulary.LOOKS_LIKE_NUMBER)
 _PLACEHOLDERS = sorted(vocabulary.PLACEHOLDERS)
+_ODD_CHARACTERS = ["\0", "\u00a0", *map(chr, range(0x300, 0x330))]
 _SAMPLE = 40
 _MOSTLY = 0.6
 
 
 def is_value(cell: str) -> bool:
     """Whether a cell looks like a number, a date or a truth value, as opposed to a word."""
-    return bool(_NUMBER.fullmatch(cell) or _DATE.fullmatch(cell)) or cell.lower() in vocabulary.BOOLEANS
+    return (
+        cell.isdecimal()
+        or bool(_NUMBER.fullmatch(cell) or _DATE.fullmatch(cell))
+        or cell.lower() in vocabulary.BOOLEANS
+    )
+
+
+def columns_where(frame: pl.DataFrame, test: pl.Expr) -> list[str]:
+    """The columns for which an aggregate holds. One pass over all costs less than a call for each."""
+    return [column.name for column in frame.select(test) if column.item()]
 
 
 def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
     """Text that looks the same compares the same: no padding, no hard spaces, umlauts as one character."""
-    texts = [column for column in frame if column.dtype == pl.String]
-    odd = [column.name for column in texts if column.str.contains("[\x00\u00a0\u0300-\u036f]").any()]
-    if odd:
+    if odd := columns_where(frame, pl.col(pl.String).str.contains_any(_ODD_CHARACTERS).any()):
         frame = frame.with_columns(pl.col(odd).str.normalize("NFC").str.replace_many({"\0": "", "\u00a0": " "}))
     return frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
 
@@ -43,6 +51,11 @@ class _Typist:
         self._options = options
         self._remarks = remarks
         self._names = cells.columns
+        # Most columns are plain integers: the same text again after a round trip, so with no zero or sign to lose.
+        texts = pl.col(pl.String)
+        whole = texts.cast(pl.Int64, strict=False)
+        is_plain = whole.cast(pl.String).eq_missing(texts).all() & (texts.str.len_bytes().max() <= EXACT_DIGITS)
+        self._integers = cells.select(pl.col(columns_where(cells, is_plain)).cast(pl.Int64))
         self._gaps: Counter[str] = Counter()
         self._findings: defaultdict[str, list[str]] = defaultdict(list)
 
@@ -51,6 +64,9 @@ class _Typist:
             return [column.cast(pl.String)]
         if column.dtype != pl.String:
             return [self._native(column)]
+        label = transliterate(column.name)
+        if column.name in self._integers and not is_named_as_key(column.name):
+            return [self._perhaps_dates(self._integers[column.name], label)]
         present = column.drop_nulls()
         sample = [
             cell for cell in present.gather_every(1 + len(present) // _SAMPLE) if cell not in vocabulary.PLACEHOLDERS
@@ -60,10 +76,8 @@ class _Typist:
         distinct = present.unique(maintain_order=True)
         if is_named_as_key(column.name) and (keys := read_keys(column.name, distinct)) is not None:
             return [self._text(self._keys(column, distinct, keys))]
-        label = transliterate(column.name)
-        whole = distinct.cast(pl.Int64, strict=False)
-        if not whole.has_nulls() and not distinct.str.contains(r"^0[0-9]|^\+|[0-9]{16}").any():
-            return [self._perhaps_dates(column.cast(pl.Int64), label)]
+        if column.name in self._integers:
+            return [self._integers[column.name]]
         # The label of a total row is not lost: is_total stands for it.
         hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True))
         totals = [text for text in hinted if re.search(vocabulary.TOTAL_LABEL, text[:150])]

@@ -13,6 +13,7 @@ from app.readers.grid import read_grid
 from app.readers.layout import numbered
 from app.readers.numbers import DOT_OR_THOUSANDS
 from app.readers.parsed import Parsed, Part, ReadOptions
+from app.readers.values import columns_where
 
 _RANGE = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]{1,3})(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"[^<>]*[^/<>]?><(?:v|is|f)')
@@ -60,18 +61,18 @@ def _with_true_numbers(book: fastexcel.ExcelReader, name: str, grid: pl.DataFram
     cell = pl.all().drop_nulls()
     either_way = cell.str.contains(DOT_OR_THOUSANDS)
     surely_decimal = cell.str.contains(r"^-?[0-9]+\.[0-9]+$") & ~either_way
-    dotted = grid.select(column for column in grid if column.str.contains(".", literal=True).any())
+    dotted = grid.select(columns_where(grid, pl.all().str.contains(".", literal=True).any()))
     if not dotted.width:
         return grid
-    unsettled = dotted.select(either_way.any() & (~surely_decimal.any() | cell.str.contains(r"^[0-9.]+,[0-9]+$").any()))
-    if names := [column.name for column in unsettled if column.item()]:
+    unsettled = either_way.any() & (~surely_decimal.any() | cell.str.contains(r"^[0-9.]+,[0-9]+$").any())
+    if names := columns_where(dotted, unsettled):
         # Only a true number converts to a boolean. A fourth decimal cannot be a group of thousands.
         is_number = _load(book, name, "boolean").to_polars()
         grid = grid.with_columns(
             (grid[n] + "0").zip_with(is_number[n].is_not_null() & grid[n].str.contains(DOT_OR_THOUSANDS), grid[n])
             for n in names
         )
-    if names := [column.name for column in dotted if column.str.contains(_ROUNDED_AWAY).any()]:
+    if names := columns_where(dotted, pl.all().str.contains(_ROUNDED_AWAY).any()):
         exact = _load(book, name, "float").to_polars()
         grid = grid.with_columns(
             exact[n].cast(pl.String).zip_with((exact[n].abs() < 0.001).fill_null(False) & (exact[n] != 0), grid[n])

@@ -17,6 +17,8 @@ from app.spelling import listing, nearest, squash
 
 Mask = NDArray[np.bool_]
 
+FACETS = ("category", "organization", "format", "year")
+
 # How Berlin's staff shorten their departments' names.
 _PUBLISHER_SHORTHAND = {
     "senfin": "senatsverwaltung finanzen",

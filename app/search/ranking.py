@@ -25,8 +25,6 @@ _NOTICEABLE = 0.28
 # Shares of the best hit's relevance: below the first a dataset is no hit, above the second it is a contender.
 _WORTH_LISTING, _CONTENDER = 0.4, 0.72
 _ASKED_YEAR, _ASKED_DISTRICT, _OTHER_DISTRICT, _NOT_CITYWIDE = 0.4, 0.25, -0.15, -0.025
-_FACETS = ("category", "organization", "format", "year")
-_FACET_VALUES = 5
 
 
 class Hit(NamedTuple):
@@ -45,7 +43,8 @@ class Results(NamedTuple):
     suggestions: list[str]
     fits: bool
     year_note: str
-    facets: dict[str, list[tuple[str, int]]]
+    among: Mask
+    """The datasets that were found, for counting facets."""
 
 
 def _relevance(index: SearchIndex, query: Query) -> tuple[Scores, list[Scores], list[str]]:
@@ -160,5 +159,4 @@ def search(
     fits = bool(len(found)) and _match([float(scores[best]) for scores in topical]) != "Low"
     lost = [word for concept in query.concepts if not fits or concept.typed in unknown for word in words(concept.typed)]
     suggestions = [other for word in lost[:4] for other in index.vocabulary.corrections(word, slack=1)]
-    facets = {name: index.facets.by_name[name].commonest(is_hit, _FACET_VALUES) for name in _FACETS}
-    return Results(hits, len(ranked), len(found), query.concepts, unknown, suggestions, fits, year_note, facets)
+    return Results(hits, len(ranked), len(found), query.concepts, unknown, suggestions, fits, year_note, is_hit)

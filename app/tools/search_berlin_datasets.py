@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.catalog.models import Dataset
 from app.errors import Invalid
-from app.search.filters import Filters
+from app.search.filters import FACETS, Filters
 from app.search.index import SearchIndex
 from app.search.ranking import Hit, Results, Sort, search
 from app.spelling import counted, listing, shorten
@@ -17,6 +17,7 @@ from app.tools.services import Services
 
 _DESCRIPTION_CHARS = 170
 _SERIES_CHARS = 600
+_FACET_VALUES = 5
 # A hit's text depends only on the catalogue, and writing it costs more than finding it.
 _WRITTEN: WeakKeyDictionary[SearchIndex, dict[str, tuple[str, str]]] = WeakKeyDictionary()
 
@@ -130,8 +131,8 @@ async def search_berlin_datasets(
     facets = md.lines(
         *(
             f"- {name}: {md.escape('; '.join(f'{value[:90]} ({count})' for value, count in values))}"
-            for name, values in results.facets.items()
-            if len(values) > 1
+            for name in FACETS
+            if len(values := index.facets.by_name[name].commonest(results.among, _FACET_VALUES)) > 1
         )
     )
     written, entries = _WRITTEN.setdefault(index, {}), []

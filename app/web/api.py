@@ -14,7 +14,7 @@ from app.analysis.service import Answer
 from app.catalog.models import Dataset
 from app.errors import Failure, Invalid, NotFound
 from app.flights import StillLoading
-from app.search.filters import Filters
+from app.search.filters import FACETS, Filters
 from app.search.ranking import Sort
 from app.spelling import shorten
 from app.tables.address import DatasetId, TableRef
@@ -37,14 +37,14 @@ Json = dict[str, Any]
 # The page asks again and again, and shows the progress in between.
 _PATIENCE_SECONDS = 1.5
 _MAX_BODY_BYTES = 64_000
-_HITS, _ROWS = 10, 25
+_HITS, _ROWS, _CHOICES = 10, 25, 30
 _CELL_CHARS = 500
 _FORMATS: tuple[Format, ...] = ("csv", "xlsx", "json", "parquet", "geojson")
 
 
 def _summary(dataset: Dataset) -> Json:
-    names = ("name", "title", "author", "period", "formats", "readable")
-    return {name: getattr(dataset, name) for name in names}
+    names = ("name", "author", "period", "formats", "readable")
+    return {name: getattr(dataset, name) for name in names} | {"title": dataset.plain_title}
 
 
 def _cells(row: Iterable[object]) -> list[str]:
@@ -93,7 +93,7 @@ async def search(
     sort: Sort = "relevance",
 ) -> Json:
     filters = Filters(category, organization, None, format, year)
-    _, results = await searching.find(services, query, filters, sort, offset, _HITS)
+    index, results = await searching.find(services, query, filters, sort, offset, _HITS)
     hits = [
         _summary(hit.dataset)
         | {
@@ -107,7 +107,7 @@ async def search(
         "total": results.total,
         "hits": hits,
         "pageSize": _HITS,
-        "facets": results.facets,
+        "facets": {name: index.facets.by_name[name].commonest(results.among, _CHOICES) for name in FACETS},
         "also": list(dict.fromkeys(word for concept in results.concepts for word in concept.also))[:6],
         "fits": results.fits,
         "suggestions": list(dict.fromkeys(results.suggestions)),

@@ -11,11 +11,18 @@ const badges = new Map();
 let socket, pending, paragraph;
 
 function add(element) {
-  const following = innerHeight + scrollY > document.body.scrollHeight - 160;
   log.append(element);
-  if (following && log.isConnected) scrollTo(0, document.body.scrollHeight);
   return element;
 }
+
+// Keep the newest words in view while an answer grows, unless the reader has scrolled away from them.
+let lastHeight = 0;
+new ResizeObserver(() => {
+  const grown = log.offsetHeight - lastHeight;
+  lastHeight = log.offsetHeight;
+  const wasAtEnd = innerHeight + scrollY > document.body.scrollHeight - grown - 160;
+  if (wasAtEnd && grown > 0 && !log.querySelector("details[open]")) scrollTo(0, document.body.scrollHeight);
+}).observe(log);
 
 function setPending(question) {
   pending = question;

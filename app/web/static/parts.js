@@ -12,9 +12,10 @@ export const chips = (texts) => texts.map((text) => h("span", { class: "chip" },
 
 // `columns` are pairs of name and type.
 export function table(label, columns, rows) {
-  const kind = (at) => ({ class: ["integer", "number"].includes(columns[at][1]) && "number" });
-  const head = columns.map(([name, type], at) => h("th", { scope: "col", ...kind(at) }, name, type && h("small", {}, t(`type.${type}`))));
-  const body = rows.map((row) => h("tr", {}, row.map((cell, at) => h("td", kind(at), cell))));
+  const kind = (at) => ({ class: ["integer", "number"].includes(columns[at][1]) ? "number" : "text" });
+  const totalMark = columns.findIndex(([name]) => name === "is_total");
+  const head = columns.map(([name, type], at) => h("th", { scope: "col", "data-long": name.length > 20, ...kind(at) }, name, type && h("small", {}, t(`type.${type}`))));
+  const body = rows.map((row) => h("tr", { class: row[totalMark] === "true" && "total" }, row.map((cell, at) => h("td", kind(at), cell))));
   return h("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": label }, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)));
 }
 
