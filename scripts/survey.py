@@ -30,7 +30,7 @@ async def _survey(settings: Settings, sample: int, pause: float, seed: int, patt
         await services.catalog.settled.wait()
         datasets = (await services.catalog.current()).datasets
         candidates = [dataset for dataset in datasets if ranked(dataset) and re.search(pattern, dataset.name)]
-        print(f"{len(candidates):,} of {len(datasets):,} datasets have a resource worth trying.\n")
+        print(f"{len(candidates):,} of {len(datasets):,} datasets are asked for and have a resource to try.\n")
         for dataset in random.Random(seed).sample(candidates, min(sample, len(candidates))):
             format = ranked(dataset)[0].format
             tried[format] += 1

@@ -114,6 +114,17 @@ async def test_a_saved_copy_is_served_with_its_age_and_never_replaced_by_a_part(
     assert reply.ids[0] == "fahrraddiebstahl" and " old" in reply.warnings[0]
 
 
+async def test_a_refresh_brings_changes_into_the_search(own_portal, tmp_path):
+    async with server(**own_portal.settings(tmp_path), catalog_refresh_seconds=0.2) as own:
+        assert (await own.call("search_berlin_datasets", query="Imker")).ids == []
+        own_portal.data.packages["kitas"]["title"] = "Imker"
+
+        async def found():
+            return (await own.call("search_berlin_datasets", query="Imker")).ids == ["kitas"]
+
+        await eventually(found)
+
+
 async def test_the_demo_and_a_portal_share_no_cache(own_portal, tmp_path):
     async with server(**own_portal.settings(tmp_path), demo=True) as sample:
         await sample.call("get_portal_stats")

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from app.demo.samples import workbook_file
@@ -70,7 +72,13 @@ def test_years_can_be_the_header(saved):
 
 @pytest.mark.parametrize(
     "first",
-    [["Mitte", 2000, 2010], ["Mitte", None, None], ["Mitte", "geschlossen", "geschlossen"], ["Mitte", "-", "-"]],
+    [
+        ["Mitte", 2000, 2010],
+        ["Mitte", None, None],
+        ["Mitte", "geschlossen", "geschlossen"],
+        ["Mitte", "-", "-"],
+        ["Mitte", "(12)", "(7)"],
+    ],
 )
 def test_an_odd_first_row_is_still_data(saved, first):
     assert columns(saved([CLEAN[0], first, *CLEAN[2:]]))["Bezirk"] == EXPECTED["Bezirk"]
@@ -134,6 +142,31 @@ def test_total_rows_are_marked(saved, label):
 @pytest.mark.parametrize("label", ["Gesamtschule", "Umlage Gesamt", "Berlin"])
 def test_a_label_that_does_not_add_up_is_no_total(saved, label):
     assert "is_total" not in columns(saved([*CLEAN, [label, 77, 12]]))
+
+
+def test_small_numbers_that_add_up_by_chance_are_no_totals():
+    chance = random.Random(1)
+    rows = "".join(
+        f"Ort {n};{chance.choice(('Hof', 'Park', 'Park', ''))};{chance.randint(0, 12)};{chance.randint(0, 12)}\n"
+        for n in range(900)
+    )
+    assert "is_total" not in columns("Name;Art;a;b\n" + rows)
+
+
+def test_unlabelled_subtotals_are_found_by_their_sums(saved):
+    rows = [*CLEAN, [None, 516, 421], ["Buch", 71, 13], ["Tegel", 203, 110], [None, 274, 123]]
+    assert columns(saved(rows))["is_total"] == [False, False, False, True, False, False, True]
+
+
+def test_column_numbers_under_a_stacked_header_with_a_key_in_front(saved):
+    rows = [
+        ["Raum", None, "Status", None],
+        ["Nummer", "Name", "Klasse", "Wert"],
+        [1, 2, 3, 4],
+        ["01100101", "Ost", 2, 70],
+        ["01100102", "West", 1, 9],
+    ]
+    assert columns(saved(rows))["Status Wert"] == [70, 9]
 
 
 def test_a_total_label_does_not_make_text_of_years(saved):

@@ -1,6 +1,7 @@
 """The two CKAN actions that this server needs."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any
 
 import orjson
@@ -10,6 +11,7 @@ from app.errors import Upstream
 from app.net.client import HttpClient, Reply
 from app.readers.sniff import page_title
 
+# The portal allows 1,000, but such a page takes tens of megabytes to parse.
 _PAGE_ROWS = 500
 
 
@@ -24,12 +26,14 @@ def _result(reply: Reply) -> dict[str, Any]:
     return result
 
 
-def _page(reply: Reply) -> tuple[int, list[Dataset]]:
+def _page(reply: Reply, known: Mapping[str, Dataset]) -> tuple[int, list[Dataset]]:
     result = _result(reply)
     count, records = result.get("count"), result.get("results")
     if not isinstance(count, int) or not isinstance(records, list):
         raise Upstream("The portal's answer lacks its list of datasets.")
-    return count, [dataset_from_ckan(record) for record in records if isinstance(record, dict)]
+    fetched = (dataset_from_ckan(record) for record in records if isinstance(record, dict))
+    # Keeping the unchanged ones spares a second catalogue in memory at every refresh.
+    return count, [known[dataset.id] if known.get(dataset.id) == dataset else dataset for dataset in fetched]
 
 
 class Ckan:
@@ -37,13 +41,13 @@ class Ckan:
         self._url = url.rstrip("/")
         self._http = http
 
-    async def all_datasets(self) -> list[Dataset]:
+    async def all_datasets(self, known: Mapping[str, Dataset] | None = None) -> list[Dataset]:
         """The whole catalogue, or a failure: never a part of it."""
         datasets: list[Dataset] = []
         while True:
             params: dict[str, str | int] = {"q": "*:*", "sort": "name asc", "rows": _PAGE_ROWS, "start": len(datasets)}
             reply = await self._http.get(f"{self._url}/package_search", params, retry_empty=True)
-            count, page = await asyncio.to_thread(_page, reply)
+            count, page = await asyncio.to_thread(_page, reply, known or {})
             datasets += page
             if not page or len(datasets) >= count:
                 break

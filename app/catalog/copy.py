@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 from urllib.parse import unquote
@@ -61,7 +61,8 @@ class Catalog(Generic[Index]):
                 self.settled.set()
                 await asyncio.sleep(period - self.snapshot.age)
             try:
-                self.snapshot = await asyncio.to_thread(self._adopt, await self._ckan.all_datasets())
+                known = self.snapshot.by_key if self.snapshot else None
+                self.snapshot = await asyncio.to_thread(self._adopt, await self._ckan.all_datasets(known))
                 self._trouble, retry = None, _FIRST_RETRY_SECONDS
             except Exception as error:
                 log.warning("The catalogue could not be fetched: %s", error, exc_info=not isinstance(error, Failure))
@@ -131,4 +132,6 @@ class Catalog(Generic[Index]):
             log.warning("The catalogue could not be saved: %s", error)
             with suppress(OSError):
                 draft.unlink()
+        if self.snapshot and self.snapshot.datasets == datasets:
+            return replace(self.snapshot, fetched_at=now)
         return self._snapshot(now, datasets)

@@ -107,7 +107,7 @@ def _people(portal: Portal, residents: dict[Area, int], chance: random.Random) -
             notes="Einwohnerzahl je Planungsraum, nach Geschlecht und Alter.",
         )
     incomes = [
-        (a.key.lstrip("0"), a.name, "•" if n == 17 else f"{chance.randint(3_000, 5_200):,}".replace(",", "."))
+        (a.key.lstrip("0"), a.name, "•" if n == 17 else f"{chance.randint(3_000, 5_200):,}".replace(",", ".") + ",00")
         for n, a in enumerate(residents)
     ]
     file = csv_file(

@@ -174,8 +174,10 @@ class HeaderFinder:
         if values:
             years_below_groups = helps and len(values) > 1 and self._are_periods(values)
             numbering = self._numbers_the_columns(row, header)
-            is_no_record = self._lacks_stub(row) and (numbering or self._are_labels(values))
-            return years_below_groups or is_no_record or (numbering and len(header) > 1)
+            # In a table of nothing but numbers under a plain header, 1, 2, 3 can be data.
+            is_stacked = len(header) > 1 or self._named(header) < len(row.filled)
+            numbers_only = numbering and (is_stacked or len(values) < len(row.filled) or self._lacks_stub(row))
+            return years_below_groups or numbers_only or (self._lacks_stub(row) and self._are_labels(values))
         if not words:
             return helps and not self.valued and self._lacks_stub(row) and bool(header[0].cells[0])
         units = all(re.match(vocabulary.UNIT_LABEL, word) for word in words.values())

@@ -200,6 +200,10 @@ def _fill_parents(cells: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
         is_tick = labels.is_in(sorted(vocabulary.PLACEHOLDERS)).any() or (len(labels) > 1 and labels.n_unique() == 1)
         if outer[0] is None or amounts.any() or is_tick or starts_without_child.sum() > 1:
             return cells
+    outermost = parents[0].drop_nulls()
+    # A name that comes twice in a row is a value of its rows, not the name of a group.
+    if (outermost == outermost.shift()).any():
+        return cells
     names = [column.name for column in parents]
     remarks.notes.append(f"{listing(names)}: the file names each group on its first row only; it was filled downwards.")
     return cells.with_columns(pl.col(names).forward_fill())

@@ -20,6 +20,8 @@ _LONGEST_LABEL = 150
 _MEASURES = 12
 _MOST_SUSPECTS = 300
 _LONGEST_RUN = 2_000
+# Evidence, in powers of ten: that suffices for the sum of everything, and that is asked on top of a run.
+_ONE_CHANCE, _NO_LABEL, _ANY_END = 2, 2.5, 1
 # The budget system's sum over the sub-accounts of a Titel.
 _ALL_SUBACCOUNTS = "###"
 
@@ -82,25 +84,33 @@ class _Labels:
                 self.worded |= hint if hint is worded or hint is berlin else False
 
 
-def _adds_up(amounts: NDArray[np.float64], row: int, totals: Mask, stops: Mask, needed: int) -> bool:
-    """Whether a row is the sum of all the others, or of a run of rows right above or below it."""
-    target = amounts[row]
-    telling = np.abs(target) >= 5
+def _evidence(target: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For each amount, in powers of ten, how unlikely a sum is to meet it by chance. Round or repeated ones say
+    less."""
+    digits = [float(f"{abs(amount):.2f}".replace(".", "").strip("0") or 1) for amount in target]
+    return np.where(
+        [abs(amount) >= 5 and amount not in target[:at] for at, amount in enumerate(target)], np.log10(digits), 0
+    )
+
+
+def _adds_up(amounts: NDArray[np.float64], row: int, totals: Mask, stops: Mask, needed: float) -> bool:
+    """Whether a row is the sum of all others, or of a run right above or below it, with the evidence `needed`."""
+    target, evidence = amounts[row], _evidence(amounts[row])
     others = ~totals
     others[row] = False
     above, below = np.flatnonzero(others[:row])[::-1], row + np.flatnonzero(others[row:])
 
-    def agreeing(sums: NDArray[np.float64], addends: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.asarray((np.isclose(sums, target, rtol=1e-9, atol=0.011) & telling & (addends > 1)).sum(axis=-1))
+    def agreement(sums: NDArray[np.float64], addends: NDArray[np.int64]) -> NDArray[np.float64]:
+        return np.asarray((np.isclose(sums, target, rtol=1e-9, atol=0.011) & (addends > 1)) @ evidence)
 
     for everything in (amounts[others], amounts[others & ~stops]):
-        if agreeing(everything.sum(axis=0), (everything != 0).sum(axis=0)) >= needed:
+        if agreement(everything.sum(axis=0), (everything != 0).sum(axis=0)) > min(needed, _ONE_CHANCE):
             return True
     for run, step in ((above[:_LONGEST_RUN], -1), (below[:_LONGEST_RUN], 1)):
-        matches = agreeing(amounts[run].cumsum(axis=0), (amounts[run] != 0).cumsum(axis=0))
+        found = agreement(amounts[run].cumsum(axis=0), (amounts[run] != 0).cumsum(axis=0))
         at_a_stop = np.pad(stops | totals, 1, constant_values=True)[run + 1 + step]
-        # A run that may end anywhere meets a small number by chance, so it takes more columns to convince.
-        if (matches[at_a_stop] >= needed).any() or (matches >= max(needed, 2, 0.75 * telling.sum())).any():
+        # A run that may end anywhere has more chances.
+        if (found > needed + np.where(at_a_stop, 0, _ANY_END)).any():
             return True
     return False
 
@@ -116,8 +126,8 @@ def total_rows(cells: pl.DataFrame, frame: pl.DataFrame, remarks: Remarks) -> pl
     # Each suspect costs a pass over the table.
     suspects = np.flatnonzero(labels.suspect & ~totals)[-max(3, min(_MOST_SUSPECTS, 1_000_000 // frame.height)) :]
     for row in suspects:
-        alone = labels.worded[row] or len(measures) == 1
-        totals[row] = _adds_up(amounts, row, totals, labels.suspect, needed=1 if alone else 2)
+        needed = np.log10(len(suspects)) + (0 if labels.worded[row] else _NO_LABEL)
+        totals[row] = _adds_up(amounts, row, totals, labels.suspect, needed)
     for row in (0, frame.height - 1):
         if not totals[row] and frame.height > 4:
             totals[row] = _is_grand_total(amounts, row, totals)

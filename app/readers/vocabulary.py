@@ -47,7 +47,9 @@ METADATA_LABEL = (
     r"(?i)^#|^sep=|:$|^(?:titel|title|quelle|source|stand|datenstand|stichtag|erstellt|exportiert|export(?:ed)?|created"
     r"|generated|report|bericht|lizenz|herausgeber)\b"
 )
-UNIT_LABEL = rf"(?i)^(?:[\[(].*[\])]|(?:in )?(?:1[ .]?000 ?|mio\.? |tsd\.? )?(?:{UNIT}|anzahl|prozent|personen|stück))$"
+UNIT_LABEL = (
+    rf"(?i)^(?:[\[(].*[a-z%€].*[\])]|(?:in )?(?:1[ .]?000 ?|mio\.? |tsd\.? )?(?:{UNIT}|anzahl|prozent|personen|stück))$"
+)
 
 # These are matched against a header's transliterated, lower-case form.
 COUNTING_NAME = (

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,8 +77,13 @@ class SearchIndex:
         age = np.clip(date.today().year - self.year + 3 * ~self.is_dated, 0, _YEARS_THAT_COUNT)
         self.standing = _READABLE * self.readable - _PER_YEAR * age
         """What puts a dataset first among equals."""
-        self._postings, spellings = self._invert()
-        self.vocabulary = Vocabulary({root: len(numbers) for root, (numbers, _) in self._postings.items()}, spellings)
+        postings, spellings = self._invert()
+        # Two long arrays, since tens of thousands of short ones would take several times the memory.
+        self._numbers = np.fromiter(chain.from_iterable(postings.values()), np.int32)
+        self._weights = np.fromiter(chain.from_iterable(map(dict.values, postings.values())), np.float32)
+        self._counts = {root: len(found) for root, found in postings.items()}
+        self._starts = dict(zip(postings, accumulate(self._counts.values(), initial=0), strict=False))
+        self.vocabulary = Vocabulary(self._counts, spellings)
         self.reader = QueryReader(self.vocabulary, self._is_known)
         self._with_relatives = lru_cache(maxsize=2_000)(self._gather)
 
@@ -108,13 +114,15 @@ class SearchIndex:
     def _gather(self, root: str) -> tuple[NDArray[np.intp], Scores]:
         scores = np.zeros(len(self.datasets), dtype=np.float32)
         for word, kinship in {root: 1.0, **self.vocabulary.relatives(root)}.items():
-            if word in self._postings:
-                numbers, weights = self._postings[word]
+            if word in self._starts:
+                span = slice(self._starts[word], self._starts[word] + self._counts[word])
+                numbers, weights = self._numbers[span], self._weights[span]
                 scores[numbers] = np.maximum(scores[numbers], weights * kinship)
         found = np.flatnonzero(scores)
         return found, scores[found]
 
-    def _invert(self) -> tuple[dict[str, tuple[NDArray[np.int32], Scores]], dict[str, str]]:
+    def _invert(self) -> tuple[dict[str, dict[int, float]], dict[str, str]]:
+        """The weight of each stem in each dataset, and the stem of each word."""
         spellings: dict[str, str] = {}
         postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         for number, dataset in enumerate(self.datasets):
@@ -126,8 +134,4 @@ class SearchIndex:
                         seen.add(root)
                         earlier = postings[root].get(number)
                         postings[root][number] = weight if earlier is None else earlier + _REPEATED
-        arrays = {
-            root: (np.fromiter(found, np.int32, len(found)), np.fromiter(found.values(), np.float32, len(found)))
-            for root, found in postings.items()
-        }
-        return arrays, spellings
+        return postings, spellings

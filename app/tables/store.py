@@ -1,5 +1,6 @@
 """Gets an entry from the cache, or has it made once for all who ask."""
 
+import errno
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ T = TypeVar("T")
 SOURCE_TROUBLE = (Upstream, TimedOut, Busy, NoData)
 _PAUSE_AFTER_TROUBLE_SECONDS = 60
 _REBUILDS = 3
+_UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EIO}
 
 
 @dataclass(frozen=True)
@@ -71,8 +73,12 @@ class Store:
                 return await work()
             except DamagedEntry as damaged:
                 self.cache.discard(Path(damaged.message))
+            except FileNotFoundError:
+                continue
             except OSError as error:
-                if not relocated and not isinstance(error, FileNotFoundError):
+                if error.errno not in _UNWRITABLE:
+                    raise
+                if not relocated:
                     self.cache.relocate(error)
                     relocated = True
         raise Upstream(

@@ -1,0 +1,43 @@
+import ast
+import re
+
+import pytest
+
+from app import Settings
+from scripts.reference import DOCS, pages
+
+RECIPES = re.findall(
+    r"```python\n(.*?)```\n\nFirst row: `(.*?)`", (DOCS / "recipes.md").read_text(encoding="utf-8"), re.S
+)
+
+
+def test_the_reference_is_current():
+    assert [path.name for path, text in pages().items() if path.read_text(encoding="utf-8") != text] == [], (
+        "run scripts/reference"
+    )
+
+
+def test_every_setting_is_described():
+    assert [name for name, field in Settings.model_fields.items() if not field.description] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in (DOCS.parent / "README.md", *DOCS.glob("*.md")):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_troubleshooting_headings_are_real_messages():
+    trees = [ast.parse(file.read_text(encoding="utf-8")) for file in (DOCS.parent / "app").rglob("*.py")]
+    messages = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    headings = re.findall(r"^### (.*)", (DOCS / "troubleshooting.md").read_text(encoding="utf-8"), re.M)
+    # That one is the SDK's.
+    assert [heading for heading in headings if heading not in messages] == ["Session not found"]
+
+
+@pytest.mark.parametrize("number", range(4))
+async def test_recipes_give_what_they_say(demo, number):
+    source, first_row = RECIPES[number]
+    call = ast.parse(source, mode="eval").body
+    reply = await demo.call(call.func.id, **{keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords})
+    assert (", ".join(reply.rows[0]), reply.warnings) == (first_row, [])
