@@ -6,6 +6,7 @@ import os
 import pickle
 import struct
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,11 +15,13 @@ from importlib import import_module
 from typing import Any, ParamSpec, TypeVar, cast
 
 from app.errors import Busy, Failure, TimedOut, TooLarge
+from app.memory import release_memory
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _MEMORY_VARIABLE = "WORKER_MEMORY_MB"
+_WORK_BETWEEN_RELEASES_SECONDS = 1
 _LENGTH = struct.Struct("!Q")
 # Workers handle third-party files and SQL, so they inherit no secrets.
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "PYTHONPATH", "LD_LIBRARY_PATH")
@@ -231,10 +234,13 @@ def serve() -> None:
     # Parsing makes millions of short-lived objects and next to no cycles.
     gc.freeze()
     gc.set_threshold(200_000)
-    payload = pickle.dumps("ready")
+    payload, released = pickle.dumps("ready"), time.process_time()
     while True:
         outcomes.write(_LENGTH.pack(len(payload)) + payload)
         outcomes.flush()
+        if time.process_time() > released + _WORK_BETWEEN_RELEASES_SECONDS:
+            release_memory()
+            released = time.process_time()
         if not (header := jobs.read(_LENGTH.size)):
             return
         payload = pickle.dumps(_outcome(jobs.read(_LENGTH.unpack(header)[0])))

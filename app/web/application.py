@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
+from app.memory import release_memory_forever
 from app.settings import Settings
 from app.tools.server import berlin_server
 from app.tools.services import Services
@@ -22,7 +23,6 @@ from app.web.api import API_ROUTE
 from app.web.downloads import FILES_ROUTE
 from app.web.endpoint import McpEndpoint
 from app.web.guard import HostGuard
-from app.web.memory import release_memory_forever
 from app.web.page import PAGE_ROUTES
 from app.web.rate_limit import RateLimit
 from app.web.runtime import berlin_services, companion
