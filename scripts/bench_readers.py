@@ -1,7 +1,9 @@
 """The readers and the index by themselves, with no server around them."""
 
+import asyncio
 import gzip
 import json
+import logging
 import random
 import statistics
 import time
@@ -16,14 +18,19 @@ from typing import Any
 import fastexcel
 import psutil
 
-from app.catalog.models import dataset_from_ckan
+from app.catalog.models import Dataset, dataset_from_ckan
 from app.demo.samples import workbook_file
 from app.readers.parsed import ReadOptions
 from app.readers.read import read_table
+from app.search.filters import Filters
 from app.search.index import SearchIndex
+from app.search.ranking import search
 from scripts.bench_rig import MB, memory_mb, peak_mb
 
 Row = tuple[str, str, str]
+
+# It logs each empty column of a bare read.
+logging.getLogger("fastexcel").setLevel(logging.ERROR)
 
 
 def median_ms(work: Callable[[], object], runs: int = 7) -> float:
@@ -68,6 +75,17 @@ def _measured(data: bytes) -> str:
     return f"{len(data) / MB:.0f} MB: {seconds:.1f} s, +{peak_mb(psutil.Process()) - before:.0f} MB"
 
 
+async def _slowest_search_during_build(old: SearchIndex, datasets: list[Dataset]) -> float:
+    """As in the server: the build is in a thread, and the event loop searches the old index."""
+    building, times = asyncio.create_task(asyncio.to_thread(SearchIndex, datasets)), []
+    while not building.done():
+        started = time.perf_counter()
+        await asyncio.sleep(0.001)
+        search(old, "Kita Pankow", Filters())
+        times.append((time.perf_counter() - started) * 1000)
+    return max(times)
+
+
 def reader_rows(shared: Path) -> Iterator[Row]:
     files = shared / "portal/files"
 
@@ -100,3 +118,5 @@ def reader_rows(shared: Path) -> Iterator[Row]:
         f"{len(datasets):,} datasets: {once:.1f} s; ten times as many: {ten:.1f} s",
         "in line with the size",
     )
+    slowest = asyncio.run(_slowest_search_during_build(SearchIndex(datasets), tenfold))
+    yield "Slowest search while the tenfold index builds", f"{slowest:.0f} ms", "goes on answering"

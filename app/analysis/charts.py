@@ -20,7 +20,6 @@ from app.wfs.filters import column_named
 
 _SHOWN_ROWS = 15
 _SCALE = 1.5
-_AREA_CREDIT = "Geometrien: Geoportal Berlin / Amt für Statistik Berlin-Brandenburg"
 
 
 @dataclass(frozen=True)
@@ -90,8 +89,7 @@ def draw(
         layers = {name: frame_of(areas[name]) for name in sketch.layers if name in areas}
         chart, layer = area_map(plot, layers, frame_of(areas["bezirke"]))
     title = drawing.title or _default_title(drawing, sketch.names, is_points, subject)
-    footer = [plot.grey, *credits, _AREA_CREDIT if drawing.kind == "map" else ""]
-    spec = orjson.dumps(published(chart, title, footer))
+    spec = orjson.dumps(published(chart, title, [plot.grey, *credits]))
     png = vl_convert.vegalite_to_png(spec.decode(), scale=_SCALE, allowed_base_urls=[])
     return Picture(title, png, spec, plot.warnings, layer and AREA_KINDS[layer].label)
 

@@ -64,6 +64,8 @@ class Analysis:
         ] or ["Quelle: Geoportal Berlin"]
         if self._settings.demo:
             credits = ["Beispieldaten: nicht zitieren.", *credits]
+        elif drawing.kind == "map":
+            credits.append("Geometrien: Geoportal Berlin / Amt für Statistik Berlin-Brandenburg")
         with self._cache.scratch() as folder:
             outline = await self._workers.run(sketch, query, drawing, self._settings.max_chart_rows, folder)
             needed = list(dict.fromkeys([*outline.layers, "bezirke"])) if outline.layers else []

@@ -1,6 +1,6 @@
 // The SQL box, and the chart of its result.
 import { load } from "./api.js";
-import { fill, h, select } from "./dom.js";
+import { h, select } from "./dom.js";
 import { notes, picture, table, warnings } from "./parts.js";
 import { current, remember } from "./route.js";
 import { number, t } from "./texts.js";
@@ -48,23 +48,17 @@ function chartPanel(request, columns) {
 }
 
 export function analysisPanel(state, ref, schema) {
-  const box = h("textarea", { id: "sql", rows: 4, spellcheck: "false", "aria-label": "SQL" }, state.sql ?? schema.sql);
+  const box = h("textarea", { id: "sql", rows: 3, spellcheck: "false", "aria-label": "SQL" }, state.sql ?? schema.sql);
   const output = h("div");
   const run = () => {
     remember({ sql: box.value });
     const request = { sql: box.value, tables: { t: ref } };
-    load(output, "query", request, (result) => [
-      warnings(result.warnings),
-      table(t("result"), result.columns, result.rows),
-      h(
-        "p",
-        { class: "chips" },
-        h("span", { class: "muted", role: "status" }, t("shownRows", number(result.rows.length), number(result.total))),
-        Object.entries(result.links).map(([format, url]) => h("a", { class: "button", href: url }, format.toUpperCase())),
-      ),
-      notes(result.notes),
-      chartPanel(request, result.columns),
-    ]);
+    load(output, "query", request, (result) => {
+      const count = h("span", { class: "muted", role: "status" }, t("shownRows", number(result.rows.length), number(result.total)));
+      const files = Object.entries(result.links).map(([format, url]) => h("a", { class: "button", href: url }, format.toUpperCase()));
+      const rows = [table(t("result"), result.columns, result.rows), h("p", { class: "chips" }, count, files), notes(result.notes)];
+      return [warnings(result.warnings), h("div", { class: "answer" }, h("div", {}, rows), h("div", {}, chartPanel(request, result.columns)))];
+    });
   };
   box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run());
   const insert = (name) => {
@@ -73,12 +67,11 @@ export function analysisPanel(state, ref, schema) {
   };
   const columns = schema.rows.map(([name]) => h("button", { class: "chip", onclick: () => insert(name) }, name));
   run();
-  return fill(
-    h("div"),
+  return [
     h("p", { class: "muted" }, t("sqlHint")),
     box,
     h("details", { class: "notes" }, h("summary", {}, t("insertColumn")), h("p", { class: "chips" }, columns)),
     h("p", {}, h("button", { class: "primary", onclick: run }, t("run"))),
     output,
-  );
+  ];
 }
