@@ -197,6 +197,7 @@ async def test_keys_without_a_partner_are_warned_of(demo, sql, said):
         ("SELECT BEZ, sum(E_E) FROM e", "GROUP BY ALL"),
         ("SELECT * FROM einwohner", "tables argument"),
         ("SELECT E_E / (E_E - E_E) FROM e", "nullif"),
+        ("SELECT 'infinity'::DATE", "outside the years"),
         ("SELECT FROM WHERE", "double quotes"),
         ('SELECT * FROM e WHERE BEZ = "Mitte"', "single quotes"),
     ],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import MAXYEAR, MINYEAR
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -148,4 +149,7 @@ def fetch(relation: "DuckDBPyRelation", most_rows: int) -> pl.DataFrame:
         for at, (name, kind) in enumerate(zip(names, relation.types, strict=True), 1)
     )
     frame = pl.DataFrame(relation.limit(most_rows).project(", ".join(columns)))
+    for column in frame.select(pl.col(pl.Date, pl.Datetime)):
+        if not column.dt.year().fill_null(0).filter(column.is_not_null()).is_between(MINYEAR, MAXYEAR).all():
+            raise Invalid(f'"{column.name}" has a date outside the years {MINYEAR} to {MAXYEAR}.')
     return pl.DataFrame([_narrowed(column) for column in frame])
