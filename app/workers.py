@@ -25,8 +25,13 @@ _WORK_BETWEEN_RELEASES_SECONDS = 1
 _LENGTH = struct.Struct("!Q")
 # Workers handle third-party files and SQL, so they inherit no secrets.
 _INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "PYTHONPATH", "LD_LIBRARY_PATH")
-# Thread stacks count against the memory cap, so a host with many cores must not get a thread for each.
-_THREADS = {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+# The memory cap also counts thread stacks, arenas, and what polars' allocator would keep mapped after freeing it.
+_FRUGAL = {
+    "POLARS_MAX_THREADS": "2",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "2",
+    "_RJEM_MALLOC_CONF": "retain:false,narenas:1",
+}
 
 
 @dataclass(frozen=True)
@@ -154,7 +159,7 @@ class WorkerPool:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env={name: os.environ[name] for name in _INHERITED if name in os.environ}
-            | _THREADS
+            | _FRUGAL
             | {_MEMORY_VARIABLE: str(lane.memory_mb)},
             # Ctrl-C is for the server, which then ends its workers.
             start_new_session=True,

@@ -68,6 +68,11 @@ async def test_refused_by_name(capped, portal, case):
     assert said in await capped.refusal(kind, "fetch_dataset_data", dataset_id=portal.table(make()))
 
 
+async def test_a_large_file_fits_a_cap_in_proportion_to_it(capped, portal):
+    name = portal.table("Ort;Zahl\n" + "".join(f"{'Weg ' * 20}{n};1\n" for n in range(280_000)))
+    assert (await capped.call("fetch_dataset_data", dataset_id=name)).line("Rows") == "280000"
+
+
 async def test_xml_reads_no_file_and_no_url(capped, portal, tmp_path):
     (tmp_path / "secret").write_text("sesame")
     remote = portal.file('<!ENTITY x "sesame">', "dtd")["url"]

@@ -190,6 +190,11 @@ def test_district_rows_among_their_regions_are_totals_even_of_rates(saved):
     assert columns(saved(rows))["is_total"] == [True, False, False, False, False, False]
 
 
+def test_a_vague_key_in_a_list_of_cases_is_no_total():
+    keys = ["01100100", "01100101", "01100101", "01100102", "01100102", "01100102"]
+    assert "is_total" not in columns("LOR;Schaden\n" + "".join(f"{key};{90 + n}\n" for n, key in enumerate(keys)))
+
+
 def test_the_budget_systems_frame_and_sums():
     rows = (
         "Jahr;Bkz;Kapitel;Unterkonto;Ansatz\n0;0;0;;31012016\n2016;40;100;###;70\n"

@@ -68,7 +68,8 @@ def _grid(rows: Iterator[list[str]], options: ReadOptions) -> tuple[pl.DataFrame
 
 def _unquoted_grid(text: str, delimiter: str, options: ReadOptions) -> tuple[pl.DataFrame, pl.Series]:
     """Like `_grid`, and several times quicker, for text with no quoting to get wrong."""
-    lines = pl.Series([text]).str.replace_all("\r\n?", "\n").str.split("\n")[0]
+    # polars' own split would reserve sixteen bytes for each of the file's.
+    lines = pl.Series(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"))
     widths = lines.str.count_matches(delimiter, literal=True).cast(pl.Int64) + 1
     width = int(widths.to_numpy().max())
     options.check_size(len(lines), width)

@@ -20,6 +20,7 @@ _LONGEST_LABEL = 150
 _MEASURES = 12
 _MOST_SUSPECTS = 300
 _LONGEST_RUN = 2_000
+_MOST_ROWS_PER_AREA = 200
 # Evidence, in powers of ten: that suffices for the sum of everything, and that is asked on top of a run.
 _ONE_CHANCE, _NO_LABEL, _ANY_END = 2, 2.5, 1
 # The budget system's sum over the sub-accounts of a Titel.
@@ -34,6 +35,11 @@ def _parent_keys(column: pl.Series) -> Mask | None:
     """Rows of a Bezirk or Prognoseraum among the rows of their own parts: 01, or 010000, beside 011001."""
     keys = column.filter(column.str.contains(r"^(?:[0-9]{2}){1,4}$")).unique()
     if not lor_edition(keys.filter(keys.str.len_bytes() > 4)):
+        return None
+    # A table of sums has every area equally often. In a list of cases, a key ending in 00 means "not known exactly".
+    counts = column.drop_nulls().unique_counts()
+    usual = counts.mode().min()
+    if (counts == usual).sum() < 0.8 * len(counts) or not (counts <= _MOST_ROWS_PER_AREA).any():
         return None
     stems = {key: key[:2] + key[2:].removesuffix("00").removesuffix("00").removesuffix("00") for key in keys}
     ancestors = {stem[:length] for stem in stems.values() if stem[:2] <= "12" for length in range(2, len(stem), 2)}
