@@ -8,6 +8,7 @@ from app.analysis.plots import Drawing, Kind
 from app.tools import markdown as md
 from app.tools.arguments import QueryTables, Sql
 from app.tools.files import chart_link
+from app.tools.follow_ups import query_arguments
 from app.tools.grids import fitted_grid
 from app.tools.provenance import answer_notes, answer_sources, answer_warnings
 from app.tools.services import Services
@@ -50,7 +51,7 @@ async def create_chart(
     picture = answer.picture
     assert picture
     grid = fitted_grid(answer.rows, _DATA_CHARS, most_columns=8)
-    again = {"sql": sql, "tables": {alias: ref.arguments for alias, ref in (tables or {}).items()}}
+    again = query_arguments(sql, tables)
     text = md.blocks(
         md.lines(
             f"# {md.escape(picture.title)}",

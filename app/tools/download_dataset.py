@@ -9,6 +9,7 @@ from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, T
 from app.tables.export import MIME_TYPES, TEXT_FORMATS, Format, inline
 from app.tools import markdown as md
 from app.tools.files import default_format, table_file_name, table_link
+from app.tools.follow_ups import query_call
 from app.tools.provenance import table_heading, table_notes, table_warnings
 from app.tools.services import Services
 
@@ -62,8 +63,7 @@ async def download_dataset(
         md.notes(table_notes(loaded)),
         md.next_steps(
             "Give the user the link.",
-            "Compute over all rows: "
-            f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
+            f"Compute over all rows: {query_call(ref)}",
         ),
         "" if file.text is None else f"[DOWNLOAD:{name}:{MIME_TYPES[format]}]\n{file.text}",
     )

@@ -10,6 +10,7 @@ from app.tables.service import Table
 from app.tables.views import Rows, page
 from app.tools import markdown as md
 from app.tools.arguments import Offset
+from app.tools.follow_ups import query_call
 from app.tools.grids import fitted_grid, whole_grid
 from app.tools.provenance import table_heading, table_notes, table_warnings
 from app.tools.services import Services
@@ -35,8 +36,7 @@ async def preview(
 
 def _ways_on(ref: TableRef) -> str:
     return (
-        "Compute over all rows with "
-        f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}, "
+        f"Compute over all rows with {query_call(ref)}, "
         f"get the file with {md.call('download_dataset', **ref.arguments)}, or narrow with where, columns, "
         "offset and limit."
     ).replace("`", "")
@@ -99,8 +99,7 @@ async def fetch_dataset_data(
         md.lines(shown + partial, *map(md.prose, grid.notes)),
         md.notes(table_notes(loaded)),
         md.next_steps(
-            "Compute over all rows: "
-            f"{md.call('query_data', sql='SELECT count(*) FROM t', tables={'t': ref.arguments})}",
+            f"Compute over all rows: {query_call(ref)}",
             f"Ranges and meanings of the columns: {md.call('get_schema', **ref.arguments)}",
             f"Save a file: {md.call('download_dataset', **ref.arguments)}",
             f"More rows: {following}" if end < rows.total else "",

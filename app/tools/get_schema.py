@@ -7,6 +7,7 @@ from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, T
 from app.tables.service import Table
 from app.tables.views import ColumnProfile, Profile, profile
 from app.tools import markdown as md
+from app.tools.follow_ups import query_call
 from app.tools.provenance import table_heading, table_notes, table_warnings
 from app.tools.services import Services
 
@@ -80,9 +81,7 @@ async def get_schema(
     tail = md.blocks(
         md.field("Join keys", listing(keys)),
         md.notes(without + table_notes(loaded)),
-        md.next_steps(
-            f"Compute: {md.call('query_data', sql=starter_query(found, loaded), tables={'t': ref.arguments})}"
-        ),
+        md.next_steps(f"Compute: {query_call(ref, starter_query(found, loaded))}"),
     )
     budget = services.settings.max_reply_chars - len(head) - len(tail) - _SPARE_CHARS
     rows = md.fitting((md.table_line(describe(column, loaded)) for column in found.columns), budget)

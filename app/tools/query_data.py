@@ -6,6 +6,7 @@ from app.tables.export import Format
 from app.tools import markdown as md
 from app.tools.arguments import QueryTables, Sql
 from app.tools.files import result_link
+from app.tools.follow_ups import query_arguments
 from app.tools.grids import fitted_grid
 from app.tools.provenance import answer_notes, answer_sources, answer_warnings
 from app.tools.services import Services
@@ -34,7 +35,7 @@ async def query_data(
         md.warnings(answer_warnings(answer)),
     )
     tail = md.blocks(md.notes(answer_notes(answer), 1_500), answer_sources(answer))
-    again = {"sql": sql, "tables": {alias: ref.arguments for alias, ref in (tables or {}).items()}}
+    again = query_arguments(sql, tables)
     steps = [] if format else [f"The whole result as a file: {md.call('query_data', **again, format='csv')}"]
     names = list(rows.columns)
     if 1 < rows.total <= 100 and len(names) > 1 and rows.columns[names[-1]] in ("integer", "number"):
