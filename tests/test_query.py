@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyproj import Geod
 
+from app.analysis import engine
 from app.analysis.correction import correct_columns
 from app.analysis.near_names import close_matches
 from app.geo.districts import DISTRICTS, district_id
@@ -259,3 +260,12 @@ async def test_a_runaway_query_is_stopped_and_the_next_works(site, sql, kind):
 async def test_a_query_does_not_see_an_earlier_ones_tables(demo):
     await demo.sql("SELECT 1 FROM e", e=PEOPLE)
     await demo.refusal("validation", "query_data", sql="WITH x AS (WITH e AS (SELECT 1) FROM e) SELECT * FROM e")
+
+
+def test_memory_running_out_while_a_table_is_handed_over_is_not_blamed_on_the_query():
+    class Exhausted:
+        def __arrow_c_stream__(self, requested_schema=None):
+            raise MemoryError
+
+    with pytest.raises(MemoryError), engine.session({"t": Exhausted()}) as connection:
+        connection.sql("SELECT count(*) FROM t").fetchall()

@@ -114,6 +114,9 @@ def session(frames: Mapping[str, pl.DataFrame]) -> Iterator["DuckDBPyConnection"
         _database.cache_clear()
         raise _explained(error) from None
     except (duckdb.Error, pl.exceptions.ComputeError) as error:
+        # DuckDB reports this as invalid input. The pool replaces a worker only if it sees the MemoryError.
+        if re.search(r"object registered as .* failed: MemoryError", str(error)):
+            raise MemoryError from None
         raise _explained(error) from None
 
 
