@@ -79,6 +79,7 @@ class Settings(EnvironmentSettings):
     link_seconds: float = limit(604_800, "How long a /files link works.")
 
     request_seconds: float = limit(30, "Deadline of one outgoing request, to its last byte, retries included.")
+    connect_seconds: float = limit(8, "Time for one attempt to connect.")
     request_attempts: int = limit(4, "Tries for a request that is reset or answered with 429 or 5xx.")
     connections_per_host: int = limit(4, "Requests that may be open to one host at a time.")
     browser_seconds: float = limit(25, "Deadline for a page to reveal its file.")

@@ -1,6 +1,6 @@
 import psutil
 import pytest
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from tests.harness import eventually, server
 
@@ -39,6 +39,24 @@ def server_browsers():
 @pytest.mark.parametrize("script", ["await fetch(url)", "location.href = url"])
 async def test_the_file_behind_the_page_is_found(site, portal, chromium, script):
     assert await site.records(app_page(portal, script)[0]) == [{"Ort": "Mitte", "Zahl": 7}]
+
+
+async def test_requests_go_out_as_the_page_made_them(site, portal, own_portal, chromium):
+    url, seen = portal.file(DATA)["url"], []
+
+    async def content_system(request):
+        seen.append((request.method, request.headers.get("x-client"), await request.body()))
+        if request.headers.get("authorization") == "Solved 12":
+            return JSONResponse({"file": url})
+        return Response(status_code=401, headers={"x-puzzle": "6", "access-control-expose-headers": "x-puzzle"})
+
+    script = f"""
+        const ask = (more) => fetch('{own_portal.route(content_system)["url"]}',
+            {{method: 'PUT', body: 'not json', headers: {{'x-client': 'app', ...more}}}});
+        const puzzle = (await ask({{}})).headers.get('x-puzzle');
+        await fetch((await (await ask({{authorization: `Solved ${{2 * puzzle}}`}})).json()).file)"""
+    assert await site.records(app_page(portal, script)[0]) == [{"Ort": "Mitte", "Zahl": 7}]
+    assert seen == [("PUT", "app", b"not json")] * 2
 
 
 async def test_the_page_is_under_the_address_guard(site, portal, own_portal, chromium):

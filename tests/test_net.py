@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response, Stream
 
 from app import Settings
 from app.errors import Busy, TimedOut, TooLarge, Upstream
-from app.net.client import HttpClient
+from app.net.client import HttpClient, Request, parse_url
 from app.net.guard import is_public
 
 
@@ -120,11 +120,27 @@ async def test_passing_faults_are_retried_after_the_time_asked(portal):
     assert time.monotonic() - started >= 1
 
 
-async def test_a_wait_past_the_deadline_is_not_begun(portal):
-    url = answering(portal, Response(status_code=429, headers={"retry-after": "3600"}))
-    with pytest.raises(Busy):
-        await get(url)
-    assert portal.requests[url.removeprefix(portal.url)] == 1
+@pytest.mark.parametrize("status", [429, 503])
+async def test_a_long_wait_is_stated_and_kept_to_for_the_whole_host(portal, own_portal, status):
+    url = answering(own_portal, Response(status_code=status, headers={"retry-after": "3600"}))
+    client = HttpClient(Settings(trusted_hosts="127.0.0.1"))
+    for asked in (url, url, answering(own_portal, Response("other"))):
+        with pytest.raises(Busy, match="in 60 minutes"):
+            (await client.get(asked)).checked()
+    assert (await client.get(answering(portal, Response("elsewhere")))).body == b"elsewhere"
+    await client.close()
+    assert own_portal.requests.total() == 1
+
+
+@pytest.mark.parametrize(("status", "arrives"), [(302, b"GET "), (303, b"GET "), (307, b"POST a=1")])
+async def test_a_redirect_changes_the_method_as_a_browser_would(portal, status, arrives):
+    async def echo(request):
+        return Response(f"{request.method} ".encode() + await request.body())
+
+    url = answering(portal, RedirectResponse(portal.route(echo)["url"], status))
+    client = HttpClient(Settings(trusted_hosts="127.0.0.1"))
+    assert (await client.send(Request(parse_url(url), "POST", body=b"a=1"))).body == arrives
+    await client.close()
 
 
 async def test_a_cut_off_answer_is_retried_and_never_passed_on(portal):

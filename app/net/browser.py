@@ -7,16 +7,21 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from app.errors import Failure, NoData, Unreadable, Upstream
-from app.net.client import USER_AGENT, HttpClient, parse_url
+from app.net.client import USER_AGENT, HttpClient, Reply, Request, parse_url
 from app.settings import Settings
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright, Route
+    from playwright.async_api import Request as PageRequest
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 _DATA_SUFFIXES = {".csv", ".xlsx", ".xls", ".ods", ".zip", ".geojson"}
 _NEEDLESS = {"image", "font", "media", "stylesheet"}
 _MAX_REQUESTS = 200
+# These describe one connection, and the guarded client makes its own.
+_CONNECTION_HEADERS = {
+    "host", "connection", "keep-alive", "content-length", "transfer-encoding", "accept-encoding", "content-encoding",
+}  # fmt: skip
 _FLAGS = [
     # Chromium reaches nothing by itself: each request of a page is answered by the guarded client.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -38,6 +43,26 @@ def _is_the_file(url: str, page_url: str) -> bool:
     # The app loads JSON and XML of its own, so those count only under the very name asked for.
     same_name = bool(wanted.suffix) and path.name == wanted.name
     return same_name or (path.suffix in _DATA_SUFFIXES and wanted.suffix in (path.suffix, "", ".html"))
+
+
+async def _as_made(request: "PageRequest") -> Request:
+    headers = {
+        name: value
+        for name, value in (await request.all_headers()).items()
+        if name not in _CONNECTION_HEADERS and value.isascii()
+    }
+    return Request(parse_url(request.url), request.method, headers, request.post_data_buffer)
+
+
+def _headers_for_page(reply: Reply, request: "PageRequest") -> dict[str, str]:
+    headers = {name: value for name, value in reply.headers.items() if name not in _CONNECTION_HEADERS}
+    if cookies := reply.headers.get_list("set-cookie"):
+        headers["set-cookie"] = "\n".join(cookies)
+    # After a redirect to another host, the reply was made without knowing the page's origin.
+    return headers | {
+        "access-control-allow-origin": request.headers.get("origin", "*"),
+        "access-control-allow-credentials": "true",
+    }
 
 
 class PageBrowser:
@@ -141,18 +166,13 @@ class PageBrowser:
                         finish(NoData("The link gives a web page that keeps loading and reveals no file."))
                     if found.done() or request.resource_type in _NEEDLESS:
                         return await route.abort()
-                    reply = await self._http.get(request.url, json=request.post_data_json)
+                    reply = await self._http.send(await _as_made(request))
                 except Failure:
                     return await route.abort()
                 if "attachment" in reply.headers.get("content-disposition", ""):
                     finish(reply.url)
                     return await route.abort()
-                headers = {
-                    "content-type": reply.headers.get("content-type", ""),
-                    "access-control-allow-origin": request.headers.get("origin", "*"),
-                    "access-control-allow-credentials": "true",
-                }
-                await route.fulfill(status=reply.status, headers=headers, body=reply.body)
+                await route.fulfill(status=reply.status, headers=_headers_for_page(reply, request), body=reply.body)
 
         context = await browser.new_context(user_agent=USER_AGENT, service_workers="block", accept_downloads=False)
         try:

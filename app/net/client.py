@@ -1,13 +1,11 @@
-"""The one HTTP client: guarded addresses, capped sizes, one deadline, polite retries."""
+"""The one HTTP client: guarded addresses, capped sizes, deadlines, polite retries."""
 
 import asyncio
 import io
-import time
 from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import aclosing
-from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
+from dataclasses import dataclass, field, replace
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +16,7 @@ from tenacity import wait_random_exponential as backoff
 
 from app.errors import Busy, TimedOut, TooLarge, Upstream
 from app.net.guard import GuardedTransport
+from app.net.waits import Waits, asked_wait, told_to_wait
 from app.settings import MEGABYTE, Settings
 from app.version import NAME, VERSION
 
@@ -25,6 +24,28 @@ USER_AGENT = f"{NAME}/{VERSION} (reads open data on behalf of a user)"
 _MAX_REDIRECTS = 8
 _ERROR_BODY_BYTES = 65_536
 _PASSING_FAULTS = {429, 500, 502, 503, 504}
+_REPEATABLE_METHODS = {"GET", "HEAD", "PUT", "OPTIONS"}
+# A pause that takes more of the deadline leaves no time for the answer.
+_SHARE_FOR_PAUSES = 0.8
+
+
+@dataclass(frozen=True)
+class Request:
+    url: httpx2.URL
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """For the first host only, since they may hold a token."""
+    body: bytes | None = None
+    to: Path | None = None
+    """The file that takes a successful reply."""
+    retry_empty: bool = False
+
+    def redirected(self, status: int, location: str) -> "Request":
+        url = parse_url(str(self.url.join(location)))
+        stays = (url.scheme, url.netloc) == (self.url.scheme, self.url.netloc)
+        moved = replace(self, url=url, headers=self.headers if stays else {})
+        becomes_get = status == 303 or (status in (301, 302) and self.method == "POST")
+        return replace(moved, method="GET", body=None) if becomes_get else moved
 
 
 @dataclass(frozen=True)
@@ -35,14 +56,23 @@ class Reply:
     body: bytes
     """Empty when a successful reply went to a file."""
 
+    @property
+    def host(self) -> str:
+        return httpx2.URL(self.url).host
+
+    @property
+    def wait(self) -> float:
+        return asked_wait(self.status, self.headers)
+
     def checked(self) -> "Reply":
-        host = httpx2.URL(self.url).host
+        if self.wait:
+            raise told_to_wait(self.host, self.wait)
         if self.status == 429:
-            raise Busy(f"{host} asks for fewer requests (HTTP 429). Try again in a minute.")
+            raise Busy(f"{self.host} asks for fewer requests (HTTP 429). Try again later.")
         if self.status in (404, 410):
             raise Upstream(f"The link is dead (HTTP {self.status}).")
         if self.status >= 400:
-            raise Upstream(f"{host} answered HTTP {self.status}.")
+            raise Upstream(f"{self.host} answered HTTP {self.status}.")
         return self
 
 
@@ -53,17 +83,9 @@ class _Again(Exception):
         self.reply = reply
 
 
-def _retry_after(headers: httpx2.Headers) -> float:
-    value = headers.get("retry-after", "0")
-    try:
-        return float(value) if value.isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-    except ValueError:
-        return 0
-
-
 def _pause(state: RetryCallState) -> float:
     error = state.outcome.exception() if state.outcome else None
-    asked = _retry_after(error.reply.headers) if isinstance(error, _Again) else 0
+    asked = error.reply.wait if isinstance(error, _Again) else 0
     return max(asked, backoff(multiplier=0.4, min=0.1, max=4)(state))
 
 
@@ -84,12 +106,12 @@ class HttpClient:
             transport=transport or GuardedTransport(settings.trusted_hosts),
             headers={"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"},
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-            timeout=None,
             trust_env=False,
         )
         self._turns: defaultdict[str, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(settings.connections_per_host)
         )
+        self._waits = Waits()
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -102,58 +124,75 @@ class HttpClient:
         headers: Mapping[str, str] | None = None,
         to: Path | None = None,
         retry_empty: bool = False,
-        json: object = None,
     ) -> Reply:
-        """Fetch a URL, into the file `to` if given; with `json`, ask by POST. An HTTP error status is returned.
+        target = parse_url(url).copy_merge_params(dict(params)) if params else parse_url(url)
+        return await self.send(Request(target, headers=headers or {}, to=to, retry_empty=retry_empty))
 
-        `headers` go to the first host only, since they may hold a token.
+    async def send(self, request: Request, silence: float | None = None) -> Reply:
+        """Send a request, again if it meets a passing fault, under one deadline. An HTTP error status is returned.
+
+        With `silence`, it is also given up when the host sends nothing for so many seconds.
         """
-        target = parse_url(url)
-        if params:
-            target = target.copy_merge_params(dict(params))
-        seconds = self._settings.request_seconds
+        seconds, host = self._settings.request_seconds, request.url.host
+        most = self._settings.request_attempts if request.method in _REPEATABLE_METHODS else 1
         attempts = AsyncRetrying(
             retry=retry_if_exception_type((_Again, httpx2.TransportError)),
             wait=_pause,
-            stop=stop_after_attempt(self._settings.request_attempts) | stop_before_delay(seconds * 0.8),
+            stop=stop_after_attempt(most) | stop_before_delay(seconds * _SHARE_FOR_PAUSES),
             reraise=True,
         )
 
         async def attempt() -> Reply:
-            reply = await self._follow(target, headers or {}, to, json)
-            if reply.status in _PASSING_FAULTS or (retry_empty and reply.status == 200 and not reply.body.strip()):
+            try:
+                reply = await self._follow(request, silence)
+            except httpx2.ReadTimeout:
+                raise TimedOut(f"{host} sent nothing for {silence:g} s. Try again later.") from None
+            is_empty = request.retry_empty and reply.status == 200 and not reply.body.strip()
+            if reply.status in _PASSING_FAULTS or is_empty:
                 raise _Again(reply)
             return reply
 
         try:
             # The turn is taken first: a request's time must not run out while it waits behind others of ours.
-            async with self._turns[target.host], asyncio.timeout(seconds):
+            async with self._turns[host], asyncio.timeout(seconds):
                 return await attempts(attempt)
         except _Again as last:
             return last.reply
         except TimeoutError:
-            raise TimedOut(f"{target.host} did not finish its answer within {seconds:g} s. Try again later.") from None
+            raise TimedOut(f"{host} did not finish its answer within {seconds:g} s. Try again later.") from None
+        except httpx2.ConnectTimeout:
+            raise TimedOut(f"{host} did not accept a connection in time. Try again later.") from None
         except httpx2.ConnectError as error:
-            raise Upstream(f"{target.host} could not be reached ({error}).") from None
+            raise Upstream(f"{host} could not be reached ({error}).") from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise Upstream(f"The answer of {target.host} broke off or was damaged ({type(error).__name__}).") from None
+            raise Upstream(f"The answer of {host} broke off or was damaged ({type(error).__name__}).") from None
 
-    async def _follow(self, url: httpx2.URL, headers: Mapping[str, str], to: Path | None, json: object) -> Reply:
-        origin = (url.scheme, url.netloc)
+    async def _follow(self, request: Request, silence: float | None) -> Reply:
+        timeout = httpx2.Timeout(None, connect=self._settings.connect_seconds, read=silence)
         for _ in range(_MAX_REDIRECTS):
-            own = headers if (url.scheme, url.netloc) == origin else None
-            async with self._client.stream("GET" if json is None else "POST", url, headers=own, json=json) as response:
+            await self._keep_to_wait(request.url)
+            async with self._client.stream(
+                request.method, request.url, headers=request.headers, content=request.body, timeout=timeout
+            ) as response:
+                self._waits.note(request.url, asked_wait(response.status_code, response.headers))
                 if response.has_redirect_location:
-                    url = parse_url(str(url.join(response.headers["location"])))
+                    request = request.redirected(response.status_code, response.headers["location"])
                     continue
                 buffer = io.BytesIO()
-                if to and response.is_success:
-                    with to.open("wb") as file:
+                if request.to and response.is_success:
+                    with request.to.open("wb") as file:
                         await self._receive(response, file)
                 else:
                     await self._receive(response, buffer)
-                return Reply(str(url), response.status_code, response.headers, buffer.getvalue())
+                return Reply(str(request.url), response.status_code, response.headers, buffer.getvalue())
         raise Upstream(f"The link redirects more than {_MAX_REDIRECTS} times.")
+
+    async def _keep_to_wait(self, url: httpx2.URL) -> None:
+        wait = self._waits.remaining(url)
+        if wait > self._settings.request_seconds * _SHARE_FOR_PAUSES:
+            raise told_to_wait(url.host, wait)
+        if wait:
+            await asyncio.sleep(wait)
 
     async def _receive(self, response: httpx2.Response, sink: BinaryIO) -> None:
         most = self._settings.max_file_mb

@@ -14,7 +14,6 @@ import httpx2
 from app.errors import Upstream
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
-_CONNECT_SECONDS = 10
 
 
 def is_public(address: str) -> bool:
@@ -49,7 +48,7 @@ class _GuardedBackend(httpcore2.AsyncNetworkBackend):
             raise Upstream(f"The link leads to {host}, a private address, which this server does not fetch.")
         for address in addresses[:-1]:
             try:
-                return await self._sockets.connect_tcp(address, port, _CONNECT_SECONDS)
+                return await self._sockets.connect_tcp(address, port, timeout)
             except (httpcore2.ConnectError, httpcore2.ConnectTimeout):
                 continue
         return await self._sockets.connect_tcp(addresses[-1], port, timeout)

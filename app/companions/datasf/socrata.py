@@ -11,6 +11,7 @@ from app.companions.failures import ApiError, without_secrets
 from app.errors import Busy, Failure, Invalid, NotFound, TooLarge, Upstream
 from app.flights import record_cache
 from app.net.client import HttpClient
+from app.net.waits import told_to_wait
 from app.spelling import shorten
 
 _FAILURES: dict[int, type[Failure]] = {400: Invalid, 404: NotFound, 429: Busy}
@@ -85,6 +86,8 @@ class Socrata:
             )
         except (Upstream, TooLarge) as failure:
             raise ApiError(failure.message) from None
+        if reply.wait:
+            raise told_to_wait(reply.host, reply.wait)
         try:
             answer = orjson.loads(without_secrets(reply.body.decode(errors="replace"), token))
         except orjson.JSONDecodeError:
