@@ -93,6 +93,8 @@ class Settings(EnvironmentSettings):
     max_features: int = limit(1_000_000, "Most features loaded from a WFS layer.")
     wfs_page_size: int = limit(1_000, "Features asked for in one WFS request.")
     wfs_parallel_pages: int = limit(3, "Pages of one layer fetched at a time.")
+    wfs_silence_seconds: float = limit(10, "Silence after which a WFS request is sent again; it doubles each time.")
+    wfs_resume_seconds: float = limit(900, "How long the pages of a load that broke off are kept for the next call.")
     wfs_preview_features: int = limit(500, "A larger layer is previewed from one small page.")
 
     max_search_chars: int = limit(500, "Longest search query.")

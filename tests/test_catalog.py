@@ -22,6 +22,9 @@ async def maintenance(_request):
         (None, "http://h/index.php/index/all.csv?q=", "CSV"),
         ("", "http://h/x?SERVICE=WFS", "WFS"),
         ("", "http://h/page", "unknown"),
+        ("", "http://h/data/dgm/atom/", "Atom"),
+        ("HTML", "http://h/liste.csv", "CSV"),
+        ("HTML", "http://h/services/wfs/x", "HTML"),
     ],
 )
 def test_format_spellings(label, url, name):
@@ -131,3 +134,72 @@ async def test_the_demo_and_a_portal_share_no_cache(own_portal, tmp_path):
     own_portal.overrides["/api"] = maintenance
     async with server(**own_portal.settings(tmp_path)) as own:
         assert "no saved copy" in await own.refusal("upstream", "get_portal_stats")
+
+
+async def test_a_record_that_the_portal_counts_but_skips_costs_only_itself(own_portal, tmp_path):
+    for _ in range(600):
+        own_portal.dataset()
+
+    async def skipping(request):
+        start, rows = (int(request.query_params[name]) for name in ("start", "rows"))
+        packages = own_portal.data.packages
+        page = [packages[name] for name in sorted(packages)[start : start + rows] if name != "badestellen"]
+        return JSONResponse({"result": {"count": len(packages), "results": page}})
+
+    own_portal.overrides["/api/3/action/package_search"] = skipping
+    async with server(**own_portal.settings(tmp_path)) as own:
+        assert (await own.call("get_portal_stats")).line("Datasets").startswith("613")
+        assert len(await own.records("badestellen")) == 12
+
+
+async def test_only_the_portal_itself_can_say_that_there_is_no_such_dataset(own_portal, tmp_path):
+    answers = [
+        JSONResponse({"success": False, "error": {"__type": "Authorization Error"}}, 403),
+        HTMLResponse("<title>Access denied</title>", 403),
+    ]
+
+    async def refusing(_request):
+        return answers.pop(0)
+
+    own_portal.overrides["/api/3/action/package_show"] = refusing
+    async with server(**own_portal.settings(tmp_path)) as own:
+        assert "There is no dataset" in await own.refusal("not_found", "get_dataset_details", dataset_id="neu")
+        said = await own.refusal("upstream", "get_dataset_details", dataset_id="neu")
+    assert "HTTP 403" in said and "There is no dataset" not in said
+
+
+async def test_a_feed_is_no_table(site, portal):
+    feed = '<feed xmlns="http://www.w3.org/2005/Atom"><link rel="self" href="a"/><link rel="up" href="b"/></feed>'
+    name = portal.dataset(portal.file(feed, "bin") | {"format": ""})
+    assert "Atom feed" in await site.refusal("unreadable", "fetch_dataset_data", dataset_id=name)
+
+
+async def test_documentation_is_read_only_when_it_is_asked_for(site, portal):
+    legend = portal.file("Feld;Inhalt\nn;Anzahl\nm;Menge") | {"internal_function": "documentation", "id": "legend"}
+    name = portal.dataset(legend, portal.file('[{"n": 7}]', "json"))
+    assert await site.records(name) == [{"n": 7}]
+    assert len(await site.records(name, resource_id="legend")) == 2
+    assert "nothing that can be read" in await site.refusal(
+        "unreadable", "get_schema", dataset_id=portal.dataset(legend)
+    )
+
+
+@pytest.mark.parametrize("suffix", ["csv", "php"])
+async def test_a_table_labelled_html_is_read(site, portal, suffix):
+    page = portal.file("<html><title>Über die Daten</title>", "html")
+    name = portal.dataset(page, portal.file("Ort;n\nMitte;7", suffix) | {"format": "HTML"})
+    assert await site.records(name) == [{"Ort": "Mitte", "n": 7}]
+    assert "nothing that can be read" in await site.refusal("unreadable", "get_schema", dataset_id=portal.dataset(page))
+
+
+async def test_map_pictures_point_to_their_data_under_another_title(own_portal, tmp_path):
+    wms = {"url": f"{own_portal.url}/services/wms/baumbestand?service=WMS", "format": "WMS", "id": "wms"}
+    name = own_portal.dataset(wms, title="Gehölzkarte - [WMS]")
+    async with server(**own_portal.settings(tmp_path)) as own:
+        replies = [
+            await own.refusal("unreadable", "fetch_dataset_data", dataset_id=name),
+            await own.refusal("unreadable", "fetch_dataset_data", dataset_id=name, resource_id="wms"),
+            (await own.call("get_dataset_details", dataset_id=name)).text,
+            (await own.call("search_berlin_datasets", query="Gehölzkarte", limit=1)).text,
+        ]
+    assert all("strassenbaeume-wfs" in reply for reply in replies)

@@ -45,7 +45,8 @@ def mapserver(request, portal, tmp_path):
     features = [
         {
             "type": "Feature",
-            "properties": {"nr": n, "gem": f"{n % 12 + 1:03}", "name": ("Süd", "O'Brien & <Co>")[n % 2], "wert": 1.234},
+            "properties": {"nr": n, "gem": f"{n % 12 + 1:03}", "name": ("Süd", "O'Brien & <Co>")[n % 2], "wert": 1.234}
+            | {"zusatz": ("a", "", None)[n % 3]},
             "geometry": mapping(shapely.box(385_000 + 20 * n, 5_820_000, 385_010 + 20 * n, 5_820_010)),
         }
         for n in range(COUNT)
@@ -91,3 +92,8 @@ async def test_preview_and_filters(site, mapserver):
     wanted = [row["nr"] for row in everything if row["gem"] in ("002", "004") and box[0] < row["lon"] < box[2]]
     found = await site.records(mapserver, where={"name": "O'Brien & <Co>", "gem": ["002", "004"]}, bbox=box)
     assert wanted and [row["nr"] for row in found] == wanted
+
+
+async def test_a_long_where_and_null(site, mapserver):
+    found = await site.records(mapserver, where={"nr": list(range(100)), "zusatz": None})
+    assert sorted(row["nr"] for row in found) == [n for n in range(100) if n % 3]

@@ -13,18 +13,19 @@ COUNT = 620
 _services = itertools.count()
 
 
-def service(portal, quirk=None, count=COUNT, query=""):
+def service(portal, quirk=None, count=COUNT, query="", kinds=("Linde", "O'Brien <&>")):
     """A layer of points. `quirk` gets a request's parameters, and may change them or answer by itself."""
     name = f"s{next(_services):03}:punkte"
     features = [
-        ({"nr": n, "art": ("Linde", "O'Brien <&>")[n % 2]}, shapely.Point(385_000 + 10 * n, 5_820_000))
-        for n in range(count)
+        ({"nr": n, "art": kinds[n % len(kinds)]}, shapely.Point(385_000 + 10 * n, 5_820_000)) for n in range(count)
     ]
     resource = portal.data.layer(name, "Punkte", features)
     seen = []
 
     async def handler(request):
         parameters = {key.lower(): value for key, value in request.query_params.items()}
+        if len(str(request.url)) > 8_192:
+            return HTMLResponse("<html><title>Request-URI Too Long</title>", 414)
         if "count" in parameters:
             seen.append(parameters)
         own = quirk and quirk(parameters)
@@ -48,7 +49,7 @@ def needs_sort(parameters):
 
 
 def unsteady_until_sorted(parameters):
-    if "startindex" in parameters and "sortby" not in parameters:
+    if int(parameters.get("startindex", 0)) and "sortby" not in parameters:
         parameters["startindex"] = str(int(parameters["startindex"]) - 1)
     return capped(parameters)
 
@@ -63,10 +64,125 @@ def needs_node(parameters):
     return None if parameters.get("nodeid") == "7" else Response(status_code=404)
 
 
-@pytest.mark.parametrize("quirk", [capped, needs_sort, unsteady_until_sorted, count_unknown, needs_node])
+def schema_elsewhere(parameters):
+    if parameters["request"] == "DescribeFeatureType":
+        return Response('<schema><include schemaLocation="other.xsd"/></schema>')
+
+
+def no_schema_and_no_key(parameters):
+    if parameters["request"] == "DescribeFeatureType":
+        return wfs.exception_report("No schema")
+    return needs_sort(parameters)
+
+
+def in_key_order_only_with_a_start(parameters):
+    if "count" in parameters and "startindex" not in parameters:
+        parameters["startindex"] = "520"
+    return capped(parameters)
+
+
+@pytest.mark.parametrize(
+    "quirk",
+    [
+        capped,
+        needs_sort,
+        unsteady_until_sorted,
+        count_unknown,
+        needs_node,
+        schema_elsewhere,
+        no_schema_and_no_key,
+    ],
+)
 async def test_every_feature_comes_once(site, portal, quirk):
     name, _ = service(portal, quirk, query="?nodeId=7&REQUEST=GetCapabilities&SERVICE=wfs")
     assert [row["nr"] for row in await site.records(name)] == list(range(COUNT))
+
+
+async def test_the_first_page_is_asked_for_like_the_others(site, portal):
+    name, pages = service(portal, in_key_order_only_with_a_start)
+    assert [row["nr"] for row in await site.records(name)] == list(range(COUNT)) and len(pages) == 7
+
+
+def counts_up_to(portal, cap, stated):
+    """A service whose counts, like its pages, stop at `cap`."""
+
+    def quirk(parameters):
+        layers = {name: layer for name, layer in portal.data.layers.items() if name == made}
+        if parameters["request"] == "GetCapabilities":
+            limit = f'<Constraint name="CountDefault"><DefaultValue>{cap}</DefaultValue></Constraint>' * stated
+            return Response(
+                wfs.answer(layers, parameters).body.decode().replace("<FeatureTypeList>", limit + "<FeatureTypeList>")
+            )
+        if "resulttype" in parameters:
+            return Response(f'<FeatureCollection numberMatched="{cap}"/>')
+        if "count" in parameters:
+            page = wfs.answer(layers, parameters | {"count": min(cap, int(parameters["count"]))})
+            return JSONResponse(json.loads(page.body) | {"numberMatched": cap})
+
+    name, _ = service(portal, quirk)
+    made = list(portal.data.layers)[-1]
+    return name
+
+
+@pytest.mark.parametrize(("cap", "stated"), [(250, True), (200, False), (COUNT, True)])
+async def test_a_count_that_stops_at_a_cap_is_not_believed(site, portal, cap, stated):
+    name = counts_up_to(portal, cap, stated)
+    assert (await site.call("fetch_dataset_data", dataset_id=name)).line("Rows") == str(COUNT)
+    assert [row["nr"] for row in await site.records(name)] == list(range(COUNT))
+
+
+async def test_a_preview_of_a_large_uncounted_layer_says_so(portal, tmp_path):
+    async with server(**portal.settings(tmp_path), wfs_page_size=20) as own:
+        reply = await own.call("fetch_dataset_data", dataset_id=counts_up_to(portal, 250, True))
+    assert "at least 251" in reply.warnings[0]
+
+
+async def test_a_page_that_hangs_is_asked_for_again_and_a_broken_load_goes_on(portal, tmp_path):
+    hangs = {"200": 1, "600": 2}
+
+    async def hanging(parameters):
+        if hangs.get(start := parameters.get("startindex")):
+            hangs[start] -= 1
+            await asyncio.sleep(3)
+        capped(parameters)
+
+    name, pages = service(portal, hanging)
+    limits = {"wfs_silence_seconds": 0.5, "request_attempts": 2, "wfs_parallel_pages": 1}
+    async with server(**portal.settings(tmp_path), **limits) as own:
+        assert "sent nothing" in await own.refusal("timeout", "get_schema", dataset_id=name)
+        assert [row["nr"] for row in await own.records(name)] == list(range(COUNT))
+        assert not list(tmp_path.glob("*/tables-*/*/"))
+    assert [int(page["startindex"]) for page in pages] == [0, 100, 200, 200, 300, 400, 500, 600, 600, 600]
+
+
+async def test_a_where_too_long_for_one_url_takes_several_requests(site, portal):
+    name, _ = service(portal, count=1_240, kinds=[f"Art Nummer {n}" for n in range(124)])
+    where = {"art": [f"Art Nummer {n}" for n in (*range(99), 0)]}
+    preview = await site.call("fetch_dataset_data", dataset_id=name, where=where, offset=235, limit=30)
+    rows = await site.records(name, where=where)
+    assert sorted(row["nr"] for row in rows) == [n for n in range(1_240) if n % 124 < 99]
+    assert (preview.line("Rows"), [int(row[0]) for row in preview.rows]) == (
+        "990 (matching where)",
+        [r["nr"] for r in rows[235:265]],
+    )
+    endless = {column: [f"{n}{'x' * 400}" for n in range(100)] for column in ("art", "nr")}
+    assert "fewer values" in await site.refusal("too_large", "get_schema", dataset_id=name, where=endless)
+
+
+@pytest.mark.parametrize("quirk", [None, schema_elsewhere])
+async def test_null_in_where_finds_all_that_is_shown_as_null(site, portal, quirk):
+    name, _ = service(portal, quirk, count=40, kinds=("Linde", None, "", " "))
+    shown = [row["nr"] for row in await site.records(name) if row["art"] is None]
+    assert len(shown) == 30 and [row["nr"] for row in await site.records(name, where={"art": None})] == shown
+    assert '"nr", "art"' in await site.refusal("validation", "get_schema", dataset_id=name, where={"x": 1})
+
+
+async def test_areas_without_their_name_attribute_still_have_keys(own_portal, tmp_path):
+    for properties, _ in own_portal.data.layers["lor_2021:a_lor_plr_2021"].features:
+        del properties["plr_name"]
+    async with server(**own_portal.settings(tmp_path)) as own:
+        reply = await own.sql("SELECT count(plr_id) > 0, count(plr_name), count(bzr_name) > 0 FROM planungsraeume")
+    assert reply.rows == [["true", "0", "true"]]
 
 
 def ignores_start(parameters):
@@ -86,6 +202,10 @@ def goes_into_maintenance(parameters):
     return HTMLResponse("<html><title>Wartung</title>") if "startindex" in parameters else capped(parameters)
 
 
+def behind_a_firewall(parameters):
+    return HTMLResponse("<html><title>Blocked</title>", 403) if "count" in parameters else None
+
+
 def refuses(parameters):
     return wfs.exception_report("Database is down") if "count" in parameters else None
 
@@ -97,6 +217,7 @@ def refuses(parameters):
         (loses_a_page, "sent 520"),
         (goes_into_maintenance, "Wartung"),
         (refuses, "Database is down"),
+        (behind_a_firewall, "HTTP 403"),
     ],
 )
 async def test_anything_else_is_an_error(site, portal, quirk, said):
@@ -164,7 +285,7 @@ async def test_a_long_load_outlives_its_callers_and_is_shared(portal, tmp_path):
     released = asyncio.Event()
 
     async def held(parameters):
-        if "startindex" in parameters:
+        if int(parameters.get("startindex", 0)):
             await released.wait()
         capped(parameters)
 

@@ -1,6 +1,7 @@
 """The two CKAN actions that this server needs."""
 
 import asyncio
+import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,8 +12,11 @@ from app.errors import Upstream
 from app.net.client import HttpClient, Reply
 from app.readers.sniff import page_title
 
+log = logging.getLogger(__name__)
 # The portal allows 1,000, but such a page takes tens of megabytes to parse.
 _PAGE_ROWS = 500
+# CKAN skips a damaged record of its index and still counts it. More missing than this is a broken answer.
+_MOST_SKIPPED, _MOST_SKIPPED_SHARE = 5, 0.01
 
 
 def _result(reply: Reply) -> dict[str, Any]:
@@ -36,13 +40,21 @@ def _page(reply: Reply, known: Mapping[str, Dataset]) -> tuple[int, list[Dataset
     return count, [known[dataset.id] if known.get(dataset.id) == dataset else dataset for dataset in fetched]
 
 
+def _is_ckan_refusal(reply: Reply) -> bool:
+    """CKAN answers 404 for no such dataset and 403 for a withdrawn one. A firewall's 403 is not in its JSON."""
+    try:
+        return reply.status in (403, 404) and orjson.loads(reply.body)["success"] is False
+    except (ValueError, TypeError, KeyError):
+        return False
+
+
 class Ckan:
     def __init__(self, url: str, http: HttpClient) -> None:
         self._url = url.rstrip("/")
         self._http = http
 
     async def all_datasets(self, known: Mapping[str, Dataset] | None = None) -> list[Dataset]:
-        """The whole catalogue, or a failure: never a part of it."""
+        """All that the catalogue can list, or a failure: never a part of it."""
         datasets: list[Dataset] = []
         while True:
             params: dict[str, str | int] = {"q": "*:*", "sort": "name asc", "rows": _PAGE_ROWS, "start": len(datasets)}
@@ -52,11 +64,13 @@ class Ckan:
             if not page or len(datasets) >= count:
                 break
         distinct = {dataset.id: dataset for dataset in datasets}
-        if not distinct or len(distinct) != count:
+        missing = count - len(distinct)
+        if not distinct or missing > max(_MOST_SKIPPED, count * _MOST_SKIPPED_SHARE):
             raise Upstream(f"The portal listed {len(distinct):,} of its {count:,} datasets.")
+        if missing > 0:
+            log.warning("The portal counts %d datasets that it does not list; they open by their id only", missing)
         return list(distinct.values())
 
     async def dataset(self, name_or_id: str) -> Dataset | None:
         reply = await self._http.get(f"{self._url}/package_show", {"id": name_or_id}, retry_empty=True)
-        # CKAN answers 403 for a dataset that was withdrawn.
-        return None if reply.status in (403, 404) else dataset_from_ckan(_result(reply))
+        return None if _is_ckan_refusal(reply) else dataset_from_ckan(_result(reply))

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from app.catalog.ckan import Ckan
 from app.catalog.models import Dataset
+from app.catalog.twins import wfs_twins
 from app.errors import Failure, NotFound, Upstream
 from app.flights import StillLoading
 from app.settings import Settings
@@ -23,7 +24,7 @@ from app.spelling import duration, listing, nearest, shorten
 Index = TypeVar("Index")
 
 log = logging.getLogger(__name__)
-_FILE_NAME = "catalog-1.json"
+_FILE_NAME = "catalog-2.json"
 _FIRST_RETRY_SECONDS = 5
 _SAVED = TypeAdapter(tuple[float, list[Dataset]])
 
@@ -34,6 +35,7 @@ class Snapshot(Generic[Index]):
     datasets: Sequence[Dataset]
     by_key: dict[str, Dataset]
     index: Index
+    wfs_twins: dict[str, Dataset]
 
     @property
     def age(self) -> float:
@@ -102,19 +104,28 @@ class Catalog(Generic[Index]):
         snapshot = await self.current()
         if known := snapshot.by_key.get(key) or snapshot.by_key.get(key.lower()):
             return known
-        doubt = ""
+        trouble = None
         try:
             if key and (newcomer := await self._ckan.dataset(key)):
                 return newcomer
-        except Failure:
-            doubt = " The portal could not be asked whether it is new."
+        except Failure as failure:
+            trouble = failure
         close = nearest(key, (dataset.name for dataset in snapshot.datasets))
         advice = f"The nearest ids are {listing(close)}." if close else "Find its id with search_berlin_datasets."
-        raise NotFound(f'There is no dataset "{shorten(key, 200)}".{doubt} {advice}')
+        if trouble:
+            raise Upstream(
+                f'"{shorten(key, 200)}" is not in this server\'s copy of the catalogue, and the portal could not be '
+                f"asked whether it is new. {trouble} {advice}"
+            )
+        raise NotFound(f'There is no dataset "{shorten(key, 200)}". {advice}')
+
+    def wfs_twin(self, dataset: Dataset) -> Dataset | None:
+        """The dataset that has the data behind this one's map pictures."""
+        return self.snapshot.wfs_twins.get(dataset.id) if self.snapshot else None
 
     def _snapshot(self, fetched_at: float, datasets: list[Dataset]) -> Snapshot[Index]:
         by_key = {key: dataset for dataset in datasets for key in (dataset.id, dataset.name)}
-        return Snapshot(fetched_at, datasets, by_key, self._build_index(datasets))
+        return Snapshot(fetched_at, datasets, by_key, self._build_index(datasets), wfs_twins(datasets))
 
     def _restore(self) -> Snapshot[Index] | None:
         try:

@@ -23,7 +23,7 @@ READABLE = (
 )
 UNKNOWN = "unknown"
 
-_SPELLINGS = {name.lower(): name for name in (*READABLE, "PDF", "HTML", "WMS", "RSS")} | {
+_SPELLINGS = {name.lower(): name for name in (*READABLE, "PDF", "HTML", "WMS", "RSS", "Atom")} | {
     "tsv": "CSV",
     "xlxs": "XLSX",
     "xslx": "XLSX",
@@ -44,22 +44,28 @@ _SPELLINGS = {name.lower(): name for name in (*READABLE, "PDF", "HTML", "WMS", "
     "htm": "HTML",
     "webseite": "HTML",
     "jrss": "RSS",
-    "atom": "RSS",
 }
 _WRAPPERS = ("ZIP", "TXT", "XML")
 
 
-def format_name(label: str | None, url: str = "") -> str:
-    """One spelling for a declared format. With no label, the URL may tell."""
-    words = re.findall(r"[a-z0-9]+", (label or "").lower())
-    known = [_SPELLINGS[word] for word in words if word in _SPELLINGS]
-    if packed := re.fullmatch(r"zip:\s*(\w+)", (label or "").lower()):
-        return _SPELLINGS.get(packed[1], packed[1].upper())
-    if known:
-        return min(known, key=lambda name: name in _WRAPPERS)
-    if words:
-        return " ".join(words).upper()[:20]
-    if service := re.search(r"service=(wfs|wms)\b|/(wfs|wms)/", url.lower()):
-        return (service[1] or service[2]).upper()
+def _format_in_url(url: str) -> str:
+    if service := re.search(r"service=(wfs|wms)\b|/(wfs|wms|atom(?=/$))/", url.lower()):
+        return _SPELLINGS[service[1] or service[2]]
     suffix = re.search(r"\.(\w+)$", re.split(r"[?#]", url.lower())[0])
     return _SPELLINGS.get(suffix[1], UNKNOWN) if suffix else UNKNOWN
+
+
+def _format_in_label(label: str) -> str:
+    words = re.findall(r"[a-z0-9]+", label.lower())
+    if packed := re.fullmatch(r"zip:\s*(\w+)", label.lower()):
+        return _SPELLINGS.get(packed[1], packed[1].upper())
+    if known := [_SPELLINGS[word] for word in words if word in _SPELLINGS]:
+        return min(known, key=lambda name: name in _WRAPPERS)
+    return " ".join(words).upper()[:20]
+
+
+def format_name(label: str | None, url: str = "") -> str:
+    """One spelling for a declared format. With no label, or "HTML" on a link to a file of data, the URL tells."""
+    declared, linked = _format_in_label(label or ""), _format_in_url(url)
+    is_mislabelled = declared == "HTML" and linked in READABLE and linked != "WFS"
+    return linked if is_mislabelled or not declared else declared

@@ -33,14 +33,15 @@ class Resource:
     is_endpoint: bool = False
     is_labelled: bool = True
     """False where the format was taken from the URL."""
+    is_documentation: bool = False
 
     @property
     def readable(self) -> bool:
-        return self.format in READABLE
+        return self.format in READABLE and not self.is_documentation
 
     @property
     def worth_trying(self) -> bool:
-        return self.readable or self.format == UNKNOWN
+        return self.readable or (self.format == UNKNOWN and not self.is_documentation)
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,7 @@ def dataset_from_ckan(record: Mapping[str, Any]) -> Dataset:
                 format=format_name(_text(item, "format"), _text(item, "url")),
                 is_endpoint=item.get("internal_function") == "api_endpoint",
                 is_labelled=bool(_text(item, "format")),
+                is_documentation=item.get("internal_function") == "documentation",
             )
             for position, item in enumerate(_records(record, "resources"))
         ),

@@ -38,8 +38,8 @@ def _matching(layer: DemoLayer, query: Mapping[str, str]) -> list[int]:
     corners = query.get("bbox", "").split(",")[:4] if "bbox" in query else []
     if "filter" in query:
         root = parse_xml(query["filter"].encode())
-        for test in below(root, "PropertyIsEqualTo", "PropertyIsNull"):
-            wanted.setdefault(child_text(test, "ValueReference"), set()).add(child_text(test, "Literal") or "None")
+        for test in below(root, "PropertyIsEqualTo"):
+            wanted.setdefault(child_text(test, "ValueReference"), set()).add(child_text(test, "Literal"))
         corners = [
             number for corner in below(root, "lowerCorner", "upperCorner") for number in (corner.text or "").split()
         ]

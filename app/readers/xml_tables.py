@@ -16,6 +16,7 @@ from app.readers.records import MAX_DEPTH, record_cells, too_deep
 from app.spelling import counted, shorten
 
 _GEODATA = {"kml": ("KML", kml_layers), "gpx": ("GPX", gpx_layers), "FeatureCollection": ("GML", gml_layers)}
+_ATOM_FEED = "{http://www.w3.org/2005/Atom}feed"
 _NOT_TABLES = {
     "WMS_Capabilities": "a WMS, which serves map images and no data",
     "WMT_MS_Capabilities": "a WMS, which serves map images and no data",
@@ -26,6 +27,7 @@ _NOT_TABLES = {
     "OGRVRTDataSource": "a pointer to other files, which this server does not follow",
     "schema": "an XML schema, not the data",
     "svg": "an SVG image",
+    "feed": "an Atom feed, which lists downloads, such as rasters and 3D models, and holds no table",
 }
 
 
@@ -109,7 +111,7 @@ def read_xml(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
     root = parse_xml(data)
     if report := exception_text(root):
         raise NoData(f"The link gives a service's error report: {report}")
-    if tag(root) in _NOT_TABLES:
+    if tag(root) in _NOT_TABLES and (tag(root) != "feed" or root.tag == _ATOM_FEED):
         raise Unreadable(f"The file is {_NOT_TABLES[tag(root)]}.")
     if tag(root) in _GEODATA:
         format, read_layers = _GEODATA[tag(root)]

@@ -63,9 +63,9 @@ class TableRef(BaseModel):
 
     @property
     def conditions(self) -> dict[str, list[Value]]:
-        return {
-            name: value if isinstance(value, list) else [value] for name, value in sorted((self.where or {}).items())
-        }
+        """No table holds empty text, so asking for it is asking for null."""
+        listed = {name: given if isinstance(given, list) else [given] for name, given in (self.where or {}).items()}
+        return {name: [None if value == "" else value for value in listed[name]] for name in sorted(listed)}
 
     @property
     def box(self) -> Box | None:

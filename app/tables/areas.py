@@ -60,8 +60,11 @@ AREA_KINDS = {
 def store_areas(layer: CachedFile, kind: AreaKind, folder: Path) -> Entry:
     """One row for each area: key, names, parent keys, size, centre and outline."""
     frame = frame_of(layer)
-    if missing := {kind.source_key, *kind.names.values()} - set(frame.columns):
-        raise Upstream(f"The layer {kind.layer} lacks the attributes {', '.join(sorted(missing))}.")
+    frame = frame.rename(str.lower)
+    if kind.source_key not in frame:
+        raise Upstream(f"The layer {kind.layer} lacks the attribute {kind.source_key}.")
+    # Keys and outlines are enough for joins and maps.
+    frame = frame.with_columns(pl.lit(None, pl.String).alias(name) for name in kind.names.values() if name not in frame)
     source = frame[kind.source_key].cast(pl.String)
     if kind.key == "bezirk_id":
         keys = pl.Series([district_id(value) for value in source], dtype=pl.String)

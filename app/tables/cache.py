@@ -103,12 +103,18 @@ class Cache:
         if self._fallback:
             self._fallback.cleanup()
 
+    def new_folder(self) -> Path:
+        """A folder for work in progress, on the cache's file system. The caller removes it."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(dir=self._folder))
+
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """A folder for work in progress, on the cache's file system."""
-        self._folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self._folder, ignore_cleanup_errors=True) as folder:
-            yield Path(folder)
+        folder = self.new_folder()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     def get(self, key: str, kind: type[E]) -> E | None:
         index = self._folder / f"{key}.json"

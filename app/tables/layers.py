@@ -18,10 +18,15 @@ from app.tables.cache import digest
 from app.tables.sources import Sources
 from app.tables.store import Found, Store
 from app.tables.stored import StoredTable, store_pages, store_stack
-from app.wfs.client import LayerQuery, layer_in_url, request_url
+from app.tables.unfinished import UnfinishedLoads
+from app.wfs.client import LayerClient, layer_in_url, request_url
 from app.wfs.documents import Capabilities, Layer, fitting_layer, read_capabilities
 from app.wfs.filters import Where
+from app.wfs.query import LayerQuery
 from app.workers import WorkerPool
+
+# A layer that its service will not count is loaded whole even for a preview, unless it is known to have more pages.
+_MOST_PAGES_FOR_A_COUNT = 10
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,10 @@ class Layers:
         self._workers = workers
         self._options = options
         self._capabilities: LRUCache[str, Capabilities] = LRUCache(200)
+        self._unfinished = UnfinishedLoads(store.cache, settings.wfs_resume_seconds)
+
+    def close(self) -> None:
+        self._unfinished.close()
 
     async def get(self, request: LayerRequest) -> Found[StoredTable]:
         capabilities = await self._describe(request.url)
@@ -116,17 +125,29 @@ class Layers:
         )
         window = None if usable else request.window
 
+        key = digest(whole_key, window) if window else whole_key
+
         async def make(folder: Path, _old: StoredTable | None) -> StoredTable:
             self._workers.warm()
-            query = LayerQuery(settings, self._http, self._workers, request.url, capabilities, layer, folder)
-            total = await query.count(request.where or {}, request.bbox, self._options)
-            sampled = window is not None and total is not None and total > settings.wfs_preview_features
-            pages = [await query.page(*window)] if window and sampled else await query.all_pages()
-            table = await self._workers.run(store_pages, pages, query.expected, folder)
+            with self._unfinished.resumed(key) as arrived:
+                client = LayerClient(settings, self._http, self._workers, request.url, capabilities, layer, arrived)
+                query = LayerQuery(settings, client, self._options)
+                await query.count(request.where or {}, request.bbox)
+                sampled = window is not None and self._is_large(query)
+                pages = await query.window(*window) if window and sampled else await query.all_pages()
+                table = await self._workers.run(store_pages, pages, query.expected, folder)
+            if sampled and query.total is None:
+                table.remarks.warnings.append(
+                    f"The service stops counting: the layer has at least {query.at_least:,} features, perhaps far more."
+                )
             table = table.model_copy(
-                update={"name": layer.name, "fetched_at": time.time(), "sample_of": total if sampled else None}
+                update={"name": layer.name, "fetched_at": time.time(), "sample_of": query.at_least if sampled else None}
             )
             return cache.put(whole_key, table) if window and not sampled else table
 
-        key = digest(whole_key, window) if window else whole_key
         return await self._store.get(key, StoredTable, f"fetching {layer.name}", make, settings.wfs_fresh_seconds)
+
+    def _is_large(self, query: LayerQuery) -> bool:
+        if query.total is None:
+            return query.at_least > _MOST_PAGES_FOR_A_COUNT * self._settings.wfs_page_size
+        return query.total > self._settings.wfs_preview_features

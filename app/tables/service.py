@@ -7,7 +7,7 @@ from typing import Any
 
 from app.catalog.copy import Catalog
 from app.catalog.models import Dataset, Resource
-from app.errors import Busy, DamagedEntry, Failure, Invalid, NotFound
+from app.errors import Busy, DamagedEntry, Failure, Invalid, NotFound, Unreadable, Upstream
 from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.parsed import ReadOptions, Remarks
 from app.spelling import counted
@@ -20,6 +20,7 @@ from app.tables.sources import Sources
 from app.tables.store import SOURCE_TROUBLE, Found, Store
 from app.tables.stored import StoredTable, store_file
 from app.tables.views import View
+from app.wfs.filters import Where
 from app.workers import WorkerPool
 
 
@@ -39,9 +40,13 @@ class Table:
         return self.ref.model_copy(update={"dataset_id": self.dataset.name, "resource_id": self.resource.id})
 
 
-def _is_derived(column: str) -> bool:
-    """A WFS knows nothing of the columns that are made here."""
-    return column.lower() in (*GEOMETRY_COLUMNS, "table_name") or column.endswith(" (number)")
+def _for_the_service(conditions: Where) -> Where:
+    """A WFS knows neither the columns that are made here, nor all that is shown here as null, such as "" and "-"."""
+
+    def is_derived(column: str) -> bool:
+        return column.lower() in (*GEOMETRY_COLUMNS, "table_name") or column.endswith(" (number)")
+
+    return {name: values for name, values in conditions.items() if not is_derived(name) and None not in values}
 
 
 class Tables:
@@ -84,8 +89,9 @@ class Tables:
                 remarks.cautions |= dict.fromkeys(("geo_bezirk_id", "geo_plr_id"), trouble)
         elif ref.bbox:
             raise Invalid("The table has no geometry, so bbox cannot apply. Call again without it.")
-        where = {name: values for name, values in ref.conditions.items() if stored.format != "WFS" or _is_derived(name)}
-        if stored.format == "WFS" and len(where) < len(ref.conditions) and not stored.rows and not stored.sample_of:
+        remote = _for_the_service(ref.conditions) if stored.format == "WFS" else {}
+        where = {name: values for name, values in ref.conditions.items() if name not in remote}
+        if remote and not stored.rows and not stored.sample_of:
             remarks.warnings.append(
                 "No feature matches where. The service compares exactly, with values as it spells them."
             )
@@ -95,7 +101,21 @@ class Tables:
     async def _first_alive(
         self, dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
     ) -> tuple[Resource, Found[StoredTable], list[str]]:
-        candidates = resources.candidates(dataset, ref.resource_id)
+        twin = self._catalog.wfs_twin(dataset)
+        if not (candidates := resources.candidates(dataset, ref.resource_id, twin)):
+            for page in resources.labelled_as_pages(dataset):
+                try:
+                    return await self._first_alive_of([page], dataset, ref, window)
+                except DamagedEntry:
+                    raise
+                except (Unreadable, Upstream):
+                    continue
+            raise resources.nothing_readable(dataset, twin)
+        return await self._first_alive_of(candidates, dataset, ref, window)
+
+    async def _first_alive_of(
+        self, candidates: list[Resource], dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
+    ) -> tuple[Resource, Found[StoredTable], list[str]]:
         best, cause = candidates[0], None
         for resource in candidates:
             try:
@@ -121,7 +141,7 @@ class Tables:
         self._workers.warm()
         source = None if resource.format == "WFS" else await self._sources.get(resource.url)
         if source is None or source.entry.is_wfs:
-            remote = {name: values for name, values in ref.conditions.items() if not _is_derived(name)}
+            remote = _for_the_service(ref.conditions)
             window = window if len(remote) == len(ref.conditions) else None
             return await self._layers.get(
                 LayerRequest(resource.url, ref.table, dataset.plain_title, remote, ref.box, window)

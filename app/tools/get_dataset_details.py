@@ -8,6 +8,8 @@ from app.tools.services import Services
 
 
 def readability(resource: Resource) -> str:
+    if resource.is_documentation:
+        return "no, documentation"
     return "yes" if resource.readable else "maybe" if resource.worth_trying else "no"
 
 
@@ -47,6 +49,8 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
         if usable
         else [f"Look for a readable twin: {md.call('search_berlin_datasets', query=shorten(dataset.plain_title, 100))}"]
     )
+    if twin := services.catalog.wfs_twin(dataset):
+        steps = [f"The data behind these map images: {md.call('fetch_dataset_data', dataset_id=twin.name)}", *steps]
     return md.blocks(
         head,
         f"## Resources ({len(listed)})",

@@ -32,7 +32,7 @@ def other_years(hit: Hit) -> list[Dataset]:
     ]
 
 
-def _describe(hit: Hit) -> tuple[str, str]:
+def _describe(hit: Hit, wfs_twin: Dataset | None) -> tuple[str, str]:
     dataset = hit.dataset
     twins = [other for other in hit.series if other.plain_title == dataset.plain_title and other is not dataset]
     facts = (
@@ -57,6 +57,7 @@ def _describe(hit: Hit) -> tuple[str, str]:
         md.field("About", shorten(dataset.notes, _DESCRIPTION_CHARS)),
         f"**Other years**: {'; '.join(years)}" if years else "",
         f"**Same title**: {'; '.join(same)}" if same else "",
+        md.field("Its data as WFS", wfs_twin.name) if wfs_twin and wfs_twin not in twins else "",
     )
 
 
@@ -137,7 +138,9 @@ async def search_berlin_datasets(
     )
     written, entries = _WRITTEN.setdefault(index, {}), []
     for number, hit in enumerate(results.hits, offset + 1):
-        heading, body = written.get(hit.dataset.id) or written.setdefault(hit.dataset.id, _describe(hit))
+        if hit.dataset.id not in written:
+            written[hit.dataset.id] = _describe(hit, services.catalog.wfs_twin(hit.dataset))
+        heading, body = written[hit.dataset.id]
         entries.append(f"## {number}. {heading}\n**Match**: {hit.match}\n{body}\n")
     entries = md.fitting(entries, services.settings.max_reply_chars - len(head) - len(facets) - 6 * len(query) - 1_500)
     first, end = results.hits[0].dataset if entries else None, offset + len(entries)

@@ -84,6 +84,7 @@ async def open_services(
         store = Store(cache, flights)
         sources = Sources(settings, http, browser, store)
         layers = Layers(settings, http, sources, store, loads, options)
+        stack.callback(layers.close)
         areas = Areas(settings, layers, store, loads)
         tables = Tables(catalog, sources, layers, areas, store, loads, options)
         analysis = Analysis(settings, tables, areas, cache, queries)

@@ -1,36 +1,35 @@
-"""Counts and fetches a layer's features: all of them once, or an error."""
+"""Single requests about one layer, in a form that its service accepts, and again if they hang."""
 
 import asyncio
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
 
 import httpx2
 
-from app.errors import Failure, TooLarge, Upstream
-from app.flights import report_status, together
-from app.geo.crs import Box
-from app.net.client import HttpClient, Reply, parse_url
+from app.errors import TimedOut, TooLarge, Upstream
+from app.net.client import HttpClient, Reply, Request, parse_url
 from app.readers.markup import Element
-from app.readers.parsed import ReadOptions
 from app.readers.sniff import kind_of
 from app.settings import Settings
 from app.wfs.documents import Attributes, Capabilities, Layer, Refusal, read_attributes, service_document
-from app.wfs.filters import Where, filter_parameters
-from app.wfs.pages import Expectation, Page, convert_page, repeats
+from app.wfs.pages import Expectation, Page, convert_page
 from app.workers import WorkerPool
+
+Parameters = Mapping[str, str | int]
 
 _OUR_PARAMETERS = {
     "service", "request", "version", "acceptversions", "typename", "typenames", "outputformat", "count", "maxfeatures",
     "startindex", "srsname", "resulttype", "sortby",
 }  # fmt: skip
-_WANTS_SORT = re.compile(r"sort|natural order|primary key", re.I)
 _WANTS_OTHER_FORMAT = re.compile(r"format|json", re.I)
+_TOO_LONG = (413, 414, 431)
+_UNAVAILABLE = 503
 
 
-def request_url(service_url: str, request: str, parameters: Mapping[str, str | int] | None = None) -> str:
+def request_url(service_url: str, request: str, parameters: Parameters | None = None) -> str:
     """A request to the service, which keeps the parameters of its own, such as a nodeId."""
     url = parse_url(service_url)
     own = [(name, value) for name, value in url.params.multi_items() if name.lower() not in _OUR_PARAMETERS]
@@ -44,14 +43,26 @@ def layer_in_url(service_url: str) -> str | None:
 
 
 def _checked(reply: Reply) -> Reply:
-    if reply.status >= 400 and reply.status != 404 and kind_of(reply.body) in ("xml", "html"):
-        service_document(reply.body)
+    if reply.status in _TOO_LONG:
+        raise Upstream(f"The service finds the request too long (HTTP {reply.status}). Use fewer values in where.")
+    if reply.status >= 400 and reply.status != 404 and not reply.wait:
+        # Under another status, a web page is a proxy's or a firewall's, and says nothing of maintenance.
+        kind = kind_of(reply.body)
+        if kind == "xml" or (kind == "html" and reply.status == _UNAVAILABLE):
+            service_document(reply.body)
     return reply.checked()
 
 
-class LayerQuery:
-    """The features of one layer that match `where` and `bbox`. Call `count` first."""
+@dataclass
+class Arrived:
+    """The pages that a load has got so far, by their URL. They can outlive it, for the next try."""
 
+    folder: Path
+    pages: dict[str, Page] = field(default_factory=dict)
+    total: int | None = None
+
+
+class LayerClient:
     def __init__(
         self,
         settings: Settings,
@@ -60,127 +71,72 @@ class LayerQuery:
         service_url: str,
         capabilities: Capabilities,
         layer: Layer,
-        folder: Path,
+        arrived: Arrived,
     ) -> None:
         self._settings = settings
         self._http = http
         self._workers = workers
         self._url = service_url
-        self._layer = layer
-        self._folder = folder
-        self._parameters: dict[str, str | int] = {"typeNames": layer.name}
+        self.layer = layer
+        self.count_cap = capabilities.count_default
+        self.arrived = arrived
         # GeoServer does JSON without saying so. None is the default, GML.
         self._formats = list(dict.fromkeys([*capabilities.json_formats[:1], "application/json", None]))
-        self.expected = Expectation(layer.crs, Attributes(), {}, ReadOptions())
-        self.total: int | None = None
 
-    async def count(self, where: Where, bbox: Box | None, options: ReadOptions) -> int | None:
-        """How many features match; None if the service will not say."""
-        attributes = await self._attributes(needed=bool(where))
-        self.expected = replace(self.expected, attributes=attributes, where=where, options=options)
-        self._parameters |= filter_parameters(where, bbox, attributes)
-        matched = (await self._document("GetFeature", self._parameters | {"resultType": "hits"})).get(
-            "numberMatched", ""
-        )
-        self.total = int(matched) if matched.isdigit() else None
-        return self.total
+    def url(self, request: str, parameters: Parameters) -> str:
+        return request_url(self._url, request, {"typeNames": self.layer.name, **parameters})
 
-    async def page(self, start: int, count: int) -> Page:
-        """One page, in the first format and order that the service accepts."""
+    async def attributes(self) -> Attributes:
+        """The attributes in the layer's schema; none if it is refused, or only points to another."""
+        try:
+            return read_attributes(await self._document("DescribeFeatureType", {}))
+        except Refusal:
+            return Attributes()
+
+    async def hits(self, parameters: Parameters) -> int | None:
+        matched = (await self._document("GetFeature", {**parameters, "resultType": "hits"})).get("numberMatched", "")
+        return int(matched) if matched.isdigit() else None
+
+    async def page(self, parameters: Parameters, first_number: int, expected: Expectation) -> Page:
+        """One page, in the first format that the service accepts."""
         while True:
+            format = self._formats[0]
             try:
-                return await self._fetch(start, count)
+                asked = {**parameters, "outputFormat": format} if format else parameters
+                return await self._page(self.url("GetFeature", asked), first_number, expected)
             except Refusal as refusal:
-                if _WANTS_OTHER_FORMAT.search(refusal.message) and len(self._formats) > 1:
-                    del self._formats[0]
-                elif not (_WANTS_SORT.search(refusal.message) and self._sort()):
+                if not format or not _WANTS_OTHER_FORMAT.search(refusal.message):
                     raise
+                self._formats = [other for other in self._formats if other != format]
 
-    async def all_pages(self) -> list[Page]:
-        self._check_limit(self.total or 0)
+    async def _page(self, url: str, first_number: int, expected: Expectation) -> Page:
+        if url in self.arrived.pages:
+            return self.arrived.pages[url]
+        file = self.arrived.folder / uuid4().hex
         try:
-            pages = await self._pages()
-        except Refusal as refusal:
-            if not (_WANTS_SORT.search(refusal.message) and self._sort()):
-                raise
-            pages = await self._pages()
-        if repeats(pages) and self._sort():
-            pages = await self._pages()
-        if repeated := repeats(pages):
-            raise Upstream(
-                f"The service sent {repeated:,} features twice while paging, so others are missing. "
-                "Narrow the request with where or bbox."
-            )
-        received = sum(page.size for page in pages)
-        if self.total is not None and {received, *(page.matched for page in pages)} - {None, self.total}:
-            raise Upstream(
-                f"The service announced {self.total:,} features and sent {received:,}, or its count changed meanwhile. "
-                "Try again, or narrow the request with where or bbox."
-            )
-        return pages
-
-    def _check_limit(self, count: int) -> None:
-        if count > self._settings.max_features:
-            raise TooLarge(
-                f"The layer has {'' if self.total else 'at least '}{count:,} features, and this server loads up to "
-                f'{self._settings.max_features:,}. Narrow it with where={{"column": "value"}} or '
-                "bbox=[west, south, east, north]; fetch_dataset_data shows its columns."
-            )
-
-    def _sort(self) -> bool:
-        """From now on, sort by all attributes, since no single one need be unique. False if that is nothing new."""
-        if "sortBy" in self._parameters or not self.expected.attributes.names:
-            return False
-        self._parameters["sortBy"] = ",".join(self.expected.attributes.names)
-        return True
-
-    async def _pages(self) -> list[Page]:
-        first = await self.page(0, self._settings.wfs_page_size)
-        pages, size = {0: first}, first.size
-        if self.total is None:
-            start = size
-            while size:
-                self._check_limit(start)
-                pages[start] = await self._fetch(start, self._settings.wfs_page_size)
-                size = 0 if pages[start].fingerprints == first.fingerprints else pages[start].size
-                start += size
-                report_status(f"{start:,} features of {self._layer.name} so far")
-        elif size:
-            # The first page shows the cap that the service applies.
-            starts = iter(range(size, self.total, size))
-
-            async def work() -> None:
-                for start in starts:
-                    pages[start] = await self._fetch(start, size)
-                    report_status(
-                        f"{min(len(pages) * size, self.total or 0):,} of {self.total:,} features of {self._layer.name}"
-                    )
-
-            await together(*(work() for _ in range(self._settings.wfs_parallel_pages)))
-        return [pages[start] for start in sorted(pages)]
-
-    async def _fetch(self, start: int, count: int) -> Page:
-        parameters = self._parameters | {"count": count} | ({"startIndex": start} if start else {})
-        if self._formats[0]:
-            parameters["outputFormat"] = self._formats[0]
-        file = self._folder / uuid4().hex
-        try:
-            _checked(await self._http.get(request_url(self._url, "GetFeature", parameters), to=file))
+            await self._send(url, file)
         except TooLarge as failure:
             raise TooLarge(f"One page of the layer is too large. {failure} Narrow it with where or bbox.") from None
+
+        async def convert() -> Page:
+            page = self.arrived.pages[url] = await self._workers.run(convert_page, file, first_number, expected)
+            return page
+
         # Cancelling a job would kill its worker, which costs more than finishing one page.
-        job = asyncio.ensure_future(self._workers.run(convert_page, file, start + 1, self.expected))
+        job = asyncio.ensure_future(convert())
         job.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(job)
 
-    async def _document(self, request: str, parameters: Mapping[str, str | int]) -> Element:
-        reply = _checked(await self._http.get(request_url(self._url, request, parameters)))
+    async def _document(self, request: str, parameters: Parameters) -> Element:
+        reply = await self._send(self.url(request, parameters))
         return await asyncio.to_thread(service_document, reply.body)
 
-    async def _attributes(self, needed: bool) -> Attributes:
-        try:
-            return read_attributes(await self._document("DescribeFeatureType", {"typeNames": self._layer.name}))
-        except Failure as failure:
-            if needed or not isinstance(failure, Refusal):
-                raise
-            return Attributes()
+    async def _send(self, url: str, to: Path | None = None) -> Reply:
+        """Each attempt waits twice as long as the last, so that a slow service is told from a lost request."""
+        request, silence = Request(parse_url(url), to=to), self._settings.wfs_silence_seconds
+        for _ in range(self._settings.request_attempts - 1):
+            try:
+                return _checked(await self._http.send(request, silence))
+            except TimedOut:
+                silence *= 2
+        return _checked(await self._http.send(request, silence))

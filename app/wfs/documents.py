@@ -30,6 +30,8 @@ class Layer:
 class Capabilities:
     layers: tuple[Layer, ...]
     json_formats: tuple[str, ...]
+    count_default: int | None
+    """The most features that the service sends at once, and perhaps the most that it counts."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,10 @@ def read_capabilities(body: bytes) -> Capabilities:
     if not root.get("version", "2").startswith("2"):
         raise Unreadable(f"The service speaks only WFS {root.get('version')}; this server needs WFS 2.0.")
     offered = ((element.text or "").strip() for element in below(root, "Value", "Format"))
-    return Capabilities(layers, tuple(dict.fromkeys(name for name in offered if "json" in name.lower())))
+    json_formats = tuple(dict.fromkeys(name for name in offered if "json" in name.lower()))
+    limits = {limit.get("name"): child_text(limit, "DefaultValue") for limit in below(root, "Constraint")}
+    cap = limits.get("CountDefault", "")
+    return Capabilities(layers, json_formats, int(cap) if cap.isdigit() else None)
 
 
 def read_attributes(root: Element) -> Attributes:
@@ -80,7 +85,8 @@ def read_attributes(root: Element) -> Attributes:
     }
     spatial = [name for name, kind in fields.items() if kind.endswith("PropertyType")]
     numeric = frozenset(name for name, kind in fields.items() if kind in _NUMERIC_TYPES)
-    return Attributes(tuple(name for name in fields if name not in spatial), numeric, spatial[0] if spatial else None)
+    names = tuple(name for name in fields if name not in spatial)
+    return Attributes(names, numeric, spatial[0] if spatial else None)
 
 
 def fitting_layer(layers: Sequence[Layer], dataset_title: str) -> Layer:

@@ -1,10 +1,10 @@
 """`where` and `bbox` as request parameters. The filter is built as a tree, so that values stay values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from lxml import etree
 
-from app.errors import Invalid
+from app.errors import Invalid, TooLarge
 from app.geo.crs import Box, box_in_utm
 from app.readers.markup import Element
 from app.spelling import listing, nearest
@@ -15,6 +15,7 @@ Where = Mapping[str, Sequence[Value]]
 
 _NAMESPACES = {"fes": "http://www.opengis.net/fes/2.0", "gml": "http://www.opengis.net/gml/3.2"}
 _UTM = "urn:ogc:def:crs:EPSG::25833"
+_MOST_REQUESTS = 16
 
 
 def _node(name: str, *children: Element, text: str | None = None, **attributes: str) -> Element:
@@ -38,8 +39,6 @@ def literal(value: Value) -> str:
 
 def _equals(name: str, value: Value) -> Element:
     reference = _node("fes:ValueReference", text=name)
-    if value is None:
-        return _node("fes:PropertyIsNull", reference)
     return _node("fes:PropertyIsEqualTo", reference, _node("fes:Literal", text=literal(value)))
 
 
@@ -59,17 +58,42 @@ def column_named(name: str, names: Sequence[str]) -> str:
     raise unknown_column(name, names)
 
 
-def filter_parameters(where: Where, bbox: Box | None, attributes: Attributes) -> dict[str, str]:
+def _one_of(name: str, values: Sequence[Value], attributes: Attributes) -> Element:
+    attribute = column_named(name, attributes.names)
+    return _joined("fes:Or", [_equals(attribute, value) for value in values])
+
+
+def _parameters(where: Where, bbox: Box | None, attributes: Attributes) -> dict[str, str]:
     box = [f"{metres:.2f}" for metres in box_in_utm(bbox)] if bbox else None
     if not where:
         return {"bbox": ",".join([*box, _UTM])} if box else {}
-    conditions = [
-        _joined("fes:Or", [_equals(column_named(name, attributes.names), value) for value in values])
-        for name, values in where.items()
-    ]
+    conditions = [_one_of(name, values, attributes) for name, values in where.items()]
     # A service refuses a bbox parameter beside a filter.
     if box:
         corners = _node("gml:lowerCorner", text=" ".join(box[:2])), _node("gml:upperCorner", text=" ".join(box[2:]))
         reference = [_node("fes:ValueReference", text=attributes.geometry)] if attributes.geometry else []
         conditions.append(_node("fes:BBOX", *reference, _node("gml:Envelope", *corners, srsName=_UTM)))
     return {"filter": etree.tostring(_node("fes:Filter", _joined("fes:And", conditions)), encoding="unicode")}
+
+
+def _distinct(values: Sequence[Value]) -> list[Value]:
+    """Two requests must not select the same feature."""
+    return list({literal(value): value for value in values}.values())
+
+
+def short_filters(
+    where: Where, bbox: Box | None, attributes: Attributes, fits: Callable[[dict[str, str]], bool]
+) -> list[dict[str, str]]:
+    """Filters that each fit a URL and together select what `where` does: the longest list is halved until they do."""
+    waiting, filters = [{name: _distinct(values) for name, values in where.items()}], []
+    while waiting:
+        part = waiting.pop()
+        parameters = _parameters(part, bbox, attributes)
+        if not part or fits(parameters):
+            filters.append(parameters)
+            continue
+        name, values = max(part.items(), key=lambda condition: len(condition[1]))
+        if len(values) == 1 or len(filters) + len(waiting) + 2 > _MOST_REQUESTS:
+            raise TooLarge("where is too long to send to the service. Use fewer values, and filter the rest in SQL.")
+        waiting += [part | {name: values[len(values) // 2 :]}, part | {name: values[: len(values) // 2]}]
+    return filters

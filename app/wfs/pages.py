@@ -33,6 +33,8 @@ class Page:
     fingerprints: bytes
     """Eight bytes for each feature, by which a repeated one is known."""
     remarks: Remarks
+    attributes: Attributes
+    """As far as its features show them, for a layer without a schema."""
 
     @property
     def size(self) -> int:
@@ -75,8 +77,8 @@ def _number(text: Any) -> Any:
 
 
 def _agrees(found: object, wanted: Value) -> bool:
-    if wanted is None or found is None:
-        return wanted is None and found in (None, "")
+    if found is None:
+        return False
     text, asked = literal(found).strip().casefold(), literal(wanted).strip().casefold()  # type: ignore[arg-type]
     # A date comes back with a time or a zone behind it.
     return text.startswith(asked) or _number(text) == _number(asked)
@@ -109,7 +111,8 @@ def convert_page(file: Path, first_number: int, expected: Expectation) -> Page:
     ids = [None if "fid-" in str(given) else given for given in features.ids]
     contents = zip(ids, map(repr, features.properties), geometry["geometry_coordinates"], strict=True)
     fingerprints = b"".join(blake2b(orjson.dumps(content), digest_size=8).digest() for content in contents)
-    return Page(file, matched if isinstance(matched, int) else None, fingerprints, features.remarks)
+    seen = Attributes(tuple({name: None for record in features.properties for name in record}))
+    return Page(file, matched if isinstance(matched, int) else None, fingerprints, features.remarks, seen)
 
 
 def repeats(pages: Sequence[Page]) -> int:
