@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
@@ -10,6 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from app.version import NAME
 
 MEGABYTE = 1_000_000
+LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def _split(value: object) -> object:
@@ -34,7 +36,13 @@ def describe_problems(error: ValidationError) -> str:
 
 class EnvironmentSettings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_prefix="BERLIN_MCP_", env_ignore_empty=True, populate_by_name=True, hide_input_in_errors=True
+        env_prefix="BERLIN_MCP_",
+        env_ignore_empty=True,
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        dotenv_filtering="only_existing",
+        populate_by_name=True,
+        hide_input_in_errors=True,
     )
 
 
@@ -56,7 +64,9 @@ class Settings(EnvironmentSettings):
         None, description="Take the client's address from X-Real-IP. Unset means: only on Railway."
     )
     stateless: bool = Field(False, description="Issue no sessions, so that any replica can answer. Needs SECRET.")
-    secret: SecretStr | None = Field(None, description="Signs links. If unset, one is made and kept in the cache.")
+    secret: SecretStr | None = Field(
+        None, description="Signs links and sessions. If unset, one is made and kept in the cache."
+    )
     companions: Companions = Field((), description="Companion servers to mount: datasf, capacity.")
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
         "INFO", description="DEBUG, INFO, WARNING or ERROR."
@@ -131,6 +141,7 @@ class Settings(EnvironmentSettings):
     chat_model: str = Field("claude-sonnet-5-6", description="The chat's model.")
     chat_daily_tokens: int = limit(2_000_000, "Tokens, in and out, that the chat may use per UTC day and replica.")
     chat_reply_tokens: int = limit(4_000, "Longest single reply of the model.")
+    chat_thinking_tokens: int = limit(12_000, "Room for the model's thinking, on top of its reply.")
     chat_message_chars: int = limit(2_000, "Longest chat message.")
     chat_tool_rounds: int = limit(12, "Rounds of tool calls for one message.")
     chat_history_chars: int = limit(200_000, "Size of a conversation; the oldest turns are dropped.")
@@ -150,6 +161,10 @@ class Settings(EnvironmentSettings):
             return f"https://{self.railway_public_domain}"
         host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.public_url or self.railway_public_domain) and urlsplit(self.base_url).hostname not in LOOPBACK
 
     @property
     def behind_proxy(self) -> bool:

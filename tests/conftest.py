@@ -1,4 +1,5 @@
 import os
+from contextlib import chdir
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,13 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("BERLIN_MCP_", "ANTHROPIC_", "OPENAI_", "AZURE_OPENAI_", "DATA_LAKE_", "SOCRATA_", "RAILWAY_")):
         del os.environ[name]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_developers_files(tmp_path_factory):
+    """Settings are also read from .env and database.toml in the working folder."""
+    with chdir(tmp_path_factory.mktemp("working")):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -51,8 +51,8 @@ async def eventually(condition, seconds=30):
             await asyncio.sleep(0.03)
 
 
-def listener():
-    return socket.create_server(("127.0.0.1", 0))
+def listener(port=0):
+    return socket.create_server(("127.0.0.1", port))
 
 
 def url_of(listening):
@@ -209,11 +209,11 @@ async def loopback_portal():
 
 
 @asynccontextmanager
-async def server(**settings):
+async def server(port=0, **settings):
     assert settings.get("demo") or settings["ckan_url"].startswith("http://127.0.0.1"), (
         "tests never use the real portal"
     )
-    listening = listener()
+    listening = listener(port)
     app = create_app(Settings(port=listening.getsockname()[1], **settings))
     async with serving(app, listening, lifespan="on") as url:
         yield Endpoint(url, app=app)

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
-from tests.fake_claude import FakeClaude, tool
+from tests.fake_claude import FakeClaude, Stop, tool
 from tests.harness import server, serving
 from tests.test_page import HOSTILE
 
@@ -136,6 +136,31 @@ async def test_history_drops_its_oldest_turns(chat):
         for question in "1234":
             await ask(socket, question)
     assert [message["content"] for message in claude.requests[-1]["messages"][::2]] == ["2", "3", "4"]
+
+
+async def test_questions_go_on_after_turns_with_thinking_were_dropped(chat):
+    script = [[tool("get_portal_stats")], ["Gern."]] * 5
+    async with chat(*script, chat_history_chars=6_000) as (own, claude), socket_to(own) as socket:
+        assert [(await ask(socket, question))[-1]["type"] for question in "12345"] == ["done"] * 5
+    assert '"thinking"' in json.dumps(claude.requests[2]) and claude.requests[-1]["messages"][0]["content"] != "1"
+
+
+async def test_a_refusal_is_shown_and_leaves_the_conversation(chat, page):
+    async with chat([Stop("refusal")], ["Gern."]) as (own, claude):
+        await page.goto(f"{own.url}/?view=chat")
+        await type_in(page, "Erste Frage")
+        await expect(page.get_by_role("alert")).to_contain_text("declines")
+        await type_in(page, "Zweite Frage")
+        await expect(page.get_by_text("Gern.")).to_be_visible()
+    assert claude.requests[-1]["messages"] == [{"role": "user", "content": "Zweite Frage"}]
+
+
+async def test_thinking_has_room_of_its_own_and_running_out_of_it_is_said(chat):
+    async with chat(["Gern."], ["Gern."]) as (own, claude), socket_to(own) as socket:
+        claude.thinking_tokens = 9_000
+        assert "text" in [event["type"] for event in await ask(socket, "a")]
+        claude.thinking_tokens = 99_000
+        assert (await ask(socket, "b"))[-1] == {"type": "error", "code": "thinking"}
 
 
 async def test_the_days_tokens_are_capped(chat):

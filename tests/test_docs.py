@@ -31,8 +31,7 @@ def test_troubleshooting_headings_are_real_messages():
     trees = [ast.parse(file.read_text(encoding="utf-8")) for file in (DOCS.parent / "app").rglob("*.py")]
     messages = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     headings = re.findall(r"^### (.*)", (DOCS / "troubleshooting.md").read_text(encoding="utf-8"), re.M)
-    # That one is the SDK's.
-    assert [heading for heading in headings if heading not in messages] == ["Session not found"]
+    assert [heading for heading in headings if heading not in messages] == []
 
 
 @pytest.mark.parametrize("number", range(4))

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import signal
+from contextlib import AsyncExitStack
 
 import psutil
 import pytest
@@ -8,7 +9,8 @@ from mcp import Client, MCPError, StdioServerParameters
 from starlette.responses import Response
 
 import app
-from tests.harness import COMMAND, Reply, environment, eventually, http, server, server_process
+from app.companions.capacity.settings import load_settings
+from tests.harness import COMMAND, Reply, environment, eventually, free_port, http, server, server_process
 
 STREAMING = {"accept": "application/json, text/event-stream"}
 HELLO = {"protocolVersion": "2025-03-26", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
@@ -66,6 +68,70 @@ async def test_a_deleted_session_is_gone(demo):
     assert (await http("POST", demo.mcp, json=rpc("ping"), headers=headers)).status_code == 200
     assert (await http("DELETE", demo.mcp, headers=headers)).is_success
     assert (await http("POST", demo.mcp, json=rpc("ping"), headers=headers)).status_code == 404
+
+
+async def test_a_session_goes_on_after_a_restart_unless_it_was_ended(tmp_path):
+    async def status(own, headers, method="POST"):
+        call = rpc("tools/call", name="get_portal_stats") if method == "POST" else None
+        answer = await http(method, own.mcp, json=call, headers=headers)
+        assert answer.is_error or not call or "**Datasets**: 14" in answer.text
+        return answer.status_code
+
+    async with server(demo=True, cache_dir=tmp_path) as own:
+        kept, ended, ended_later = [await open_session(own.mcp) for _ in range(3)]
+        await status(own, ended, "DELETE")
+    async with server(demo=True, cache_dir=tmp_path) as own:
+        assert await status(own, ended_later, "DELETE") == 200
+        forged = kept | {"mcp-session-id": "0" + kept["mcp-session-id"]}
+        assert [await status(own, headers) for headers in (kept, ended, ended_later, forged)] == [200, 404, 404, 404]
+    async with server(demo=True, cache_dir=tmp_path, secret="another") as own:
+        assert await status(own, kept) == 404
+
+
+async def test_a_real_client_does_not_notice_a_deployment(tmp_path):
+    port = free_port()
+    async with AsyncExitStack() as old:
+        own = await old.enter_async_context(server(demo=True, cache_dir=tmp_path / "old", secret="s", port=port))
+        async with Client(own.mcp, mode="legacy") as client:
+            await old.aclose()
+            async with server(demo=True, cache_dir=tmp_path / "new", secret="s", port=port):
+                assert "**Datasets**: 14" in (await client.call_tool("get_portal_stats")).content[0].text
+
+
+async def test_what_particular_clients_need(demo):
+    async with Client(demo.mcp + "/") as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        assert (await client.list_resource_templates()).resource_templates == []
+    assert (await http("POST", demo.mcp + "/", json=rpc("ping"))).status_code == 200
+    assert "$ref" not in json.dumps([tool.input_schema for tool in tools.values()])
+    assert "dataset_id" in json.dumps(tools["query_data"].input_schema["properties"]["tables"]["anyOf"])
+    assert tools["fetch_dataset_data"].meta == {"anthropic/maxResultSizeChars": 100_000}
+
+
+@pytest.mark.parametrize(
+    ("public_url", "status"), [("https://berlin.example", 200), ("http://localhost:3000", 403), (None, 403)]
+)
+async def test_assistants_origins_may_call_mcp_on_a_public_server_only(tmp_path, public_url, status):
+    async with server(demo=True, cache_dir=tmp_path, public_url=public_url) as own:
+        for origin in ("https://claude.ai", "https://chatgpt.com"):
+            assert (await http("POST", own.mcp, json=rpc("ping"), headers={"origin": origin})).status_code == status
+            assert (await http("POST", f"{own.url}/api/about", json={}, headers={"origin": origin})).status_code == 403
+
+
+def test_settings_come_from_a_dotenv_file_unless_the_environment_has_them(tmp_path, monkeypatch):
+    lines = [
+        "BERLIN_MCP_RATE_LIMIT=7",
+        "PORT=4000",
+        "BERLIN_MCP_TRUSTED_HOSTS=a,b",
+        "BERLIN_MCP_CAPACITY_TOKEN=t",
+        "X=1",
+    ]
+    (tmp_path / ".env").write_text("\r\n".join(lines), encoding="utf-8-sig")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PORT", "5000")
+    settings = app.Settings()
+    assert (settings.rate_limit, settings.port, settings.trusted_hosts) == (7, 5000, ("a", "b"))
+    assert load_settings().token.get_secret_value() == "t"
 
 
 async def test_idle_sessions_end_and_make_room(tmp_path):

@@ -30,13 +30,16 @@ def _kept_secret(folder: Path) -> str:
     return secret
 
 
+def signing_secret(settings: Settings, folder: Path) -> str:
+    return settings.secret.get_secret_value() if settings.secret else _kept_secret(folder)
+
+
 class ExpiredLink(NotFound):
     """Signed by us, but too long ago."""
 
 
 class Links:
-    def __init__(self, settings: Settings, folder: Path) -> None:
-        secret = settings.secret.get_secret_value() if settings.secret else _kept_secret(folder)
+    def __init__(self, settings: Settings, secret: str) -> None:
         self._signer = URLSafeTimedSerializer(secret, salt="demo files" if settings.demo else "files")
         self._settings = settings
 

@@ -22,7 +22,7 @@ from app.tables import stored
 from app.tables.areas import Areas
 from app.tables.cache import Cache
 from app.tables.layers import Layers
-from app.tables.links import Links
+from app.tables.links import Links, signing_secret
 from app.tables.service import Tables
 from app.tables.sources import Sources
 from app.tables.store import Store
@@ -41,6 +41,7 @@ class Services:
     store: Store
     tables: Tables
     analysis: Analysis
+    secret: str
     links: Links
     load_workers: WorkerPool
     query_workers: WorkerPool
@@ -88,10 +89,11 @@ async def open_services(
         areas = Areas(settings, layers, store, loads)
         tables = Tables(catalog, sources, layers, areas, store, loads, options)
         analysis = Analysis(settings, tables, areas, cache, queries)
+        secret = signing_secret(settings, cache.home)
 
         refreshing = asyncio.create_task(_run_catalog(catalog, loads, queries))
         try:
-            yield Services(settings, catalog, store, tables, analysis, Links(settings, cache.home), loads, queries)
+            yield Services(settings, catalog, store, tables, analysis, secret, Links(settings, secret), loads, queries)
         finally:
             refreshing.cancel()
             await asyncio.gather(refreshing, return_exceptions=True)

@@ -30,6 +30,7 @@ log = logging.getLogger("app.calls")
 SAMPLE_DATA = "*Sample data from the built-in demo, not the real portal. Do not cite these numbers.*"
 OVER_LIMIT = "over_limit"
 """The key in a request's state under which the rate limiter leaves the seconds to wait."""
+_RESULT_SIZE = "anthropic/maxResultSizeChars"
 
 
 class _LeanSchema(GenerateJsonSchema):
@@ -37,6 +38,16 @@ class _LeanSchema(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
+
+
+def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
+    """Some clients fail on $ref."""
+    if isinstance(schema, list):
+        return [_inlined(item, definitions) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    target = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
+    return {key: _inlined(value, definitions) for key, value in (target | schema).items() if key != "$ref"}
 
 
 class Operation:
@@ -56,8 +67,10 @@ class Operation:
     @property
     def schema(self) -> dict[str, Any]:
         schema = self._model.model_json_schema(schema_generator=_LeanSchema)
-        del schema["title"]
-        return schema
+        definitions = schema.pop("$defs", {})
+        for titled in (schema, *definitions.values()):
+            del titled["title"]
+        return dict(_inlined(schema, definitions))
 
     def arguments(self, given: Mapping[str, Any]) -> dict[str, Any]:
         try:
@@ -149,6 +162,15 @@ def _with_banner(blocks: list[Any], is_plain_answer: bool) -> list[Any]:
     return [types.TextContent(text=marked), *blocks[1:]]
 
 
+async def _no_resources(_context: ServerRequestContext[Any], _params: Any) -> types.ListResourcesResult:
+    """Some clients ask whatever the capabilities say, and show an error if refused."""
+    return types.ListResourcesResult(resources=[])
+
+
+async def _no_templates(_context: ServerRequestContext[Any], _params: Any) -> types.ListResourceTemplatesResult:
+    return types.ListResourceTemplatesResult(resource_templates=[])
+
+
 def build_server(
     name: str,
     instructions: str,
@@ -157,9 +179,14 @@ def build_server(
     calls: Calls,
     *,
     stateful: Sequence[Function] = (),
+    result_chars: Mapping[Function, int] | None = None,
     **handlers: Any,
 ) -> Server[Any]:
-    """`invoke` runs a function with its services. The `stateful` ones change what a later call sees."""
+    """`invoke` runs a function with its services. The `stateful` ones change what a later call sees.
+
+    `result_chars` says how long a tool's reply can get, where that is more than a client shows unasked.
+    """
+    sizes = {function: {_RESULT_SIZE: size} for function, size in (result_chars or {}).items()}
     operations = {operation.name: operation for operation in map(Operation, functions)}
     tools = [
         types.Tool(
@@ -167,6 +194,7 @@ def build_server(
             title=operation.name.replace("_", " ").capitalize(),
             description=operation.description,
             input_schema=operation.schema,
+            _meta=sizes.get(operation.function),
             annotations=types.ToolAnnotations(
                 read_only_hint=operation.function not in stateful, destructive_hint=False, open_world_hint=True
             ),
@@ -217,5 +245,7 @@ def build_server(
         get_tool_input_schema=schemas.get,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_resources=_no_resources,
+        on_list_resource_templates=_no_templates,
         **handlers,
     )

@@ -26,6 +26,7 @@ from app.web.guard import HostGuard
 from app.web.page import PAGE_ROUTES
 from app.web.rate_limit import RateLimit
 from app.web.runtime import berlin_services, companion
+from app.web.sessions import Sessions
 
 log = logging.getLogger(__name__)
 _MCP_METHODS = ["GET", "POST", "DELETE"]
@@ -45,6 +46,11 @@ async def _chat(socket: WebSocket) -> None:
     await socket.app.state.chat.serve(socket)
 
 
+def _mcp_routes(path: str, endpoint: McpEndpoint) -> list[Route]:
+    """Behind a proxy, a redirect for a trailing slash would lead to plain HTTP, where a POST becomes a GET."""
+    return [Route(spelling, endpoint, methods=_MCP_METHODS) for spelling in (path, f"{path}/")]
+
+
 def create_app(settings: Settings | None = None) -> Starlette:
     """The ASGI app. Without `settings`, they are read from the environment."""
     settings = settings or Settings()
@@ -52,12 +58,12 @@ def create_app(settings: Settings | None = None) -> Starlette:
     berlin = McpEndpoint(settings)
     companions = {name: McpEndpoint(settings, companion(name).bearer_token()) for name in settings.companions}
     routes: list[BaseRoute] = [
-        Route("/mcp", berlin, methods=_MCP_METHODS),
+        *_mcp_routes("/mcp", berlin),
         Route("/health", _health),
         FILES_ROUTE,
         API_ROUTE,
         *PAGE_ROUTES,
-        *(Route(f"/{name}/mcp", endpoint, methods=_MCP_METHODS) for name, endpoint in companions.items()),
+        *(route for name, endpoint in companions.items() for route in _mcp_routes(f"/{name}/mcp", endpoint)),
     ]
     if settings.anthropic_api_key:
         routes.append(WebSocketRoute("/chat", _chat))
@@ -72,12 +78,12 @@ def create_app(settings: Settings | None = None) -> Starlette:
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             app.state.calls = calls
-            app.state.services = await stack.enter_async_context(berlin_services(settings))
-            server = berlin_server(app.state.services, calls)
-            await stack.enter_async_context(berlin.serving(server))
+            services = app.state.services = await stack.enter_async_context(berlin_services(settings))
+            server, sessions = berlin_server(services, calls), Sessions(services.secret, services.store.cache.home)
+            await stack.enter_async_context(berlin.serving(server, sessions))
             for name, endpoint in companions.items():
                 own = await stack.enter_async_context(companion(name).open_server(settings, calls))
-                await stack.enter_async_context(endpoint.serving(own))
+                await stack.enter_async_context(endpoint.serving(own, sessions))
             if settings.anthropic_api_key:
                 from app.web.chat import open_chat
 

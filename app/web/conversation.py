@@ -28,6 +28,7 @@ _SYSTEM = (
 _PAYLOAD = re.compile(r"^\[DOWNLOAD:([^:\]]+):([^\]]+)\]\n", re.M)
 _LINK = re.compile(r"^\*\*Link\*\*: (\S+)", re.M)
 _CALLS_PER_ROUND = 8
+_THINKING = ("thinking", "redacted_thinking")
 # Tables of numbers take more tokens than prose, and an estimate must not be too low.
 _CHARS_PER_TOKEN = 2
 
@@ -58,6 +59,12 @@ def _size(value: object) -> int:
     return len(orjson.dumps(value))
 
 
+def _forget_thinking(turn: list[Json]) -> None:
+    for message in turn:
+        if isinstance(message["content"], list):
+            message["content"] = [block for block in message["content"] if block["type"] not in _THINKING]
+
+
 class Conversation:
     def __init__(
         self, settings: Settings, claude: AsyncAnthropic, tools: Client, budget: TokenBudget, emit: Emit
@@ -86,6 +93,8 @@ class Conversation:
         ]
         for rounds_left in range(self._settings.chat_tool_rounds, -1, -1):
             message = await self._reply(turn, tools, may_call=rounds_left > 0)
+            if message.stop_reason == "refusal":
+                raise ChatLimit("refusal")
             calls = (
                 [block for block in message.content if block.type == "tool_use"]
                 if message.stop_reason == "tool_use"
@@ -93,6 +102,8 @@ class Conversation:
             )
             if not calls:
                 text = "".join(block.text for block in message.content if block.type == "text")
+                if message.stop_reason == "max_tokens" and not text.strip():
+                    raise ChatLimit("thinking")
                 turn.append({"role": "assistant", "content": text.strip() or "(No answer.)"})
                 if message.stop_reason == "max_tokens" or not rounds_left:
                     await self._emit({"type": "notice", "code": "rounds" if not rounds_left else "length"})
@@ -107,22 +118,32 @@ class Conversation:
             ]
             turn += [{"role": "assistant", "content": said}, {"role": "user", "content": results}]
 
+    def _trim(self, turn: list[Json]) -> None:
+        most = self._settings.chat_history_chars
+        if _size([self._turns, turn]) <= most:
+            return
+        # The API refuses a thinking block once anything before it has changed.
+        for kept in (*self._turns, turn):
+            _forget_thinking(kept)
+        while self._turns and _size([self._turns, turn]) > most:
+            del self._turns[0]
+        if _size(turn) > most:
+            raise ChatLimit("history")
+
     async def _reply(self, turn: list[Json], tools: list[Json], may_call: bool) -> Message:
         settings = self._settings
-        while self._turns and _size([self._turns, turn]) > settings.chat_history_chars:
-            del self._turns[0]
-        if _size(turn) > settings.chat_history_chars:
-            raise ChatLimit("history")
+        self._trim(turn)
+        most_tokens = settings.chat_reply_tokens + settings.chat_thinking_tokens
         request: Json = {
             "model": settings.chat_model,
-            "max_tokens": settings.chat_reply_tokens,
+            "max_tokens": most_tokens,
             "system": _SYSTEM,
             "tools": tools,
             "tool_choice": {"type": "auto" if may_call else "none"},
             "messages": [message for earlier in (*self._turns, turn) for message in earlier],
             "cache_control": {"type": "ephemeral"},
         }
-        reserved = _size(request) // _CHARS_PER_TOKEN + settings.chat_reply_tokens
+        reserved = _size(request) // _CHARS_PER_TOKEN + most_tokens
         self._budget.reserve(reserved)
         accepted = False
         try:

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.settings import Settings
 from app.tools.toolbox import OVER_LIMIT
+from app.web.endpoint import is_mcp_path
 
 _FREE_PATHS = ("/health", "/static/")
 
@@ -54,7 +55,7 @@ class RateLimit:
             client = client_of(scope, self._settings)
             if wait := self._calls.wait(client):
                 # A model can act on a tool's error, but not on an HTTP status. Who keeps on regardless gets the status.
-                if not scope["path"].endswith("/mcp") or self._refusals.wait(client):
+                if not is_mcp_path(scope["path"]) or self._refusals.wait(client):
                     body = {
                         "error": "rate_limit",
                         "message": f"Too many calls from this address. Try again in {wait} s.",

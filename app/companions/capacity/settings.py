@@ -113,7 +113,7 @@ class CapacitySettings(EnvironmentSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         """The file arrives as arguments, and the environment overrides it."""
-        return env_settings, init_settings
+        return env_settings, dotenv_settings, init_settings
 
 
 def load_settings() -> CapacitySettings:

@@ -129,6 +129,8 @@ const TEXTS = {
   "chat.busy": ["Die vorige Antwort läuft noch.", "The last answer is still running."],
   "chat.rounds": ["Die Frage braucht zu viele Schritte. Bitte fragen Sie enger.", "The question needs too many steps. Please ask a narrower one."],
   "chat.history": ["Die Antwort braucht zu viele Daten auf einmal. Bitte fragen Sie enger.", "The answer needs too much data at once. Please ask a narrower question."],
+  "chat.refusal": ["Claude lehnt diese Frage ab. Bitte formulieren Sie sie anders.", "Claude declines this question. Please put it another way."],
+  "chat.thinking": ["Claude ist beim Nachdenken zu keiner Antwort gekommen. Bitte fragen Sie enger.", "Claude thought for too long and did not get to an answer. Please ask a narrower question."],
   "chat.length": ["Die Antwort wurde wegen ihrer Länge abgeschnitten.", "The answer was cut off for its length."],
 };
 
