@@ -2,6 +2,9 @@
 
 import asyncio
 import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -41,7 +44,21 @@ def _serve_http(settings: Settings) -> None:
     )
 
 
-@click.command(epilog="Everything else is set by BERLIN_MCP_… environment variables; see docs/settings.md.")
+@contextmanager
+def _configured(options: dict[str, Any]) -> Iterator[Settings]:
+    """The settings, with the options that were given; a fault in them ends the command with a plain message."""
+    try:
+        yield Settings().model_copy(update={name: value for name, value in options.items() if value})
+    except ValidationError as error:
+        raise click.ClickException(describe_problems(error)) from None
+    except Failure as failure:
+        raise click.ClickException(failure.message) from None
+
+
+@click.group(
+    invoke_without_command=True,
+    epilog="Everything else is set by BERLIN_MCP_… environment variables or a .env file; see docs/settings.md.",
+)
 @click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=click.IntRange(1, 65_535), help="Port to listen on.  [default: $PORT, or 3000]")
 @click.option("--stdio", is_flag=True, help="Speak MCP over stdin and stdout in place of HTTP.")
@@ -53,14 +70,17 @@ def _serve_http(settings: Settings) -> None:
 )
 @click.option("--demo", is_flag=True, help="Serve built-in sample data; needs no network.")
 @click.version_option(VERSION, prog_name=NAME)
-def main(stdio: bool, server: str, **options: Any) -> None:
+@click.pass_context
+def main(context: click.Context, /, stdio: bool, server: str, **options: Any) -> None:
     """Serve Berlin's open data over MCP."""
     from app.web.logs import configure_logging
 
+    if context.invoked_subcommand:
+        context.obj = options
+        return
     if server != "berlin" and not stdio:
         raise click.UsageError("--server needs --stdio. Over HTTP, set BERLIN_MCP_COMPANIONS.")
-    try:
-        settings = Settings().model_copy(update={name: value for name, value in options.items() if value})
+    with _configured(options) as settings:
         configure_logging(settings.log_level)
         if stdio:
             from app.web.stdio import serve_stdio
@@ -68,7 +88,22 @@ def main(stdio: bool, server: str, **options: Any) -> None:
             asyncio.run(serve_stdio(settings, server))
         else:
             _serve_http(settings)
-    except ValidationError as error:
-        raise click.ClickException(describe_problems(error)) from None
-    except Failure as failure:
-        raise click.ClickException(failure.message) from None
+
+
+@main.command()
+@click.pass_obj
+def doctor(options: dict[str, Any]) -> None:
+    """Check the set-up and each outside service; exit with 1 on a failure."""
+    from app.doctor import examine
+    from app.web.logs import configure_logging
+
+    async def report(settings: Settings) -> bool:
+        all_sound = True
+        async for found in examine(settings):
+            click.echo(f"{'ok  ' if found.is_sound else 'FAIL'}  {found.name}: {found.text}")
+            all_sound &= found.is_sound
+        return all_sound
+
+    with _configured(options) as settings:
+        configure_logging("ERROR")
+        sys.exit(0 if asyncio.run(report(settings)) else 1)

@@ -123,9 +123,7 @@ async def test_two_callers_cannot_see_each_others_requirements(capacity):
 
 async def test_scores_pages_and_filters(capacity):
     async with capacity() as (desk, model):
-        found = await desk.search(
-            role="Accountant", competences=["Python", "SQL", "Apache Spark"], start_date="2040-01-01"
-        )
+        found = await desk.search(role="Accountant", competences=["Python", "SQL", "Apache Spark"])
         search = {"search_id": value_of("SEARCH_ID", found)}
         assert found.rows[0][0] == "C001" and float(found.rows[0][1]) == pytest.approx(0.8, abs=0.03)
         rest = await desk.call("get_search_results", **search, page=2)
@@ -150,6 +148,26 @@ async def test_scores_pages_and_filters(capacity):
         asked = len(model.requests)
         await desk.search(competences=["Python"])
         assert len(model.requests) == asked
+
+
+async def test_confirmed_dates_filter_unless_others_are_given(capacity):
+    async with capacity() as (desk, _):
+        await desk.confirm(draft := await desk.draft(role="Accountant", start_date="2040-01-01"))
+        late = await desk.call("find_matching_capacities", requirements_id=draft)
+        other = await desk.call("find_matching_capacities", requirements_id=draft, available_to="2027-02-28")
+    assert "No capacity fits" in late.text and "confirmed dates: 0 of 24" in late.text
+    assert "given dates" in other.text and other.rows and all(row[5] <= "2027-02-28" for row in other.rows)
+
+
+async def test_files_are_read_plainly_as_a_spreadsheet_saves_them(capacity, tmp_path):
+    folder = shutil.copytree(SAMPLE_FOLDER, tmp_path / "data")
+    (folder / "roles.csv").write_text("id,name\n1.10,Prüferin\n1.1,Fahrer\n")
+    (folder / "competences.csv").write_text("capacity_id,name\nQuelle: 7,Größe\n", encoding="utf-8-sig")
+    lines = ["id;role_id;start_date;end_date;deletion_reason", "Quelle: 7;1.10;01.03.2027;;", ";;;;"]
+    (folder / "capacities.csv").write_text("\r\n".join(lines))
+    async with capacity(BERLIN_MCP_CAPACITY_DATA_DIR=folder) as (desk, _):
+        found = await desk.search(role="Prüferin")
+    assert found.rows == [["Quelle: 7", "1", "Top", "Prüferin", "Größe", "2027-03-01", ""]]
 
 
 async def test_own_files_names_and_rules_on_azure(capacity, tmp_path):

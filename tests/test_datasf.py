@@ -61,8 +61,8 @@ async def test_search_and_list(datasf, socrata):
     assert [row[0] for row in (await datasf.call("search_datasf", query="tree")).rows] == ["tree-0001"]
     sent = socrata.requests[-1]
     assert (sent.query_params["domains"], sent.query_params["search_context"], sent.headers["x-app-token"]) == (
-        "data.sfgov.org",
-        "data.sfgov.org",
+        "data.sf.gov",
+        "data.sf.gov",
         TOKEN,
     )
     listed = await datasf.call("list_datasf", category="Public Safety", sort="popular")

@@ -79,7 +79,10 @@ class PageBrowser:
         self._idle: asyncio.Task[None] | None = None
 
     def handles(self, url: str) -> bool:
-        host = parse_url(url).host
+        try:
+            host = parse_url(url).host
+        except Upstream:
+            return False
         return any(host == known or host.endswith(f".{known}") for known in self._settings.browser_hosts)
 
     async def find_file(self, page_url: str) -> str | None:
@@ -100,6 +103,15 @@ class PageBrowser:
                 if self._idle:
                     self._idle.cancel()
                 self._idle = asyncio.create_task(self._close_when_idle())
+
+    async def version(self) -> str:
+        """Starts the browser, to see that it can."""
+        from playwright.async_api import Error
+
+        try:
+            return (await self._started()).version
+        except Error as error:
+            raise Upstream(f"The browser does not start: {error.message.splitlines()[0]}") from None
 
     async def close(self) -> None:
         if self._idle:

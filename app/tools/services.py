@@ -39,6 +39,8 @@ class Services:
     settings: Settings
     catalog: Catalog[SearchIndex]
     store: Store
+    browser: PageBrowser
+    areas: Areas
     tables: Tables
     analysis: Analysis
     secret: str
@@ -93,7 +95,19 @@ async def open_services(
 
         refreshing = asyncio.create_task(_run_catalog(catalog, loads, queries))
         try:
-            yield Services(settings, catalog, store, tables, analysis, secret, Links(settings, secret), loads, queries)
+            yield Services(
+                settings,
+                catalog,
+                store,
+                browser,
+                areas,
+                tables,
+                analysis,
+                secret,
+                Links(settings, secret),
+                loads,
+                queries,
+            )
         finally:
             refreshing.cancel()
             await asyncio.gather(refreshing, return_exceptions=True)

@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import polars as pl
 from cachetools import TTLCache
 
 from app.companions.capacity.settings import SAMPLE_FOLDER, CapacitySettings
 from app.companions.failures import without_secrets
 from app.errors import Failure, Invalid, NotFound, Upstream
 from app.flights import record_cache
-from app.readers.parsed import ReadOptions
-from app.readers.read import read_table
+from app.readers.sniff import decoded
 from app.spelling import shorten
 
 T = TypeVar("T")
@@ -53,8 +54,24 @@ class Task:
     skills: tuple[str, ...]
 
 
+def _read_csv(file: Path) -> pl.DataFrame:
+    """The first line is the header and every cell is text, so that an id or a name stays as it is written."""
+    text = str(decoded(file.read_bytes())).removeprefix("\ufeff")
+    separator = max(",;\t", key=text.partition("\n")[0].count)
+    cells = pl.read_csv(text.encode(), separator=separator, infer_schema=False).rename(str.strip)
+    cells = cells.select(pl.all().str.strip_chars().replace(["", "NULL"], None))
+    return cells.filter(pl.any_horizontal(pl.all().is_not_null()))
+
+
 def _day(value: object) -> date | None:
-    return date.fromisoformat(str(value)[:10]) if value else None
+    """An ISO date, or one as a German spreadsheet saves it."""
+    if not value:
+        return None
+    text = str(value)[:10]
+    try:
+        return date.fromisoformat("-".join(reversed(text.split("."))))
+    except ValueError:
+        raise Invalid(f'The data has the date "{text}". Dates must be written as 2027-01-31 or 31.01.2027.') from None
 
 
 def _collected(rows: Sequence[Sequence[Any]]) -> list[tuple[tuple[Any, ...], tuple[str, ...]]]:
@@ -121,7 +138,7 @@ class Database:
             for name in (names.capacities, names.roles, names.competences, names.tasks, names.skills)
             if f'"{name}"' in sql
         ]
-        frames = {name: read_table((folder / f"{name}.csv").read_bytes(), None, ReadOptions()).frame for name in tables}
+        frames = {name: _read_csv(folder / f"{name}.csv") for name in tables}
         with session(frames) as connection:
             return connection.execute(sql, parameters).fetchall()
 

@@ -63,19 +63,26 @@ class Desk:
         if not wanted.role and not wanted.competences:
             raise Invalid("The requirements name neither a role nor a competence. Add one with update_requirements.")
         check_range(start, end)
-        capacities = [capacity for capacity in await self.database.capacities() if is_available(capacity, start, end)]
+        whose = "given" if start or end else "confirmed"
+        if whose == "confirmed":
+            start, end = wanted.start_date, wanted.end_date
+        everyone = await self.database.capacities()
+        capacities = [capacity for capacity in everyone if is_available(capacity, start, end)]
         texts = [
             wanted.role,
             *wanted.competences,
             *(text for own in capacities for text in (own.role, *own.competences)),
         ]
         vectors = await self.model.embed(filter(None, texts))
-        only = (
-            []
-            if wanted.role and wanted.competences
-            else [f"The score is by {'role' if wanted.role else 'competences'} alone."]
-        )
-        search = Search(uuid4(), draft.task_id, ranked(wanted, capacities, vectors, self.rules), only)
+        notes = []
+        if not (wanted.role and wanted.competences):
+            notes.append(f"The score is by {'role' if wanted.role else 'competences'} alone.")
+        if start or end:
+            notes.append(
+                f"Filtered by the {whose} dates: {len(capacities)} of {len(everyone)} capacities are free on some day "
+                f"from {start or 'any day'} to {end or 'any day'}. available_from and available_to set other dates."
+            )
+        search = Search(uuid4(), draft.task_id, ranked(wanted, capacities, vectors, self.rules), notes)
         self._searches[search.id] = search
         return search
 

@@ -64,8 +64,8 @@ def results(
 async def find_matching_capacities(
     desk: Desk, requirements_id: RequirementsId, available_from: AvailableFrom = None, available_to: AvailableTo = None
 ) -> str:
-    """Score all free capacities against confirmed requirements. Availability is shown and can filter, but never
-    scores."""
+    """Score the capacities that are free within the confirmed dates, or within available_from and available_to if
+    either is given. Availability filters, and never scores."""
     return results(await desk.new_search(desk.draft(requirements_id), available_from, available_to))
 
 

@@ -8,9 +8,7 @@ from app.settings import EnvironmentSettings, limit
 class DataSfSettings(EnvironmentSettings):
     model_config = SettingsConfigDict(env_prefix="BERLIN_MCP_DATASF_")
 
-    domain: str = Field(
-        "data.sfgov.org", description="The portal's domain; it is reported to have moved to data.sf.gov."
-    )
+    domain: str = Field("data.sf.gov", description="The portal's domain.")
     url: str | None = Field(None, description="Where its Views and Resource APIs are, if not at https://DOMAIN.")
     discovery_url: str = Field("https://api.us.socrata.com/api/catalog/v1", description="Socrata's Discovery API.")
     app_token: SecretStr | None = Field(
