@@ -12,6 +12,7 @@ from app.catalog.models import Dataset, Resource
 from app.errors import Failure, Invalid, Upstream
 from app.flights import StillLoading
 from app.memory import memory_limit_mb
+from app.net.client import parse_url
 from app.settings import MEGABYTE, Settings
 from app.tables.address import TableRef
 from app.tables.areas import AREA_KINDS
@@ -79,13 +80,17 @@ async def _area_layer(services: Services, name: str) -> str:
     return f"{rows.total:,} areas"
 
 
+def _is_open_data(url: str) -> bool:
+    return parse_url(url).path.startswith("/opendata/")
+
+
 async def _files_of_the_office(services: Services) -> list[tuple[Dataset, Resource]]:
     newest_first = sorted((await services.catalog.current()).datasets, key=lambda d: d.modified, reverse=True)
     return [
         (dataset, resource)
         for dataset in newest_first
         for resource in dataset.resources
-        if resource.readable and "/opendata/" in resource.url and services.browser.handles(resource.url)
+        if resource.readable and services.browser.handles(resource.url) and _is_open_data(resource.url)
     ]
 
 
