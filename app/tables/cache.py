@@ -18,6 +18,7 @@ from pydantic import BaseModel, ValidationError
 
 from app.errors import DamagedEntry
 from app.settings import MEGABYTE, Settings
+from app.tables.version import cache_version
 
 log = logging.getLogger(__name__)
 _ABANDONED_SECONDS = 3_600
@@ -70,20 +71,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def _code_version() -> str:
-    """Any change to the code that makes entries makes the old ones unreachable."""
-    package = Path(__file__).parents[1]
-    sources = sorted(
-        file for part in ("geo", "readers", "wfs", "tables", "analysis") for file in (package / part).glob("*.py")
-    )
-    return digest(*(zlib.crc32(file.read_bytes()) for file in sources))[:12]
-
-
 class Cache:
     def __init__(self, settings: Settings) -> None:
         self._most = settings.cache_mb * MEGABYTE
         self._fallback: tempfile.TemporaryDirectory[str] | None = None
-        self._version = f"tables-{_code_version()}"
+        self._version = f"tables-{cache_version()}"
         self.home = settings.cache_dir.absolute() / ("demo" if settings.demo else digest(settings.ckan_url)[:12])
         self._folder = self.home / self._version
         try:
