@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from app.settings import Settings
+    from app.core.settings import Settings
     from app.web.application import create_app
 
 __all__ = ["Settings", "create_app"]
 
-_HOMES = {"Settings": "app.settings", "create_app": "app.web.application"}
+_HOMES = {"Settings": "app.core.settings", "create_app": "app.web.application"}
 
 
 def __getattr__(name: str) -> Any:

@@ -9,8 +9,8 @@ import traceback
 
 import click
 
+from app.core.failures import Failure
 from app.demo.samples import workbook_file
-from app.errors import Failure
 from app.readers.meanings import column_meanings
 from app.readers.parsed import ReadOptions
 from app.readers.read import read_table

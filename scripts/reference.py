@@ -13,9 +13,9 @@ from app.companions.capacity import server as capacity
 from app.companions.capacity.settings import CapacitySettings
 from app.companions.datasf import server as datasf
 from app.companions.datasf.settings import DataSfSettings
-from app.settings import Settings
+from app.core.settings import Settings
+from app.mcpkit.operation import Function, Operation
 from app.tools.server import TOOLS
-from app.tools.toolbox import Function, Operation
 
 DOCS = Path(__file__).parents[1] / "docs"
 _GENERATED = re.compile(r"(<!-- scripts/reference: start -->\n).*(<!-- scripts/reference: end -->)", re.S)

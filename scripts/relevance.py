@@ -11,11 +11,11 @@ from pathlib import Path
 import click
 
 from app.catalog.ckan import Ckan
+from app.core.settings import Settings
 from app.net.client import HttpClient, parse_url
 from app.search.filters import Filters
 from app.search.index import SearchIndex
 from app.search.ranking import search
-from app.settings import Settings
 
 Titles = Callable[[str], Awaitable[list[str]]]
 

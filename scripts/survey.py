@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
-from app.errors import Failure
-from app.settings import Settings
+from app.core.failures import Failure
+from app.core.settings import Settings
+from app.runtime import berlin_services
 from app.tables.address import TableRef
 from app.tables.resources import ranked
 from app.tools.fetch_dataset_data import preview
-from app.web.runtime import berlin_services
 
 
 def _cause(failure: Failure) -> str:

@@ -1,3 +1,4 @@
+import inspect
 import os
 from contextlib import chdir
 
@@ -17,6 +18,13 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("BERLIN_MCP_", "ANTHROPIC_", "OPENAI_", "AZURE_OPENAI_", "DATA_LAKE_", "SOCRATA_", "RAILWAY_")):
         del os.environ[name]
+
+
+def pytest_collection_modifyitems(items):
+    """Only a test that starts or calls a server has to wait for anything."""
+    for item in items:
+        if inspect.iscoroutinefunction(item.function):
+            item.add_marker("server")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.core.failures import Failure
 from app.demo.samples import workbook_file
-from app.errors import Failure
 from tests.harness import read, server
 from tests.test_formats import zipped
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import app
-from app.tables.version import cache_version
+from app.cache.version import cache_version
 
 
 @pytest.fixture
@@ -30,5 +30,5 @@ def test_the_version_sees_every_file_that_can_shape_a_table(package, file, count
 
 def test_the_version_sees_the_libraries(package, monkeypatch):
     before = cache_version()
-    monkeypatch.setattr("app.tables.version.version", lambda name: "99")
+    monkeypatch.setattr("app.cache.version.version", lambda name: "99")
     assert cache_version(package) != before

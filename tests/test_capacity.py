@@ -12,7 +12,7 @@ from starlette.responses import PlainTextResponse
 
 from app import Settings, create_app
 from app.companions.capacity.settings import SAMPLE_FOLDER
-from app.errors import Invalid
+from app.core.failures import Invalid
 from tests.fake_openai import FakeOpenAi
 from tests.harness import Endpoint, eventually, http, server, serving
 

@@ -15,9 +15,9 @@ from app.companions.datasf.demo import SOCRATA
 from app.companions.datasf.settings import DataSfSettings
 from app.companions.datasf.socrata import Socrata
 from app.companions.datasf.soql import correct_fields, limited
-from app.errors import Failure, Invalid
+from app.core.failures import Failure, Invalid
+from app.mcpkit.operation import Operation
 from app.net.client import HttpClient
-from app.tools.toolbox import Operation
 from tests.harness import COMMAND, Endpoint, server, serving
 
 TOKEN = "sesame-token"

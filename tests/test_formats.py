@@ -8,8 +8,8 @@ import pytest
 import xlwt
 from odf import opendocument, table, text
 
+from app.core.failures import NoData, Unreadable
 from app.demo.samples import workbook_file
-from app.errors import NoData, Unreadable
 from tests.harness import columns, read
 
 ROWS = [["Bezirk", "Bäume"], ["Neukölln", 20], ["Schöneberg", 35], ["Weißensee", 7]]

@@ -8,7 +8,7 @@ import shapely
 from pyproj import Geod, Transformer
 from starlette.responses import Response
 
-from app.errors import Unreadable
+from app.core.failures import Unreadable
 from tests.harness import columns, read, server
 from tests.test_formats import zipped
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from app.core.failures import NotFound
 from app.demo.samples import workbook_file
-from app.errors import NotFound
 from tests.harness import columns, read
 
 CLEAN = [["Bezirk", "Kinder", "Plätze"], ["Mitte", 120, 80], ["Pankow", 340, 300], ["Spandau", 56, 41]]

@@ -7,7 +7,7 @@ import pytest
 from starlette.responses import JSONResponse, RedirectResponse, Response, StreamingResponse
 
 from app import Settings
-from app.errors import Busy, TimedOut, TooLarge, Upstream
+from app.core.failures import Busy, TimedOut, TooLarge, Upstream
 from app.net.client import HttpClient, Request, parse_url
 from app.net.guard import is_public
 

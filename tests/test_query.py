@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pyproj import Geod
 
-from app.analysis import engine
-from app.analysis.correction import correct_columns
-from app.analysis.near_names import close_matches
-from app.geo.districts import DISTRICTS, district_id
+from app.berlin.districts import DISTRICTS, district_id
+from app.sql import engine
+from app.sql.correction import correct_columns
+from app.sql.near_names import close_matches
 from app.tables.views import Rows
-from app.tools.grids import fitted_grid
+from app.tools.replies.grids import fitted_grid
 
 PEOPLE, THEFTS, ATLAS = "einwohner-lor-2024", "fahrraddiebstahl", "kriminalitaetsatlas"
 COLUMNS = ["SCHADENSHOEHE", "Erlaubte Plätze", "tatzeit_anfang", "Bezirksname"]

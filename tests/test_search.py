@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from app.catalog.models import dataset_from_ckan
-from app.errors import Invalid
+from app.core.failures import Invalid
 from app.search.filters import Filters
 from app.search.glossary import GLOSSARY
 from app.search.index import SearchIndex

@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 from starlette.responses import HTMLResponse, Response
 
 from app.demo.samples import csv_file
+from app.mcpkit import markdown
 from app.tables.export import file_bytes
-from app.tools import markdown
 from tests.harness import read
 
 HOSTILE = [

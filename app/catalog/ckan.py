@@ -8,9 +8,9 @@ from typing import Any
 import orjson
 
 from app.catalog.models import Dataset, dataset_from_ckan
-from app.errors import Upstream
+from app.core.failures import Upstream
 from app.net.client import HttpClient, Reply
-from app.readers.sniff import page_title
+from app.readers.formats.sniff import page_title
 
 log = logging.getLogger(__name__)
 # The portal allows 1,000, but such a page takes tens of megabytes to parse.

@@ -16,10 +16,10 @@ from pydantic import TypeAdapter, ValidationError
 from app.catalog.ckan import Ckan
 from app.catalog.models import Dataset
 from app.catalog.twins import wfs_twins
-from app.errors import Failure, NotFound, Upstream
-from app.flights import StillLoading
-from app.settings import Settings
-from app.spelling import duration, listing, nearest, shorten
+from app.core.failures import Failure, NotFound, Upstream
+from app.core.settings import Settings
+from app.core.spelling import duration, listing, nearest, shorten
+from app.workers.flights import StillLoading
 
 Index = TypeVar("Index")
 

@@ -2,7 +2,7 @@
 
 from pydantic import SecretStr
 
-from app.errors import Failure
+from app.core.failures import Failure
 
 
 class ApiError(Failure):

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
+from app.berlin.districts import DISTRICTS, District
 from app.geo.crs import UTM33, WGS84, transform
-from app.geo.districts import DISTRICTS, District
 
 _OUTLINE = [
     (13.09, 52.42), (13.13, 52.48), (13.12, 52.53), (13.14, 52.59), (13.21, 52.59), (13.22, 52.63), (13.29, 52.66),

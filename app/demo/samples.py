@@ -9,9 +9,9 @@ from datetime import date, timedelta
 import shapely
 import xlsxwriter
 
+from app.berlin.districts import DISTRICTS
 from app.demo.geography import Area, district_shapes, planning_areas
 from app.demo.portal import Portal
-from app.geo.districts import DISTRICTS
 
 Row = Sequence[object]
 

@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry import mapping
 from starlette.responses import JSONResponse, Response
 
-from app.readers.markup import below, child_text, parse_xml
+from app.readers.formats.markup import below, child_text, parse_xml
 
 Feature = tuple[dict[str, Any], Any]
 

@@ -1,1 +1,1 @@
-"""Coordinate systems, measures, districts and LOR keys. No network, no async."""
+"""Plain geometry: coordinate systems, shapes and measures. No network, no async."""

@@ -29,7 +29,7 @@ def in_utm(shapes: Shapes) -> Shapes:
     return np.asarray(shapely.transform(shapes, lambda points: transform(points, WGS84, UTM33)))
 
 
-def mended(shapes: Shapes) -> Shapes:
+def made_valid(shapes: Shapes) -> Shapes:
     """Self-intersecting outlines have no true area until they are made valid."""
     broken = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
     if not broken.any():
@@ -45,7 +45,7 @@ def geometry_columns(shapes: Shapes, ids: pl.Series) -> pl.DataFrame:
     dimensions = shapely.get_dimensions(shapes)
     places, area, length = rounded, np.full(len(shapes), np.nan), np.full(len(shapes), np.nan)
     if (shapely.get_type_id(shapes) > 0).any():
-        sound = mended(shapes)
+        sound = made_valid(shapes)
         places, metric = shapely.point_on_surface(sound), in_utm(sound)
         places[shapely.is_empty(places)] = None
         area = np.where(dimensions == 2, shapely.area(metric), np.nan)

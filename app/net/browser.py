@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from app.errors import Failure, NoData, Unreadable, Upstream
+from app.core.failures import Failure, NoData, Unreadable, Upstream
+from app.core.settings import Settings
 from app.net.client import USER_AGENT, HttpClient, Reply, Request, parse_url
-from app.settings import Settings
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright, Route

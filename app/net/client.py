@@ -14,11 +14,11 @@ import httpx2
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, stop_after_attempt, stop_before_delay
 from tenacity import wait_random_exponential as backoff
 
-from app.errors import Busy, TimedOut, TooLarge, Upstream
+from app.core.failures import Busy, TimedOut, TooLarge, Upstream
+from app.core.settings import MEGABYTE, Settings
+from app.core.version import NAME, VERSION
 from app.net.guard import GuardedTransport
 from app.net.waits import Waits, asked_wait, told_to_wait
-from app.settings import MEGABYTE, Settings
-from app.version import NAME, VERSION
 
 USER_AGENT = f"{NAME}/{VERSION} (reads open data on behalf of a user)"
 _MAX_REDIRECTS = 8

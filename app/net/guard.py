@@ -11,7 +11,7 @@ import certifi
 import httpcore2
 import httpx2
 
-from app.errors import Upstream
+from app.core.failures import Upstream
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 

@@ -6,8 +6,8 @@ from email.utils import parsedate_to_datetime
 
 import httpx2
 
-from app.errors import Busy
-from app.spelling import duration
+from app.core.failures import Busy
+from app.core.spelling import duration
 
 # A header that asks for more is more likely a slip than a wish.
 _LONGEST_WAIT_SECONDS = 86_400

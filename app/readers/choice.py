@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 import polars as pl
 
-from app.errors import Failure, NotFound, Unreadable
+from app.core.failures import Failure, NotFound, Unreadable
+from app.core.spelling import fold, listing, nearest
 from app.readers.parsed import Parsed, Part, Remarks, with_own_columns
-from app.spelling import fold, listing, nearest
 
 _FRONT_MATTER = re.compile(
     r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"

@@ -4,11 +4,11 @@ import re
 
 import polars as pl
 
-from app.geo.districts import district_id
-from app.geo.lor import LEVELS, LOR_2021, lor_edition
+from app.berlin.districts import district_id
+from app.berlin.keys import is_named_as_key
+from app.berlin.lor import LEVELS, LOR_2021, lor_edition
+from app.core.spelling import squash
 from app.geo.shapes import GEOMETRY_COLUMNS
-from app.readers.keys import is_named_as_key
-from app.spelling import squash
 
 _OWN_COLUMNS = {
     "is_total": "true for a row that adds up other rows",

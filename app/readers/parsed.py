@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from app.errors import TooLarge
-from app.settings import MEGABYTE
+from app.core.failures import TooLarge
+from app.core.settings import MEGABYTE
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.errors import Failure, NoData, TooLarge, Unreadable
-from app.readers.archive import gunzip, read_tar, read_zip
-from app.readers.delimited import read_delimited
-from app.readers.gdal import read_geopackage
-from app.readers.json_tables import read_json
+from app.core.failures import Failure, NoData, TooLarge, Unreadable
+from app.readers.formats.archive import gunzip, read_tar, read_zip
+from app.readers.formats.delimited import read_delimited
+from app.readers.formats.gdal import read_geopackage
+from app.readers.formats.json_tables import read_json
+from app.readers.formats.sniff import first_lines, kind_of, page_title
+from app.readers.formats.workbook import read_workbook
+from app.readers.formats.xml_tables import read_xml
 from app.readers.parsed import Parsed, ReadOptions
-from app.readers.sniff import first_lines, kind_of, page_title
-from app.readers.workbook import read_workbook
-from app.readers.xml_tables import read_xml
 
 _MAX_NESTED_ARCHIVES = 3
 _READERS: dict[str, Callable[[bytes, str | None, ReadOptions], Parsed]] = {

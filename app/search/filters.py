@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from app.catalog.formats import format_name
 from app.catalog.models import Dataset
-from app.errors import Invalid
+from app.core.failures import Invalid
+from app.core.spelling import listing, nearest, squash
 from app.search.glossary import GLOSSARY
 from app.search.words import STOP_WORDS, words
-from app.spelling import listing, nearest, squash
 
 Mask = NDArray[np.bool_]
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from app.geo.districts import DISTRICTS
+from app.berlin.districts import DISTRICTS
 from app.search.glossary import GLOSSARY
 from app.search.vocabulary import Vocabulary
 from app.search.words import LIGHT_HEADS, STOP_WORDS, WEAK_WORDS, stem, words

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 import Stemmer
 
-from app.spelling import fold
+from app.core.spelling import fold
 
 _LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
 _WORD = re.compile(r"[a-z0-9]+")

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 
+from app.core.filters import Value
 from app.geo.crs import Box
-from app.wfs.filters import Value
 
 Scalar = Annotated[str, Field(max_length=500)] | bool | int | FiniteFloat | None
 

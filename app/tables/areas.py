@@ -9,16 +9,16 @@ import polars as pl
 import shapely
 from cachetools import TTLCache
 
-from app.errors import DamagedEntry, Failure, Upstream
-from app.flights import together
-from app.geo.districts import district_id
-from app.geo.shapes import geometry_columns, mended, shapes_of
-from app.settings import Settings
-from app.tables.cache import CachedFile, Entry, digest
+from app.berlin.districts import district_id
+from app.cache.files import CachedFile, Entry, digest
+from app.cache.store import Store
+from app.core.failures import DamagedEntry, Failure, Upstream
+from app.core.settings import Settings
+from app.geo.shapes import geometry_columns, made_valid, shapes_of
 from app.tables.layers import LayerRequest, Layers
-from app.tables.store import Store
-from app.tables.stored import StoredTable, frame_of, parquet_bytes, store_located
-from app.workers import WorkerPool
+from app.tables.parquet import StoredTable, frame_of, parquet_bytes, store_located
+from app.workers.flights import together
+from app.workers.pool import WorkerPool
 
 _PAUSE_AFTER_TROUBLE_SECONDS = 60
 _LOCATING_PATIENCE_SECONDS = 15
@@ -78,7 +78,7 @@ def store_areas(layer: CachedFile, kind: AreaKind, folder: Path) -> Entry:
         .drop_nulls(kind.key)
         .sort(kind.key)
     )
-    shapes = mended(shapes_of(frame))
+    shapes = made_valid(shapes_of(frame))
     merged = np.array(
         [shapely.union_all(shapes[parts]) if len(parts) > 1 else shapes[parts[0]] for parts in areas["parts"].to_list()]
     )

@@ -7,10 +7,10 @@ from typing import Literal
 
 import polars as pl
 
-from app.errors import Invalid, TooLarge
+from app.cache.files import CachedFile, Entry
+from app.core.failures import Invalid, TooLarge
 from app.geo.shapes import geojson_geometry
-from app.tables.cache import CachedFile, Entry
-from app.tables.stored import parquet_bytes
+from app.tables.parquet import parquet_bytes
 from app.tables.views import View, select
 
 Format = Literal["csv", "json", "geojson", "xlsx", "parquet"]

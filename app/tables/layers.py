@@ -7,23 +7,23 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from app.errors import NoData, Upstream
-from app.flights import together
+from app.cache.files import digest
+from app.cache.store import Found, Store
+from app.core.failures import NoData, Upstream
+from app.core.filters import Where
+from app.core.settings import Settings
 from app.geo.crs import Box
 from app.net.client import HttpClient
 from app.readers.choice import is_pattern, matching, no_such_table
 from app.readers.parsed import ReadOptions
-from app.settings import Settings
-from app.tables.cache import digest
+from app.tables.parquet import StoredTable, store_pages, store_stack
 from app.tables.sources import Sources
-from app.tables.store import Found, Store
-from app.tables.stored import StoredTable, store_pages, store_stack
 from app.tables.unfinished import UnfinishedLoads
 from app.wfs.client import LayerClient, layer_in_url, request_url
 from app.wfs.documents import Capabilities, Layer, fitting_layer, read_capabilities
-from app.wfs.filters import Where
 from app.wfs.query import LayerQuery
-from app.workers import WorkerPool
+from app.workers.flights import together
+from app.workers.pool import WorkerPool
 
 # A layer that its service will not count is loaded whole even for a preview, unless it is known to have more pages.
 _MOST_PAGES_FOR_A_COUNT = 10

@@ -4,8 +4,8 @@ import re
 
 from app.catalog.formats import READABLE
 from app.catalog.models import Dataset, Resource, years_in
-from app.errors import Failure, NotFound, Unreadable
-from app.spelling import fold, listing, shorten
+from app.core.failures import Failure, NotFound, Unreadable
+from app.core.spelling import fold, listing, shorten
 
 _FORMAT_WORDS = re.compile(rf"\b(?:{'|'.join(READABLE)}|excel|shape(?:file)?|datei|format|als|im)\b", re.I)
 _DESCRIBES_THE_DATA = re.compile(r"beschreibung|metadaten|dokumentation|erlauterung|legende|codebook|readme|schema")

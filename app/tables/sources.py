@@ -6,15 +6,15 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from app.errors import NoData, Upstream
-from app.flights import report_status
+from app.cache.files import CachedFile, Entry, checksum_of, digest
+from app.cache.store import Found, Store
+from app.core.failures import NoData, Upstream
+from app.core.settings import Settings
 from app.net.browser import PageBrowser
 from app.net.client import HttpClient, parse_url
+from app.readers.formats.sniff import is_web_page
 from app.readers.read import no_data
-from app.readers.sniff import is_web_page
-from app.settings import Settings
-from app.tables.cache import CachedFile, Entry, checksum_of, digest
-from app.tables.store import Found, Store
+from app.workers.flights import report_status
 
 _OPENING_BYTES = 200_000
 

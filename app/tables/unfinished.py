@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.tables.cache import Cache
-from app.tables.store import SOURCE_TROUBLE
+from app.cache.folder import Cache
+from app.cache.store import SOURCE_TROUBLE
 from app.wfs.client import Arrived
 
 

@@ -8,13 +8,13 @@ from typing import Any
 import polars as pl
 import shapely
 
-from app.errors import Invalid
+from app.cache.files import CachedFile
+from app.core.failures import Invalid
+from app.core.filters import Value, Where, column_named, literal
+from app.core.spelling import listing, nearest
 from app.geo.crs import Box
 from app.geo.shapes import shapes_of
-from app.spelling import listing, nearest
-from app.tables.cache import CachedFile
-from app.tables.stored import frame_of, type_name
-from app.wfs.filters import Value, Where, column_named, literal
+from app.tables.parquet import frame_of, type_name
 
 _COMMONEST = 5
 _FEW_VALUES = 12

@@ -1,1 +1,1 @@
-"""The MCP tools, one file each, and the Markdown they share."""
+"""Berlin's MCP tools, one file each: arguments in, one use case, Markdown out."""

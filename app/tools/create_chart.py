@@ -4,15 +4,15 @@ from typing import Annotated
 from mcp_types import ImageContent, TextContent
 from pydantic import Field
 
-from app.analysis.plots import Drawing, Kind
-from app.tools import markdown as md
+from app.charts.plots import Drawing, Kind
+from app.mcpkit import markdown as md
+from app.mcpkit.server import Reply
+from app.service.files import chart_link
+from app.service.services import Services
 from app.tools.arguments import QueryTables, Sql
-from app.tools.files import chart_link
-from app.tools.follow_ups import query_arguments
-from app.tools.grids import fitted_grid
-from app.tools.provenance import answer_notes, answer_sources, answer_warnings
-from app.tools.services import Services
-from app.tools.toolbox import Reply
+from app.tools.replies.follow_ups import query_arguments
+from app.tools.replies.grids import fitted_grid
+from app.tools.replies.provenance import answer_notes, answer_sources, answer_warnings
 
 _DATA_CHARS = 2_000
 

@@ -2,16 +2,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from app.errors import Invalid
-from app.settings import MEGABYTE
-from app.spelling import duration
+from app.core.failures import Invalid
+from app.core.settings import MEGABYTE
+from app.core.spelling import duration
+from app.mcpkit import markdown as md
+from app.service.files import default_format, table_file_name, table_link
+from app.service.services import Services
 from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
 from app.tables.export import MIME_TYPES, TEXT_FORMATS, Format, inline
-from app.tools import markdown as md
-from app.tools.files import default_format, table_file_name, table_link
-from app.tools.follow_ups import query_call
-from app.tools.provenance import table_heading, table_notes, table_warnings
-from app.tools.services import Services
+from app.tools.replies.follow_ups import query_call
+from app.tools.replies.provenance import table_heading, table_notes, table_warnings
 
 
 async def download_dataset(

@@ -3,17 +3,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.errors import TooLarge
-from app.spelling import shorten
+from app.core.failures import TooLarge
+from app.core.spelling import shorten
+from app.mcpkit import markdown as md
+from app.service.services import Services
 from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
-from app.tables.service import Table
+from app.tables.loader import Table
 from app.tables.views import Rows, page
-from app.tools import markdown as md
 from app.tools.arguments import Offset
-from app.tools.follow_ups import query_call
-from app.tools.grids import fitted_grid, whole_grid
-from app.tools.provenance import table_heading, table_notes, table_warnings
-from app.tools.services import Services
+from app.tools.replies.follow_ups import query_call
+from app.tools.replies.grids import fitted_grid, whole_grid
+from app.tools.replies.provenance import table_heading, table_notes, table_warnings
 
 _PREVIEW_COLUMNS = 60
 _SPARE_CHARS = 3_200

@@ -1,10 +1,10 @@
 from app.catalog.models import Resource
-from app.spelling import shorten
+from app.core.spelling import shorten
+from app.mcpkit import markdown as md
+from app.service.services import Services
 from app.tables.address import DatasetId
 from app.tables.resources import ranked
-from app.tools import markdown as md
-from app.tools.provenance import licence, title
-from app.tools.services import Services
+from app.tools.replies.provenance import licence, title
 
 
 def readability(resource: Resource) -> str:

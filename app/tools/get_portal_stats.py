@@ -1,8 +1,8 @@
 import numpy as np
 
-from app.spelling import duration, shorten
-from app.tools import markdown as md
-from app.tools.services import Services
+from app.core.spelling import duration, shorten
+from app.mcpkit import markdown as md
+from app.service.services import Services
 
 _TOP = 10
 _SECTIONS = {"Categories": "category", "Publishers": "organization", "Formats": "format", "Tags": "tag"}

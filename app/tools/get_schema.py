@@ -1,15 +1,15 @@
 import re
 
-from app.analysis.engine import quoted
-from app.readers.keys import is_named_as_key
-from app.spelling import counted, listing, shorten
+from app.berlin.keys import is_named_as_key
+from app.core.spelling import counted, listing, shorten
+from app.mcpkit import markdown as md
+from app.service.services import Services
+from app.sql.engine import quoted
 from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
-from app.tables.service import Table
+from app.tables.loader import Table
 from app.tables.views import ColumnProfile, Profile, profile
-from app.tools import markdown as md
-from app.tools.follow_ups import query_call
-from app.tools.provenance import table_heading, table_notes, table_warnings
-from app.tools.services import Services
+from app.tools.replies.follow_ups import query_call
+from app.tools.replies.provenance import table_heading, table_notes, table_warnings
 
 HEADER = ["Column", "Type", "Gaps", "Distinct", "Range", "Mean", "Commonest values", "Meaning"]
 _NOT_TO_BE_SUMMED = re.compile(

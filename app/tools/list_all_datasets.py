@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from app.core.spelling import shorten
+from app.mcpkit import markdown as md
 from app.search.filters import Filters
-from app.spelling import shorten
-from app.tools import markdown as md
+from app.service.services import Services
 from app.tools.arguments import Category, Offset, Organization
-from app.tools.services import Services
 
 _FRAME_CHARS = 2_500
 

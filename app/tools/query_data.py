@@ -2,14 +2,14 @@ from typing import Annotated
 
 from pydantic import Field
 
+from app.mcpkit import markdown as md
+from app.service.files import result_link
+from app.service.services import Services
 from app.tables.export import Format
-from app.tools import markdown as md
 from app.tools.arguments import QueryTables, Sql
-from app.tools.files import result_link
-from app.tools.follow_ups import query_arguments
-from app.tools.grids import fitted_grid
-from app.tools.provenance import answer_notes, answer_sources, answer_warnings
-from app.tools.services import Services
+from app.tools.replies.follow_ups import query_arguments
+from app.tools.replies.grids import fitted_grid
+from app.tools.replies.provenance import answer_notes, answer_sources, answer_warnings
 
 _SPARE_CHARS = 3_200
 

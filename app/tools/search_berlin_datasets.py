@@ -5,15 +5,15 @@ from weakref import WeakKeyDictionary
 from pydantic import Field
 
 from app.catalog.models import Dataset
-from app.errors import Invalid
+from app.core.failures import Invalid
+from app.core.spelling import counted, listing, shorten
+from app.mcpkit import markdown as md
 from app.search.filters import FACETS, Filters
 from app.search.index import SearchIndex
 from app.search.ranking import Hit, Results, Sort, search
-from app.spelling import counted, listing, shorten
-from app.tools import markdown as md
+from app.service.services import Services
 from app.tools.arguments import Category, Offset, Organization
-from app.tools.provenance import title
-from app.tools.services import Services
+from app.tools.replies.provenance import title
 
 _DESCRIPTION_CHARS = 170
 _SERIES_CHARS = 600

@@ -4,6 +4,11 @@ from typing import Any
 
 from mcp.server.lowlevel import Server
 
+from app.core.version import NAME
+from app.mcpkit.calls import Calls
+from app.mcpkit.operation import Function
+from app.mcpkit.server import build_server
+from app.service.services import Services
 from app.tools.create_chart import create_chart
 from app.tools.download_dataset import download_dataset
 from app.tools.fetch_dataset_data import fetch_dataset_data
@@ -14,9 +19,6 @@ from app.tools.list_all_datasets import list_all_datasets
 from app.tools.prompts import get_prompt, list_prompts
 from app.tools.query_data import query_data
 from app.tools.search_berlin_datasets import search_berlin_datasets
-from app.tools.services import Services
-from app.tools.toolbox import Calls, Function, build_server
-from app.version import NAME
 
 TOOLS: tuple[Function, ...] = (
     search_berlin_datasets,

@@ -13,20 +13,20 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 
-from app.memory import release_memory_forever
-from app.settings import Settings
+from app.core.settings import Settings
+from app.core.version import VERSION
+from app.mcpkit.calls import Calls
+from app.runtime import berlin_services, companion
+from app.service.services import Services
 from app.tools.server import berlin_server
-from app.tools.services import Services
-from app.tools.toolbox import Calls
-from app.version import VERSION
-from app.web.api import API_ROUTE
-from app.web.downloads import FILES_ROUTE
-from app.web.endpoint import McpEndpoint
-from app.web.guard import HostGuard
-from app.web.page import PAGE_ROUTES
-from app.web.rate_limit import RateLimit
-from app.web.runtime import berlin_services, companion
-from app.web.sessions import Sessions
+from app.web.http.downloads import FILES_ROUTE
+from app.web.http.endpoint import McpEndpoint
+from app.web.http.guard import HostGuard
+from app.web.http.rate_limit import RateLimit
+from app.web.http.sessions import Sessions
+from app.web.page.api import API_ROUTE
+from app.web.page.files import PAGE_ROUTES
+from app.workers.memory import release_memory_forever
 
 log = logging.getLogger(__name__)
 _MCP_METHODS = ["GET", "POST", "DELETE"]
@@ -68,7 +68,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
     if settings.anthropic_api_key:
         routes.append(WebSocketRoute("/chat", _chat))
     if settings.metrics:
-        from app.web.metrics import Metrics
+        from app.web.http.metrics import Metrics
 
         metrics = Metrics()
         calls.observer = metrics.observe
@@ -85,7 +85,7 @@ def create_app(settings: Settings | None = None) -> Starlette:
                 own = await stack.enter_async_context(companion(name).open_server(settings, calls))
                 await stack.enter_async_context(endpoint.serving(own, sessions))
             if settings.anthropic_api_key:
-                from app.web.chat import open_chat
+                from app.web.chat.socket import open_chat
 
                 app.state.chat = await stack.enter_async_context(open_chat(settings, server))
             stack.callback(asyncio.create_task(release_memory_forever()).cancel)

@@ -9,14 +9,14 @@ from uuid import uuid4
 
 import httpx2
 
-from app.errors import TimedOut, TooLarge, Upstream
+from app.core.failures import TimedOut, TooLarge, Upstream
+from app.core.settings import Settings
 from app.net.client import HttpClient, Reply, Request, parse_url
-from app.readers.markup import Element
-from app.readers.sniff import kind_of
-from app.settings import Settings
+from app.readers.formats.markup import Element
+from app.readers.formats.sniff import kind_of
 from app.wfs.documents import Attributes, Capabilities, Layer, Refusal, read_attributes, service_document
 from app.wfs.pages import Expectation, Page, convert_page
-from app.workers import WorkerPool
+from app.workers.pool import WorkerPool
 
 Parameters = Mapping[str, str | int]
 

@@ -1,17 +1,14 @@
 """`where` and `bbox` as request parameters. The filter is built as a tree, so that values stay values."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from lxml import etree
 
-from app.errors import Invalid, TooLarge
+from app.core.failures import Invalid, TooLarge
+from app.core.filters import Value, Where, column_named, literal
 from app.geo.crs import Box, box_in_utm
-from app.readers.markup import Element
-from app.spelling import listing, nearest
+from app.readers.formats.markup import Element
 from app.wfs.documents import Attributes
-
-Value = str | int | float | bool | None
-Where = Mapping[str, Sequence[Value]]
 
 _NAMESPACES = {"fes": "http://www.opengis.net/fes/2.0", "gml": "http://www.opengis.net/gml/3.2"}
 _UTM = "urn:ogc:def:crs:EPSG::25833"
@@ -33,29 +30,9 @@ def _joined(operator: str, conditions: Sequence[Element]) -> Element:
     return conditions[0] if len(conditions) == 1 else _node(operator, *conditions)
 
 
-def literal(value: Value) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def _equals(name: str, value: Value) -> Element:
     reference = _node("fes:ValueReference", text=name)
     return _node("fes:PropertyIsEqualTo", reference, _node("fes:Literal", text=literal(value)))
-
-
-def unknown_column(name: str, names: Sequence[str]) -> Invalid:
-    close = nearest(name, names)
-    return Invalid(
-        f'There is no column "{name}". '
-        + (f"Did you mean {listing(close)}? " if close else "")
-        + f"The columns are {listing(names, 30)}."
-    )
-
-
-def column_named(name: str, names: Sequence[str]) -> str:
-    wanted = " ".join(name.split()).lower()
-    if found := next((known for known in names if known.lower() == wanted), None):
-        return found
-    raise unknown_column(name, names)
 
 
 def _one_of(name: str, values: Sequence[Value], attributes: Attributes) -> Element:

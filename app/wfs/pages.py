@@ -11,17 +11,17 @@ import numpy as np
 import orjson
 import polars as pl
 
-from app.errors import Unreadable, Upstream
+from app.core.failures import Unreadable, Upstream
+from app.core.filters import Value, Where, literal
 from app.geo.shapes import GEOMETRY_COLUMNS
-from app.readers.features import Features, geojson_features, located, with_geometry
-from app.readers.gml import gml_layers
-from app.readers.json_tables import parse_json
-from app.readers.markup import tag
+from app.readers.formats.features import Features, geojson_features, located, with_geometry
+from app.readers.formats.gml import gml_layers
+from app.readers.formats.json_tables import parse_json
+from app.readers.formats.markup import tag
+from app.readers.formats.records import record_cells
+from app.readers.formats.sniff import kind_of
 from app.readers.parsed import Parsed, ReadOptions, Remarks
-from app.readers.records import record_cells
-from app.readers.sniff import kind_of
 from app.wfs.documents import Attributes, service_document
-from app.wfs.filters import Value, Where, literal
 
 _ATTRIBUTE = "attribute "
 

@@ -4,15 +4,16 @@ import re
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
-from app.errors import TooLarge, Upstream
-from app.flights import report_status, together
+from app.core.failures import TooLarge, Upstream
+from app.core.filters import Where
+from app.core.settings import Settings
 from app.geo.crs import Box
 from app.readers.parsed import ReadOptions
-from app.settings import Settings
 from app.wfs.client import LayerClient, Parameters
 from app.wfs.documents import Attributes, Refusal
-from app.wfs.filters import Where, short_filters
+from app.wfs.filters import short_filters
 from app.wfs.pages import Expectation, Page, repeats
+from app.workers.flights import report_status, together
 
 _WANTS_SORT = re.compile(r"sort|natural order|primary key", re.I)
 # Proxies commonly refuse a request line of more than 8,192 bytes. The rest is for paging and the format.

@@ -13,10 +13,10 @@ from cachetools import TTLCache
 
 from app.companions.capacity.settings import SAMPLE_FOLDER, CapacitySettings
 from app.companions.failures import without_secrets
-from app.errors import Failure, Invalid, NotFound, Upstream
-from app.flights import record_cache
-from app.readers.sniff import decoded
-from app.spelling import shorten
+from app.core.failures import Failure, Invalid, NotFound, Upstream
+from app.core.spelling import shorten
+from app.readers.formats.sniff import decoded
+from app.workers.flights import record_cache
 
 T = TypeVar("T")
 
@@ -130,7 +130,7 @@ class Database:
         return cast(list[T], records)
 
     def _ask_duckdb(self, sql: str, parameters: list[str]) -> list[Any]:
-        from app.analysis.engine import session
+        from app.sql.engine import session
 
         names, folder = self._settings.names, self._settings.data_dir or SAMPLE_FOLDER
         tables = [

@@ -12,8 +12,8 @@ from app.companions.capacity.matching import Search, is_available, ranked
 from app.companions.capacity.model import Model
 from app.companions.capacity.requirements import Draft, Requirements
 from app.companions.capacity.settings import CapacitySettings
-from app.errors import Invalid, NotFound
-from app.spelling import duration
+from app.core.failures import Invalid, NotFound
+from app.core.spelling import duration
 
 RequirementsId = Annotated[UUID, Field(description="From the reply that made the requirements.")]
 AvailableFrom = Annotated[date | None, Field(description="Keep capacities that are free on or after this day.")]

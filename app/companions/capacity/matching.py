@@ -13,7 +13,7 @@ from app.companions.capacity.database import Capacity
 from app.companions.capacity.model import Vector
 from app.companions.capacity.requirements import Requirements
 from app.companions.capacity.settings import Matching
-from app.spelling import fold
+from app.core.spelling import fold
 
 Category = Literal["Top", "Good", "Partial", "Low"]
 

@@ -14,8 +14,8 @@ from pydantic import ValidationError
 from app.companions.capacity.requirements import Requirements
 from app.companions.capacity.settings import CapacitySettings
 from app.companions.failures import without_secrets
-from app.errors import Busy, Invalid, TimedOut, Upstream
-from app.spelling import shorten
+from app.core.failures import Busy, Invalid, TimedOut, Upstream
+from app.core.spelling import shorten
 
 Vector = NDArray[np.float32]
 

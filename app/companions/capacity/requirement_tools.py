@@ -7,8 +7,8 @@ from pydantic import Field, ValidationError
 
 from app.companions.capacity.desk import Desk, RequirementsId
 from app.companions.capacity.requirements import Draft, Requirements, Term
-from app.errors import Invalid
-from app.tools import markdown as md
+from app.core.failures import Invalid
+from app.mcpkit import markdown as md
 
 Text = Annotated[str, Field(min_length=1, max_length=10_000, description="The need, in the user's own words.")]
 MoreText = Annotated[

@@ -9,8 +9,8 @@ from pydantic import Field
 from app.companions.capacity.desk import AvailableFrom, AvailableTo, Desk, RequirementsId, check_range
 from app.companions.capacity.matching import Category, Search, is_available, is_spelled_like
 from app.companions.capacity.requirements import Term
-from app.errors import Invalid, NotFound, TooLarge
-from app.tools import markdown as md
+from app.core.failures import Invalid, NotFound, TooLarge
+from app.mcpkit import markdown as md
 
 SearchId = Annotated[UUID, Field(description="The SEARCH_ID of a search's reply.")]
 

@@ -8,9 +8,11 @@ from typing import Any
 from mcp.server.lowlevel import Server
 
 from app.companions.capacity.settings import Connection, Names, load_settings
-from app.errors import Invalid
-from app.settings import Settings
-from app.tools.toolbox import Calls, Function, build_server
+from app.core.failures import Invalid
+from app.core.settings import Settings
+from app.mcpkit.calls import Calls
+from app.mcpkit.operation import Function
+from app.mcpkit.server import build_server
 
 _INSTRUCTIONS = (
     "Matches free staff capacity to a need. Start from a task (list_tasks, find_capacities_for_task) or from free text "

@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, model_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
-from app.errors import Invalid
-from app.settings import EnvironmentSettings, limit
+from app.core.failures import Invalid
+from app.core.settings import EnvironmentSettings, limit
 
 SAMPLE_FOLDER = Path(__file__).with_name("sample")
 # Names cannot be bound as parameters, so nothing but a plain name is accepted.

@@ -11,8 +11,8 @@ from app.companions.capacity.matching import is_spelled_like
 from app.companions.capacity.requirement_tools import describe
 from app.companions.capacity.requirements import Requirements
 from app.companions.capacity.search_tools import results
-from app.errors import Invalid
-from app.tools import markdown as md
+from app.core.failures import Invalid
+from app.mcpkit import markdown as md
 from app.tools.arguments import Offset
 
 TaskId = Annotated[str, Field(min_length=1, max_length=100, description="A task's id, from list_tasks.")]

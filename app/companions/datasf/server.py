@@ -9,9 +9,11 @@ from app.companions.datasf import tools
 from app.companions.datasf.demo import SOCRATA
 from app.companions.datasf.settings import DataSfSettings
 from app.companions.datasf.socrata import Socrata
+from app.core.settings import Settings
+from app.mcpkit.calls import Calls
+from app.mcpkit.operation import Function
+from app.mcpkit.server import build_server
 from app.net.client import HttpClient
-from app.settings import Settings
-from app.tools.toolbox import Calls, Function, build_server
 
 TOOLS: tuple[Function, ...] = (tools.search_datasf, tools.list_datasf, tools.get_schema, tools.query_datasf)
 _INSTRUCTIONS = (

@@ -1,8 +1,8 @@
 from pydantic import Field, SecretStr
 from pydantic_settings import SettingsConfigDict
 
-from app.analysis.near_names import DEFAULT_SIMILARITY
-from app.settings import EnvironmentSettings, limit
+from app.core.settings import EnvironmentSettings, limit
+from app.sql.near_names import DEFAULT_SIMILARITY
 
 
 class DataSfSettings(EnvironmentSettings):

@@ -8,11 +8,11 @@ from cachetools import TTLCache
 
 from app.companions.datasf.settings import DataSfSettings
 from app.companions.failures import ApiError, without_secrets
-from app.errors import Busy, Failure, Invalid, NotFound, TooLarge, Upstream
-from app.flights import record_cache
+from app.core.failures import Busy, Failure, Invalid, NotFound, TooLarge, Upstream
+from app.core.spelling import shorten
 from app.net.client import HttpClient
 from app.net.waits import told_to_wait
-from app.spelling import shorten
+from app.workers.flights import record_cache
 
 _FAILURES: dict[int, type[Failure]] = {400: Invalid, 404: NotFound, 429: Busy}
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from app.analysis.near_names import close_matches
+from app.sql.near_names import close_matches
 
 # Strings, comments, system fields and numbers are matched first, so that no name is found inside them.
 _TOKEN = re.compile(

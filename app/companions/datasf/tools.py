@@ -6,8 +6,8 @@ from pydantic import Field, StringConstraints
 
 from app.companions.datasf.socrata import Listing, Socrata
 from app.companions.datasf.soql import correct_fields, limited
-from app.spelling import shorten
-from app.tools import markdown as md
+from app.core.spelling import shorten
+from app.mcpkit import markdown as md
 
 _TABLE_CHARS = 17_000
 

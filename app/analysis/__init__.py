@@ -1,1 +1,0 @@
-"""SQL over tables, and charts of the results."""

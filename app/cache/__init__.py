@@ -1,0 +1,1 @@
+"""The disposable cache on disk."""

@@ -1,0 +1,87 @@
+"""Gets an entry from the cache, or has it made once for all who ask."""
+
+import errno
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from cachetools import TTLCache
+
+from app.cache.files import E
+from app.cache.folder import Cache
+from app.core.failures import Busy, DamagedEntry, Failure, NoData, TimedOut, Upstream
+from app.core.spelling import duration
+from app.workers.flights import Flights, record_cache
+
+T = TypeVar("T")
+
+SOURCE_TROUBLE = (Upstream, TimedOut, Busy, NoData)
+_PAUSE_AFTER_TROUBLE_SECONDS = 60
+_REBUILDS = 3
+_UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EIO}
+
+
+@dataclass(frozen=True)
+class Found(Generic[E]):
+    entry: E
+    cached: bool
+    warnings: tuple[str, ...] = ()
+
+
+class Store:
+    def __init__(self, cache: Cache, flights: Flights) -> None:
+        self.cache = cache
+        self._flights = flights
+        self._trouble: TTLCache[str, Failure] = TTLCache(1_000, _PAUSE_AFTER_TROUBLE_SECONDS)
+
+    async def get(
+        self,
+        key: str,
+        kind: type[E],
+        status: str,
+        make: Callable[[Path, E | None], Awaitable[E]],
+        fresh_seconds: float = float("inf"),
+    ) -> Found[E]:
+        """`make` gets a scratch folder and the outdated entry, if any. If it fails, that one is served with its age."""
+        old = self.cache.get(key, kind)
+        if old and time.time() - old.fetched_at < fresh_seconds:
+            record_cache(hit=True)
+            return Found(old, cached=True)
+
+        async def build() -> E:
+            with self.cache.scratch() as folder:
+                return self.cache.put(key, await make(folder, old))
+
+        if not old or not (trouble := self._trouble.get(key)):
+            try:
+                return Found(await self._flights.join(key, status, build), cached=False)
+            except SOURCE_TROUBLE as failure:
+                if not old or isinstance(failure, DamagedEntry):
+                    raise
+                trouble = self._trouble[key] = failure
+        age = duration(time.time() - old.fetched_at)
+        return Found(
+            old, True, (f"This is a saved copy, {age} old, since the source cannot be fetched now. {trouble}",)
+        )
+
+    async def with_repairs(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Do work that uses the cache, and do it again if an entry turns out damaged or the folder unwritable."""
+        relocated = False
+        for _ in range(_REBUILDS):
+            try:
+                return await work()
+            except DamagedEntry as damaged:
+                self.cache.discard(Path(damaged.message))
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                if error.errno not in _UNWRITABLE:
+                    raise
+                if not relocated:
+                    self.cache.relocate(error)
+                    relocated = True
+        raise Upstream(
+            "The server cannot keep the table: its cache is full, too small or not writable. Try again later."
+        )

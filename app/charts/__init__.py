@@ -1,0 +1,1 @@
+"""A query's result as a Vega-Lite spec and a picture."""

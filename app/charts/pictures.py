@@ -1,0 +1,98 @@
+"""Worker jobs that turn a query's result into a picture."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+import polars as pl
+
+from app.cache.files import CachedFile
+from app.charts.maps import are_points, area_map, candidate_areas, point_map
+from app.charts.plots import Drawing, Plot, plot_spec
+from app.charts.style import label, published
+from app.core.failures import Invalid, TooLarge
+from app.core.filters import column_named
+from app.sql.query import Findings, Query, run
+from app.tables.areas import AREA_KINDS
+from app.tables.parquet import frame_of
+from app.tables.views import Rows, plain_rows
+
+_SHOWN_ROWS = 15
+_SCALE = 1.5
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A query's result, ready to draw once the area layers that a map needs are there."""
+
+    data: CachedFile
+    names: dict[str, str]
+    rows: Rows
+    findings: Findings
+    layers: list[str]
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes
+    spec: bytes
+    warnings: list[str]
+    areas: str | None
+
+
+def sketch(query: Query, drawing: Drawing, most_rows: int, folder: Path) -> Sketch:
+    frame, total, findings = run(query, most_rows)
+    if total > most_rows:
+        raise TooLarge(f"The query gives {total:,} rows, and a chart takes {most_rows:,}. Aggregate or filter in SQL.")
+    if not total:
+        raise Invalid(" ".join(["The query gives no rows to draw.", *findings.warnings]))
+    if not drawing.y and drawing.kind != "histogram":
+        raise Invalid(f'kind="{drawing.kind}" needs y, a column of the result.')
+    asked = {
+        "x": drawing.x,
+        "y": None if drawing.y == drawing.x and drawing.kind == "histogram" else drawing.y,
+        "color": drawing.color,
+    }
+    names = {
+        channel: column_named(findings.corrections.get(name, name), frame.columns)
+        for channel, name in asked.items()
+        if name
+    }
+    data = frame.select(**{channel: frame[name] for channel, name in names.items()})
+    layers = candidate_areas(Plot(data, names, [])) if drawing.kind == "map" else []
+    file = CachedFile.write(folder / "sketch", data.serialize())
+    return Sketch(file, names, plain_rows(frame.head(_SHOWN_ROWS), total, []), findings, layers)
+
+
+def _default_title(drawing: Drawing, names: Mapping[str, str], is_points: bool, subject: str) -> str:
+    if is_points:
+        return subject
+    if drawing.kind == "histogram":
+        return f"Verteilung: {label(names['x'])}"
+    return f"{label(names['y'])} {'und' if drawing.kind == 'scatter' else 'nach'} {label(names['x'])}"
+
+
+def draw(
+    sketch: Sketch, drawing: Drawing, areas: Mapping[str, CachedFile], subject: str, credits: Sequence[str]
+) -> Picture:
+    import vl_convert
+
+    plot = Plot(pl.DataFrame.deserialize(sketch.data.read()), sketch.names, [])
+    layer, is_points = None, drawing.kind == "map" and are_points(plot)
+    if drawing.kind != "map":
+        chart = plot_spec(drawing.kind, plot)
+    elif is_points:
+        chart = point_map(plot, frame_of(areas["bezirke"]))
+    else:
+        layers = {name: frame_of(areas[name]) for name in sketch.layers if name in areas}
+        chart, layer = area_map(plot, layers, frame_of(areas["bezirke"]))
+    title = drawing.title or _default_title(drawing, sketch.names, is_points, subject)
+    spec = orjson.dumps(published(chart, title, [plot.grey, *credits]))
+    png = vl_convert.vegalite_to_png(spec.decode(), scale=_SCALE, allowed_base_urls=[])
+    return Picture(title, png, spec, plot.warnings, layer and AREA_KINDS[layer].label)
+
+
+def warm_up() -> None:
+    run(Query("SELECT bezirk_id(bezirk), count(*) FROM bezirke GROUP BY 1", {}, {}, {}, 1), 1)

@@ -1,0 +1,167 @@
+"""`berlin-open-data-mcp doctor`: tries the set-up and each outside service once, and says what would cure a fault."""
+
+import asyncio
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from app.catalog.models import Dataset, Resource
+from app.core.failures import Failure, Invalid, Upstream
+from app.core.settings import MEGABYTE, Settings
+from app.net.client import parse_url
+from app.runtime import berlin_services
+from app.service.services import Services
+from app.tables.address import TableRef
+from app.tables.areas import AREA_KINDS
+from app.tables.views import View, page
+from app.workers.flights import StillLoading
+from app.workers.memory import memory_limit_mb
+
+_SECONDS = 55
+# One user's search, workbook and map.
+_LEAST_MEMORY_MB = 700
+# Some of the office's links are dead at any time, which is no fault of the set-up.
+_FILES_TRIED = 3
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    run: Callable[[], Awaitable[str]]
+    """Returns what it found, or raises a failure."""
+    cure: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    is_sound: bool
+    text: str
+
+
+async def _cache_folder(settings: Settings) -> str:
+    folder = settings.cache_dir
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=folder) as file:
+            file.write(b"test")
+    except OSError as error:
+        raise Invalid(f"{folder} cannot be written: {error.strerror}.") from None
+    free = shutil.disk_usage(folder).free / MEGABYTE
+    if free < 2 * settings.max_file_mb:
+        raise Invalid(f"{folder} has only {free:,.0f} MB free.")
+    advice = f"; lower BERLIN_MCP_CACHE_MB ({settings.cache_mb:,.0f}) to fit" if free < settings.cache_mb else ""
+    return f"{folder}, {free:,.0f} MB free{advice}"
+
+
+async def _memory(services: Services) -> str:
+    limit = memory_limit_mb()
+    if limit and limit < _LEAST_MEMORY_MB:
+        raise Invalid(f"There are {limit:,.0f} MB, and reading a workbook and drawing a map take {_LEAST_MEMORY_MB}.")
+    await services.analysis.query("SELECT count(*) FROM bezirke", {})
+    return f"{limit:,.0f} MB, and a worker runs a query" if limit else "a worker runs a query"
+
+
+async def _browser(services: Services) -> str:
+    return f"Chromium {await services.browser.version()}"
+
+
+async def _catalogue(services: Services) -> str:
+    return f"{len((await services.catalog.current()).datasets):,} datasets at {services.settings.ckan_url}"
+
+
+async def _area_layer(services: Services, name: str) -> str:
+    rows = await services.query_workers.run(page, View(await services.areas.get(name)), None, 0, 1)
+    if not rows.total:
+        raise Upstream("The layer is empty.")
+    return f"{rows.total:,} areas"
+
+
+def _is_open_data(url: str) -> bool:
+    return parse_url(url).path.startswith("/opendata/")
+
+
+async def _files_of_the_office(services: Services) -> list[tuple[Dataset, Resource]]:
+    newest_first = sorted((await services.catalog.current()).datasets, key=lambda d: d.modified, reverse=True)
+    return [
+        (dataset, resource)
+        for dataset in newest_first
+        for resource in dataset.resources
+        if resource.readable and services.browser.handles(resource.url) and _is_open_data(resource.url)
+    ]
+
+
+async def _statistics_office(services: Services) -> str:
+    async def read(dataset: Dataset, resource: Resource) -> str:
+        table = await services.tables.load(TableRef(dataset_id=dataset.name, resource_id=resource.id))
+        return f"{table.stored.rows:,} rows from {resource.url}"
+
+    trouble: Failure = Upstream("The catalogue links to no file of the office.")
+    tries = [asyncio.create_task(read(*file)) for file in (await _files_of_the_office(services))[:_FILES_TRIED]]
+    try:
+        for attempt in asyncio.as_completed(tries):
+            try:
+                return await attempt
+            except Failure as failure:
+                trouble = failure
+        raise trouble
+    finally:
+        for task in tries:
+            task.cancel()
+        await asyncio.gather(*tries, return_exceptions=True)
+
+
+def _checks(settings: Settings, services: Services) -> list[Check]:
+    layers = {kind.layer: name for name, kind in reversed(AREA_KINDS.items())}
+    checks = [
+        Check(
+            "cache folder",
+            partial(_cache_folder, settings),
+            "Set BERLIN_MCP_CACHE_DIR to a folder that this user can write; for a Railway volume, RAILWAY_RUN_UID=0.",
+        ),
+        Check("memory", partial(_memory, services), "Give the server more, or raise BERLIN_MCP_WORKER_MEMORY_MB."),
+        Check(
+            "catalogue",
+            partial(_catalogue, services),
+            "Check BERLIN_MCP_CKAN_URL, and that this machine reaches it without a proxy.",
+        ),
+        *(
+            Check(
+                f"layer {layer}",
+                partial(_area_layer, services, name),
+                "Check BERLIN_MCP_GEO_URL; if the service is in maintenance, try again later.",
+            )
+            for layer, name in reversed(layers.items())
+        ),
+    ]
+    with_a_browser = [
+        Check("browser", partial(_browser, services), "Install Chromium, or point BERLIN_MCP_CHROMIUM_PATH at it."),
+        Check(
+            "statistics office",
+            partial(_statistics_office, services),
+            "Mend the catalogue and the browser first; then check BERLIN_MCP_BROWSER_HOSTS, and the link by hand.",
+        ),
+    ]
+    return checks if settings.demo else checks + with_a_browser
+
+
+async def _diagnosis(check: Check) -> Diagnosis:
+    try:
+        async with asyncio.timeout(_SECONDS):
+            return Diagnosis(check.name, True, await check.run())
+    except (TimeoutError, StillLoading):
+        return Diagnosis(check.name, False, f"No answer in time. {check.cure}")
+    except Failure as failure:
+        return Diagnosis(check.name, False, f"{failure} {check.cure}")
+
+
+async def examine(settings: Settings) -> AsyncIterator[Diagnosis]:
+    """All checks run at once, on an empty cache, so that no saved copy hides a fault."""
+    with tempfile.TemporaryDirectory() as empty:
+        async with berlin_services(settings.model_copy(update={"cache_dir": Path(empty)})) as services:
+            running = [asyncio.create_task(_diagnosis(check)) for check in _checks(settings, services)]
+            for task in running:
+                yield await task

@@ -1,0 +1,1 @@
+"""Settings, the table model, messages and failures: what every other package speaks in."""

@@ -1,0 +1,1 @@
+"""What any of our MCP servers needs. It knows none of them."""

@@ -1,0 +1,117 @@
+"""Markdown in which text from users or data stays text, and cannot pose as a line that clients parse."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+
+from app.core.failures import Failure
+from app.core.spelling import shorten
+
+_ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\*`|<"})
+_MAY_HAVE_MARKUP = re.compile(r"[\\*`|<\]~&_\0-\x1f\x7f\x85\u2028\u2029]|\[(?i:download)")
+_INLINE_MARKUP = re.compile(r"(?<=\])\(|(?<=\[DOWNLOAD):|~(?=~)|&(?=#?\w+;)", re.I)
+_OPENS_EMPHASIS = re.compile(r"(?<!\w)_")
+_CLOSES_EMPHASIS = re.compile(r"(?<!_)_++(?!\w)")
+_CONTROLS = re.compile(r"[\0-\x1f\x7f\x85\u2028\u2029]+")
+_ACTIVE_IN_JSON = re.compile(r"`|\*(?=\*)|\[(?=DOWNLOAD)|[\x85\u2028\u2029]")
+_JSON = json.JSONEncoder(ensure_ascii=False, default=str)
+_LONGEST_MESSAGE = 6_000
+_LONGEST_REMARK = 1_000
+
+
+def escape(text: str) -> str:
+    """One line of inert text. Underscores within words stay bare, since column names are copied from here."""
+    if not _MAY_HAVE_MARKUP.search(text):
+        return text
+    text = _INLINE_MARKUP.sub(r"\\\g<0>", _CONTROLS.sub(" ", text).translate(_ESCAPES))
+    return _CLOSES_EMPHASIS.sub(lambda run: "\\_" * len(run[0]), text) if _OPENS_EMPHASIS.search(text) else text
+
+
+def prose(text: str) -> str:
+    """Like `escape`, for our own sentences that quote data: a lone * in a call that they offer stays usable."""
+    return re.sub(r"(?<!\\\*)\\\*(?!\\\*)", "*", escape(text)) if text.count("*") == 1 else escape(text)
+
+
+def plain(value: object) -> str:
+    """A value as it is shown: plain numbers, ISO dates, nothing for null."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        # Fifteen digits hide the noise of binary fractions, and no more.
+        return format(Decimal(f"{value + 0:.15g}"), "f") if value == 0 or 1e-12 < abs(value) < 1e21 else repr(value)
+    return value.isoformat() if isinstance(value, date | datetime | time) else str(value)
+
+
+def table_line(cells: Iterable[object], longest: int | None = None) -> str:
+    def cell(value: object) -> str:
+        return escape(shorten(value, longest) if longest else value) if isinstance(value, str) else plain(value)
+
+    return f"| {' | '.join(map(cell, cells))} |"
+
+
+def table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    return "\n".join([table_line(header), "|" + "---|" * len(header), *map(table_line, rows)])
+
+
+def inert_json(value: object) -> str:
+    """JSON that means the same, with no character that ends a code span or starts a parsed line."""
+    return _ACTIVE_IN_JSON.sub(lambda sign: f"\\u{ord(sign[0]):04x}", _JSON.encode(value))
+
+
+def call(tool: str, **arguments: object) -> str:
+    """An exact call, ready to copy."""
+    given = ", ".join(f"{name}={inert_json(value)}" for name, value in arguments.items() if value is not None)
+    return f"`{tool}({given})`"
+
+
+def field(name: str, text: str) -> str:
+    return f"**{name}**: {escape(text)}" if text else ""
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def fitting(texts: Iterable[str], budget: int) -> list[str]:
+    """The first lines that fit into so many characters."""
+    kept = []
+    for text in texts:
+        if (budget := budget - len(text) - 1) < 0:
+            break
+        kept.append(text)
+    return kept
+
+
+def within(texts: Iterable[str], budget: int, noun: str) -> list[str]:
+    """The first lines that fit, and a count of the rest."""
+    texts = list(texts)
+    kept = fitting(texts, budget)
+    return kept if len(kept) == len(texts) else [*kept, f"… and {len(texts) - len(kept):,} more {noun}"]
+
+
+def warnings(texts: Iterable[str], budget: int = 4_000) -> str:
+    each = (f"**Warning**: {prose(shorten(text, _LONGEST_REMARK))}" for text in dict.fromkeys(texts))
+    return lines(*within(each, budget, "warnings"))
+
+
+def notes(texts: Iterable[str], budget: int = 2_500) -> str:
+    listed = within((f"- {prose(shorten(text, _LONGEST_REMARK))}" for text in dict.fromkeys(texts)), budget, "notes")
+    return lines("**Notes**", *listed) if listed else ""
+
+
+def next_steps(*steps: str) -> str:
+    return lines("**Next steps**", *within((f"- {step}" for step in steps if step), 4_500, "steps"))
+
+
+def error(failure: Failure) -> str:
+    excerpt = lines(*(f"> {escape(line)}" for line in failure.excerpt.splitlines()))
+    cause = prose(shorten(failure.message, _LONGEST_MESSAGE))
+    return blocks(f"**Error**: {failure.kind}", cause, excerpt and f"The file starts:\n{excerpt}")

@@ -1,0 +1,89 @@
+"""What a file is, going by its bytes."""
+
+import html
+import re
+
+import charset_normalizer
+
+from app.core.failures import Unreadable
+from app.core.spelling import shorten
+
+_SIGNATURES = {
+    b"PK\x03\x04": "zip",
+    b"PK\x05\x06": "zip",
+    b"\x1f\x8b": "gzip",
+    b"\xd0\xcf\x11\xe0": "xls",
+    b"SQLite format 3\0": "gpkg",
+}
+FOREIGN_SIGNATURES = {
+    b"%PDF": "a PDF document",
+    b"\x89PNG": "a PNG image",
+    b"\xff\xd8\xff": "a JPEG image",
+    b"GIF8": "a GIF image",
+    b"II*\0": "a TIFF image",
+    b"MM\0*": "a TIFF image",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"Rar!": "a RAR archive",
+    b"PAR1": "a Parquet file",
+    b"{\\rtf": "an RTF document",
+    b"\0\0\x27\x0a": "one part of a Shapefile, without the others",
+}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp850"]
+_HTML = re.compile(
+    r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype\s+html|(?:html|head|body|title|meta|script|h1|div|p|br)[\s>/])",
+    re.I | re.S,
+)
+_JSON = re.compile(r'\{\s*["}]|\[\s*(?:[\[\]{"]|[-\d.]+\s*[,\]]|null|true|false)')
+
+
+def decoded(data: bytes) -> charset_normalizer.CharsetMatch:
+    # The threshold is off because codes and coordinates look like noise to the detector.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise Unreadable("The file is neither text nor a format that this server reads.")
+    return match
+
+
+def _opening(data: bytes) -> str:
+    """Enough of the start to recognise markup by: its ASCII characters."""
+    return data[:4096].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+
+
+def is_web_page(data: bytes) -> bool:
+    return bool(_HTML.match(_opening(data)))
+
+
+def page_title(data: bytes) -> str:
+    found = re.search(rb"<title[^<>]*>([^<]*)", data[:200_000], re.I)
+    return shorten(" ".join(html.unescape(str(decoded(found[1]))).split()), 150) if found else ""
+
+
+def kind_of(data: bytes) -> str:
+    """One of zip, gzip, tar, xls, gpkg, html, xml, json, text, empty; or raises for what holds no table."""
+    for signature, kind in _SIGNATURES.items():
+        if data.startswith(signature):
+            return kind
+    for signature, description in FOREIGN_SIGNATURES.items():
+        if data.startswith(signature):
+            raise Unreadable(f"The file is {description}, which this server cannot read as a table.")
+    if data[257:262] == b"ustar":
+        return "tar"
+    opening = _opening(data)
+    if not opening and not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+        return "empty"
+    if is_web_page(data):
+        return "html"
+    if re.match(r"<[?!]|<[A-Za-z_][\w:.-]*(\s[^<>]*)?(/?>\s*(<|$)|$)", opening):
+        return "xml"
+    # Also below a stray first line, so that it is refused as JSON and not misread as CSV.
+    return "json" if _JSON.match(opening) or re.match(r"(?://|#|```).*\n\s*[\[{]\s*[\"{\[]", opening) else "text"
+
+
+def first_lines(data: bytes) -> str:
+    """The start of a file, if it is text."""
+    start = data[:1500].rpartition(b"\n")[0] or data[:300]
+    if re.search(rb"[\0-\x08\x0e-\x1f]", start) or start.startswith(tuple(FOREIGN_SIGNATURES)):
+        return ""
+    return "\n".join(shorten(line, 200) for line in str(decoded(start)).splitlines()[:5])

@@ -1,0 +1,1 @@
+"""A grid to its tables, their headers and their total rows."""

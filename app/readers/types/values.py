@@ -1,0 +1,185 @@
+"""Gives each column of text the type that all of its values share. No value is lost to typing."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache, partial
+
+import polars as pl
+
+from app.berlin.keys import is_named_as_key, read_keys
+from app.core.spelling import counted, listing, transliterate
+from app.readers import vocabulary
+from app.readers.parsed import ReadOptions, Remarks, distinct_names
+from app.readers.types.dates import Moments, dates_from_numbers, read_moments
+from app.readers.types.numbers import EXACT_DIGITS, Mark, Numbers, decimal_mark_of, read_numbers, whole_if_possible
+
+_DATE = re.compile(vocabulary.LOOKS_LIKE_DATE)
+_NUMBER = re.compile(vocabulary.LOOKS_LIKE_NUMBER)
+_PLACEHOLDERS = sorted(vocabulary.PLACEHOLDERS)
+_ODD_CHARACTERS = ["\0", "\u00a0", *map(chr, range(0x300, 0x330))]
+_SAMPLE = 40
+_MOSTLY = 0.6
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell looks like a number, a date or a truth value, as opposed to a word."""
+    return (
+        cell.isdecimal()
+        or bool(_NUMBER.fullmatch(cell) or _DATE.fullmatch(cell))
+        or cell.lower() in vocabulary.BOOLEANS
+    )
+
+
+def columns_where(frame: pl.DataFrame, test: pl.Expr) -> list[str]:
+    """The columns for which an aggregate holds. One pass over all costs less than a call for each."""
+    return [column.name for column in frame.select(test) if column.item()]
+
+
+def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text that looks the same compares the same: no padding, no hard spaces, umlauts as one character."""
+    if odd := columns_where(frame, pl.col(pl.String).str.contains_any(_ODD_CHARACTERS).any()):
+        frame = frame.with_columns(pl.col(odd).str.normalize("NFC").str.replace_many({"\0": "", "\u00a0": " "}))
+    return frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+
+
+class _Typist:
+    def __init__(
+        self, cells: pl.DataFrame, assumed_mark: Mark, options: ReadOptions, remarks: Remarks, others_settle_mark: bool
+    ) -> None:
+        self._assumed_mark = assumed_mark
+        self._table_mark = cache(partial(decimal_mark_of, cells)) if others_settle_mark else lambda: None
+        self._options = options
+        self._remarks = remarks
+        self._names = cells.columns
+        # Most columns are plain integers: the same text again after a round trip, so with no zero or sign to lose.
+        texts = pl.col(pl.String)
+        whole = texts.cast(pl.Int64, strict=False)
+        is_plain = whole.cast(pl.String).eq_missing(texts).all() & (texts.str.len_bytes().max() <= EXACT_DIGITS)
+        self._integers = cells.select(pl.col(columns_where(cells, is_plain)).cast(pl.Int64))
+        self._gaps: Counter[str] = Counter()
+        self._findings: defaultdict[str, list[str]] = defaultdict(list)
+
+    def convert(self, column: pl.Series) -> list[pl.Series]:
+        if column.null_count() == len(column):
+            return [column.cast(pl.String)]
+        if column.dtype != pl.String:
+            return [self._native(column)]
+        label = transliterate(column.name)
+        if column.name in self._integers and not is_named_as_key(column.name):
+            return [self._perhaps_dates(self._integers[column.name], label)]
+        present = column.drop_nulls()
+        sample = [
+            cell for cell in present.gather_every(1 + len(present) // _SAMPLE) if cell not in vocabulary.PLACEHOLDERS
+        ]
+        if 3 * sum(map(is_value, sample)) < len(sample):
+            return [self._text(column)]
+        distinct = present.unique(maintain_order=True)
+        if is_named_as_key(column.name) and (keys := read_keys(column.name, distinct)) is not None:
+            return [self._text(self._keys(column, distinct, keys))]
+        if column.name in self._integers:
+            return [self._integers[column.name]]
+        # The label of a total row is not lost: is_total stands for it.
+        hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True))
+        totals = [text for text in hinted if re.search(vocabulary.TOTAL_LABEL, text[:150])]
+        texts = distinct.filter(~distinct.is_in(_PLACEHOLDERS + totals))
+        if texts.is_empty():
+            return [self._text(column)]
+        if texts.str.to_lowercase().is_in(list(vocabulary.BOOLEANS)).all():
+            return [self._spread(column, texts, texts.str.to_lowercase().replace_strict(vocabulary.BOOLEANS))]
+        if _DATE.fullmatch(texts[0]) and (moments := read_moments(texts, self._options.years)):
+            self._remark(column.name, moments)
+            return [self._spread(column, texts, moments.values)]
+        return self._numeric(column, texts, label)
+
+    def report(self) -> None:
+        notes = self._remarks.notes
+        notes += [f"{listing(names, 5)}: {finding}." for finding, names in self._findings.items()]
+        if self._gaps:
+            kinds = ", ".join(f'"{mark}" ({count:,})' for mark, count in self._gaps.most_common(6))
+            notes.append(
+                f"{counted(self._gaps.total(), 'placeholder cell')} read as null, not as 0, and so left out of sums "
+                f"and means: {kinds}."
+            )
+
+    def _native(self, column: pl.Series) -> pl.Series:
+        if column.dtype.is_float():
+            column = whole_if_possible(column.set(~column.is_finite().fill_null(True), None))
+        if not column.dtype.is_integer():
+            return column
+        if is_named_as_key(column.name):
+            texts = column.cast(pl.String)
+            distinct = texts.drop_nulls().unique()
+            if (keys := read_keys(column.name, distinct)) is not None:
+                return self._keys(texts, distinct, keys)
+        return self._perhaps_dates(column.cast(pl.Int64), transliterate(column.name))
+
+    def _numeric(self, column: pl.Series, texts: pl.Series, label: str) -> list[pl.Series]:
+        is_identifier = re.search(vocabulary.IDENTIFIER_NAME, label)
+        padded = texts.str.contains(r"^0[0-9]+$").any() and not texts.str.contains(r"^[0-9]+[.,][0-9]+$").any()
+        if (padded and (is_identifier or not re.search(vocabulary.COUNTING_NAME, label))) or (
+            is_identifier and texts.str.contains(r"[.,+ ]").any()
+        ):
+            return [self._text(column)]
+        # Nobody writes 52.520 for a latitude of fifty-two thousand.
+        if re.search(vocabulary.COORDINATE_NAME, label) and texts.str.contains(r"^(?:1[1-4]|5[1-3])\.[0-9]+$").all():
+            return [self._spread(column, texts, texts.cast(pl.Float64))]
+        numbers = read_numbers(texts, self._assumed_mark, self._table_mark)
+        values = whole_if_possible(numbers.values)
+        if not values.has_nulls():
+            self._remark(column.name, numbers)
+            return [self._perhaps_dates(self._spread(column, texts, values), label)]
+        words = texts.filter(values.is_null())
+        unread, read = int(column.is_in(words.implode()).sum()), column.replace_strict(texts, values, default=None)
+        is_identifier = is_identifier or re.search(vocabulary.CODE_NAME, label)
+        if is_identifier or read.count() < _MOSTLY * (read.count() + unread):
+            if read.count() and not is_identifier:
+                self._findings["mixes numbers and words, so it stays text"].append(column.name)
+            return [self._text(column)]
+        (twin,) = distinct_names([f"{column.name} (number)"], self._names)
+        self._remark(twin, numbers)
+        self._remarks.cautions[column.name] = self._remarks.cautions[twin] = (
+            f'"{column.name}" is text because of {counted(unread, "cell")} such as {listing(words.head(3))}. '
+            f'"{twin}" has its numbers, and null for those. {self._remarks.cautions.get(twin, "")}'
+        ).strip()
+        return [self._text(column), read.alias(twin)]
+
+    def _perhaps_dates(self, numbers: pl.Series, label: str) -> pl.Series:
+        if re.search(vocabulary.DATE_NAME, label) and (moments := dates_from_numbers(numbers)):
+            self._remark(numbers.name, moments)
+            return moments.values.alias(numbers.name)
+        return numbers
+
+    def _keys(self, column: pl.Series, distinct: pl.Series, keys: pl.Series) -> pl.Series:
+        if (keys.str.len_bytes() > distinct.str.len_bytes()).any():
+            self._findings["a lost leading zero was restored"].append(column.name)
+        return column.replace(distinct, keys)
+
+    def _text(self, column: pl.Series) -> pl.Series:
+        if nulls := int(column.is_in(vocabulary.TEXT_PLACEHOLDERS).sum()):
+            self._gaps["NULL"] += nulls
+            return column.replace(vocabulary.TEXT_PLACEHOLDERS, None)
+        return column
+
+    def _spread(self, column: pl.Series, texts: pl.Series, values: pl.Series) -> pl.Series:
+        converted = column.replace_strict(texts, values, default=None)
+        if converted.null_count() > column.null_count():
+            self._gaps.update(dict(column.filter(column.is_in(_PLACEHOLDERS)).rename("").value_counts().rows()))
+        return converted
+
+    def _remark(self, name: str, reading: Numbers | Moments) -> None:
+        if isinstance(reading, Numbers) and reading.unit:
+            self._findings[f"in {reading.unit}"].append(name)
+        if reading.note:
+            self._findings[reading.note].append(name)
+        if reading.doubt:
+            self._remarks.cautions[name] = f'"{name}" {reading.doubt}.'
+
+
+def typed(
+    cells: pl.DataFrame, assumed_mark: Mark, options: ReadOptions, remarks: Remarks, others_settle_mark: bool = True
+) -> pl.DataFrame:
+    """Type trimmed cells. With `others_settle_mark`, other columns may settle what a dot or comma means."""
+    typist = _Typist(cells, assumed_mark, options, remarks, others_settle_mark)
+    columns = [converted for column in cells for converted in typist.convert(column)]
+    typist.report()
+    return pl.DataFrame(columns)

@@ -1,0 +1,1 @@
+"""One SELECT: admitted, corrected, run and audited."""

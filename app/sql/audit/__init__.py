@@ -1,0 +1,1 @@
+"""Rules that warn of a query that misleads."""

@@ -1,0 +1,158 @@
+"""DuckDB with nothing to reach: no files, no network, no extensions, no settings."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import MAXYEAR, MINYEAR
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from app.berlin.districts import DISTRICT_FILLER, DISTRICT_SPELLINGS, DISTRICTS
+from app.core.failures import Failure, Invalid, TooLarge
+from app.core.spelling import shorten
+from app.readers.parsed import distinct_names
+from app.workers.process import memory_cap_mb
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+
+_CONFIGURATION: dict[str, Any] = {
+    "enable_external_access": False,
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "allow_community_extensions": False,
+    "allow_persistent_secrets": False,
+    "python_enable_replacements": False,
+    "temp_directory": "",
+    "threads": 2,
+}
+_SPELLING = "replace(replace(replace(strip_accents(lower(x::VARCHAR)), 'ae', 'a'), 'oe', 'o'), 'ue', 'u')"
+_BARE_SPELLING = rf"regexp_replace(regexp_replace({_SPELLING}, '\.0+$', ''), '{DISTRICT_FILLER}|[^a-z0-9]', '', 'g')"
+_MIDDLE = "radians((lat1 + lat2) / 2)"
+_FLATTENING = f"(1 - 0.00669438 * pow(sin({_MIDDLE}), 2))"
+_MACROS = (
+    rf"""CREATE MACRO bezirk_id(x) AS CASE WHEN NOT regexp_full_match(x::VARCHAR, '-\d+|\d+[.,]0*[1-9]\d*') THEN
+        {list(DISTRICT_SPELLINGS.values())}[list_position({list(DISTRICT_SPELLINGS)}, {_BARE_SPELLING})] END""",
+    # Flat, with the ellipsoid's radii at the middle latitude: within a metre across Berlin.
+    f"""CREATE MACRO distance_m(lon1, lat1, lon2, lat2) AS 6378137 * sqrt(
+        pow(radians(lon2 - lon1) * cos({_MIDDLE}), 2) / {_FLATTENING}
+        + pow(radians(lat2 - lat1) * 0.99330562, 2) / pow({_FLATTENING}, 3))""",
+)
+_KEPT_TYPES = re.compile(r"BOOLEAN|U?(?:TINY|SMALL|BIG)INT|U?INTEGER|DOUBLE|VARCHAR|DATE|TIME|TIMESTAMP|HUGEINT")
+_ADVICE = {
+    r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": (
+        "A text column is used as a number or date. Keys are text: "
+        "compare them with quoted values ('01'). get_schema shows each column's type."
+    ),
+    "Division by zero": "Divide by nullif(x, 0) to get null for those rows.",
+    "GROUP BY": "List every column that is not aggregated in GROUP BY, or write GROUP BY ALL.",
+    "Ambiguous reference": "Put the table's alias before the column.",
+    "Table with name": "Each table in the query must be a key of the tables argument, or a built-in one.",
+    "syntax error": 'Put column names with spaces or signs in double quotes ("Ist 2014") and text in single quotes.',
+    r"(?i)function with name st_": (
+        "There are no spatial functions. Use lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and distance_m()."
+    ),
+}
+
+BEZIRKE = pl.DataFrame(
+    [district[:5] for district in DISTRICTS],
+    ["bezirk_id", "bezirk", "area_km2", "centre_lon", "centre_lat"],
+    orient="row",
+)
+
+
+class _Stream:
+    """Shows DuckDB only the Arrow stream of a frame, so that it needs neither files nor pyarrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self._frame = frame
+
+    def __arrow_c_stream__(self, requested_schema: object | None = None) -> object:
+        return self._frame.__arrow_c_stream__(requested_schema)
+
+
+@cache
+def _database() -> "DuckDBPyConnection":
+    import duckdb
+
+    # The rest of the worker's cap is for the tables, the result and the libraries.
+    database = duckdb.connect(config=_CONFIGURATION | {"memory_limit": f"{memory_cap_mb() // 2}MB"})
+    for macro in _MACROS:
+        database.execute(macro)
+    database.execute("SET GLOBAL TimeZone = 'Europe/Berlin'")
+    # Otherwise x / 0 is infinity, which comes first in every ranking and spoils every mean.
+    database.execute("SET GLOBAL ieee_floating_point_ops = false")
+    database.execute("SET lock_configuration = true")
+    return database
+
+
+def _explained(error: Exception) -> Failure:
+    message = str(error)
+    if re.search(r"Out of Memory|bad_alloc|allocation failure|maximum string size", message, re.I):
+        return TooLarge(
+            "The query needs more memory than a query may have. Filter or aggregate earlier, and check the "
+            "join conditions."
+        )
+    cause = shorten(" ".join(re.split(r"\n\s*(?:LINE \d+:|Candidate functions)|Use TRY", message)[0].split()), 600)
+    advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), "")
+    return Invalid(f"{cause} {advice}".strip())
+
+
+@contextmanager
+def session(frames: Mapping[str, pl.DataFrame]) -> Iterator["DuckDBPyConnection"]:
+    """A connection that sees these frames and no earlier query's. The engine's errors leave it as failures."""
+    import duckdb
+
+    try:
+        with _database().cursor() as connection:
+            for name, frame in frames.items():
+                connection.register(name, _Stream(frame))
+            yield connection
+    except (duckdb.FatalException, duckdb.InternalException) as error:
+        _database.cache_clear()
+        raise _explained(error) from None
+    except (duckdb.Error, pl.exceptions.ComputeError) as error:
+        # DuckDB reports this as invalid input. The pool replaces a worker only if it sees the MemoryError.
+        if re.search(r"object registered as .* failed: MemoryError", str(error)):
+            raise MemoryError from None
+        raise _explained(error) from None
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _plain_type(kind: str) -> str:
+    if _KEPT_TYPES.fullmatch(kind):
+        return kind
+    return (
+        "DOUBLE"
+        if re.fullmatch(r"FLOAT|DECIMAL\([\d,]+\)", kind)
+        else "TIMESTAMP"
+        if re.fullmatch(r"TIMESTAMP[\w ]*", kind)
+        else "VARCHAR"
+    )
+
+
+def _narrowed(column: pl.Series) -> pl.Series:
+    """Sums of integers come as 128-bit decimals."""
+    if not column.dtype.is_decimal():
+        return column
+    whole = column.cast(pl.Int64, strict=False)
+    return whole if whole.null_count() == column.null_count() else column.cast(pl.Float64)
+
+
+def fetch(relation: "DuckDBPyRelation", most_rows: int) -> pl.DataFrame:
+    """The first rows of a result, in the few types that tables have here and under distinct names."""
+    names = distinct_names(relation.columns)
+    columns = (
+        f"#{at}::{_plain_type(str(kind))} AS {quoted(name)}"
+        for at, (name, kind) in enumerate(zip(names, relation.types, strict=True), 1)
+    )
+    frame = pl.DataFrame(relation.limit(most_rows).project(", ".join(columns)))
+    for column in frame.select(pl.col(pl.Date, pl.Datetime)):
+        if not column.dt.year().fill_null(0).filter(column.is_not_null()).is_between(MINYEAR, MAXYEAR).all():
+            raise Invalid(f'"{column.name}" has a date outside the years {MINYEAR} to {MAXYEAR}.')
+    return pl.DataFrame([_narrowed(column) for column in frame])

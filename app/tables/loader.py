@@ -1,0 +1,158 @@
+"""The one path from a table's address to its rows."""
+
+import copy
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from app.cache.files import digest
+from app.cache.store import SOURCE_TROUBLE, Found, Store
+from app.catalog.copy import Catalog
+from app.catalog.models import Dataset, Resource
+from app.core.failures import Busy, DamagedEntry, Failure, Invalid, NotFound, Unreadable, Upstream
+from app.core.filters import Where
+from app.core.spelling import counted
+from app.geo.shapes import GEOMETRY_COLUMNS
+from app.readers.parsed import ReadOptions, Remarks
+from app.tables import resources
+from app.tables.address import TableRef
+from app.tables.areas import Areas
+from app.tables.layers import LayerRequest, Layers
+from app.tables.parquet import StoredTable, store_file
+from app.tables.sources import Sources
+from app.tables.views import View
+from app.workers.pool import WorkerPool
+
+
+@dataclass(frozen=True)
+class Table:
+    ref: TableRef
+    dataset: Dataset
+    resource: Resource
+    stored: StoredTable
+    view: View
+    remarks: Remarks
+    cached: bool
+
+    @property
+    def pinned(self) -> TableRef:
+        """The address that means this very resource, even if another becomes the best one."""
+        return self.ref.model_copy(update={"dataset_id": self.dataset.name, "resource_id": self.resource.id})
+
+
+def _for_the_service(conditions: Where) -> Where:
+    """A WFS knows neither the columns that are made here, nor all that is shown here as null, such as "" and "-"."""
+
+    def is_derived(column: str) -> bool:
+        return column.lower() in (*GEOMETRY_COLUMNS, "table_name") or column.endswith(" (number)")
+
+    return {name: values for name, values in conditions.items() if not is_derived(name) and None not in values}
+
+
+class Tables:
+    def __init__(
+        self,
+        catalog: Catalog[Any],
+        sources: Sources,
+        layers: Layers,
+        areas: Areas,
+        store: Store,
+        workers: WorkerPool,
+        options: ReadOptions,
+    ) -> None:
+        self._catalog = catalog
+        self._sources = sources
+        self._layers = layers
+        self._areas = areas
+        self._store = store
+        self._workers = workers
+        self._options = options
+
+    async def load(self, ref: TableRef, window: tuple[int, int] | None = None) -> Table:
+        """With `window`, an offset and a limit, a large WFS layer is not loaded whole."""
+        dataset = await self._catalog.dataset(ref.dataset_id)
+        resource, found, warnings = await self._first_alive(dataset, ref, window)
+        stored = found.entry
+        remarks = copy.deepcopy(stored.remarks)
+        remarks.warnings += [*warnings, *found.warnings]
+        if not ref.resource_id and (
+            others := {resources.bare_name(r) for r in resources.ranked(dataset) if r.format != "WFS"}
+            - {resources.bare_name(resource)}
+        ):
+            remarks.notes.insert(
+                0, f"The dataset has {counted(len(others), 'more file')}; get_dataset_details lists them."
+            )
+        file = stored.file
+        if stored.has_geometry:
+            file, trouble = await self._areas.locate(stored)
+            if trouble:
+                remarks.cautions |= dict.fromkeys(("geo_bezirk_id", "geo_plr_id"), trouble)
+        elif ref.bbox:
+            raise Invalid("The table has no geometry, so bbox cannot apply. Call again without it.")
+        remote = _for_the_service(ref.conditions) if stored.format == "WFS" else {}
+        where = {name: values for name, values in ref.conditions.items() if name not in remote}
+        if remote and not stored.rows and not stored.sample_of:
+            remarks.warnings.append(
+                "No feature matches where. The service compares exactly, with values as it spells them."
+            )
+        view = View(file, where, None if stored.sample_of else ref.box)
+        return Table(ref, dataset, resource, stored, view, remarks, found.cached)
+
+    async def _first_alive(
+        self, dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
+    ) -> tuple[Resource, Found[StoredTable], list[str]]:
+        twin = self._catalog.wfs_twin(dataset)
+        if not (candidates := resources.candidates(dataset, ref.resource_id, twin)):
+            for page in resources.labelled_as_pages(dataset):
+                try:
+                    return await self._first_alive_of([page], dataset, ref, window)
+                except DamagedEntry:
+                    raise
+                except (Unreadable, Upstream):
+                    continue
+            raise resources.nothing_readable(dataset, twin)
+        return await self._first_alive_of(candidates, dataset, ref, window)
+
+    async def _first_alive_of(
+        self, candidates: list[Resource], dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
+    ) -> tuple[Resource, Found[StoredTable], list[str]]:
+        best, cause = candidates[0], None
+        for resource in candidates:
+            try:
+                found = await self._read(dataset, resource, ref, window)
+            except (DamagedEntry, Invalid, NotFound, Busy):
+                raise
+            except Failure as failure:
+                cause = cause or failure
+                if isinstance(failure, SOURCE_TROUBLE):
+                    continue
+                break
+            swap = (
+                f"{resources.label(best)} could not be read, so {resources.label(resource)}, of the same name, "
+                f"stands in. {cause}"
+            )
+            return resource, found, [swap] if cause else []
+        assert cause
+        raise cause.adding(f"Resource {best.id}, URL: {best.url} {resources.offer(dataset, [best])}")
+
+    async def _read(
+        self, dataset: Dataset, resource: Resource, ref: TableRef, window: tuple[int, int] | None
+    ) -> Found[StoredTable]:
+        self._workers.warm()
+        source = None if resource.format == "WFS" else await self._sources.get(resource.url)
+        if source is None or source.entry.is_wfs:
+            remote = _for_the_service(ref.conditions)
+            window = window if len(remote) == len(ref.conditions) else None
+            return await self._layers.get(
+                LayerRequest(resource.url, ref.table, dataset.plain_title, remote, ref.box, window)
+            )
+        options = replace(self._options, years=dataset.years)
+
+        async def parse(folder: Path, _old: StoredTable | None) -> StoredTable:
+            return await self._workers.run(store_file, source.entry.file, ref.table, options, folder)
+
+        found = await self._store.get(
+            digest("table", source.entry.content_id, ref.table, options), StoredTable, "reading the file", parse
+        )
+        stored = found.entry.model_copy(update={"fetched_at": source.entry.fetched_at})
+        return Found(stored, found.cached, source.warnings)

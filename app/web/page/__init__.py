@@ -1,0 +1,1 @@
+"""The page: its JSON calls and its front end."""

@@ -1,0 +1,1 @@
+"""Worker processes, and loads that callers share."""
