@@ -1,11 +1,11 @@
 """Through mcp-remote, as Claude Desktop connects; and through nginx to two replicas."""
 
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
 
+from scripts.reference import DOCS
 from tests.harness import Reply, environment, free_port, http, program, running, server_process
 
 NGINX = """
@@ -59,7 +59,7 @@ async def test_replicas_share_a_conversation_and_links_and_survive_a_kill(portal
         ]
         # The very configuration that the manual gives.
         site = (
-            Path("docs/deployment.md")
+            (DOCS / "deployment.md")
             .read_text()
             .split("```nginx")[1]
             .split("```")[0]
