@@ -11,10 +11,11 @@ import click
 
 from app.core.failures import Failure
 from app.demo.samples import workbook_file
-from app.readers.meanings import column_meanings
+from app.readers.meaning.describe import describe
 from app.readers.parsed import ReadOptions
 from app.readers.read import read_table
 from app.tables.export import file_bytes
+from app.wording import word
 
 _HEADERS = [
     "Bezirk",
@@ -96,8 +97,10 @@ def main(seconds: float, seed: int) -> None:
     while time.monotonic() < end:
         rows, runs = _rows(chance), runs + 1
         try:
-            frame = read_table(_file(rows, chance), None, ReadOptions()).frame
-            column_meanings(frame)
+            parsed = read_table(_file(rows, chance), None, ReadOptions())
+            frame = parsed.frame
+            for remark in describe(parsed).remarks:
+                word(remark)
             file_bytes(frame, chance.choice(("csv", "json")))
             frame.rows()
         except Failure:

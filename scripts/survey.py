@@ -12,16 +12,10 @@ import click
 from app.core.failures import Failure
 from app.core.settings import Settings
 from app.runtime import berlin_services
+from app.service.previews import preview
 from app.tables.address import TableRef
 from app.tables.resources import ranked
-from app.tools.fetch_dataset_data import preview
-
-
-def _cause(failure: Failure) -> str:
-    """The first sentence, without what differs from one dataset to the next."""
-    sentence = re.split(r"\. | It offers", failure.message)[0].rstrip(".")
-    general = re.sub(r'".*"', "…", sentence)
-    return f"{failure.kind}: {general[:90]}"
+from app.wording import word
 
 
 async def _survey(settings: Settings, sample: int, pause: float, seed: int, pattern: str) -> None:
@@ -38,8 +32,8 @@ async def _survey(settings: Settings, sample: int, pause: float, seed: int, patt
                 await preview(services, TableRef(dataset_id=dataset.name), None, 0, 10)
                 read[format] += 1
             except Failure as failure:
-                causes[_cause(failure)] += 1
-                click.echo(f"{dataset.name}: {failure.message}", err=True)
+                causes[f"{failure.kind}: {failure.code}"] += 1
+                click.echo(f"{dataset.name}: {word(failure)}", err=True)
             await asyncio.sleep(pause)
     print("| Format | Tried | Read | Share |\n|---|---|---|---|")
     for format, count in tried.most_common():
@@ -60,7 +54,7 @@ def main(sample: int, pause: float, seed: int, only: str) -> None:
         try:
             asyncio.run(_survey(Settings(cache_dir=Path(cache), connections_per_host=1), sample, pause, seed, only))
         except Failure as failure:
-            raise click.ClickException(failure.message) from None
+            raise click.ClickException(word(failure)) from None
 
 
 if __name__ == "__main__":

@@ -13,22 +13,67 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
 import httpx2
+import polars as pl
 import pytest
 import uvicorn
 from mcp import Client
 from starlette.requests import Request
 
 from app import Settings, create_app
+from app.core.remarks import Weight, merged
+from app.core.table import TableInfo
 from app.demo.samples import sample_portal
+from app.readers.meaning.describe import describe
 from app.readers.parsed import ReadOptions
 from app.readers.read import read_table
+from app.wording import word
 
 COMMAND = [sys.executable, "-c", "from app.cli import main; main()"]
 _numbers = itertools.count()
 
 
+@dataclass
+class Read:
+    """A file's table, with its remarks as a model gets them."""
+
+    frame: pl.DataFrame
+    info: TableInfo
+
+    def said(self, *weights, column=None):
+        remarks = merged(remark for remark in self.info.remarks if remark.weight in weights)
+        return [word(remark) for remark in remarks if column is None or column in remark.columns]
+
+    @property
+    def warnings(self):
+        return self.said(Weight.WARNING)
+
+    @property
+    def notes(self):
+        return self.said(Weight.NOTE, Weight.DETAIL)
+
+    def warned_of(self, column):
+        return " ".join(self.said(Weight.WARNING, column=column))
+
+    @property
+    def name(self):
+        return self.info.name
+
+    @property
+    def tables(self):
+        return [(sibling.name, word(sibling.size)) for sibling in self.info.siblings]
+
+
 def read(content, table=None, **options):
-    return read_table(content.encode() if isinstance(content, str) else content, table, ReadOptions(**options))
+    parsed = read_table(content.encode() if isinstance(content, str) else content, table, ReadOptions(**options))
+    return Read(parsed.frame, describe(parsed))
+
+
+@contextmanager
+def refused(kind, match=""):
+    """Like `pytest.raises`, matching the failure as a model gets it."""
+    with pytest.raises(kind) as caught:
+        yield
+    assert re.search(match, word(caught.value)), word(caught.value)
 
 
 def columns(content, table=None, **options):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from app.core.failures import Failure
 from app.demo.samples import workbook_file
+from app.wording import word
 from tests.harness import read, server
 from tests.test_formats import zipped
 
@@ -112,6 +113,6 @@ def test_any_grid_gives_a_table_or_a_worded_failure(rows):
     try:
         frame = read("\n".join(";".join(row) for row in rows)).frame
     except Failure as failure:
-        assert failure.message
+        assert word(failure)
     else:
         assert frame.height <= len(rows) and len({name.lower() for name in frame.columns}) == frame.width

@@ -14,7 +14,7 @@ from app import Settings, create_app
 from app.companions.capacity.settings import SAMPLE_FOLDER
 from app.core.failures import Invalid
 from tests.fake_openai import FakeOpenAi
-from tests.harness import Endpoint, eventually, http, server, serving
+from tests.harness import Endpoint, eventually, http, refused, server, serving
 
 KEY = "sk-sesame"
 
@@ -93,19 +93,19 @@ async def test_no_search_before_requirements_are_shown_and_confirmed(capacity):
             )
         }
 
-        async def refused():
+        async def is_refused():
             assert "not seen" in await desk.refusal("validation", "confirm_requirements", **asking, confirm=True)
             assert "not confirmed" in await desk.refusal("validation", "find_matching_capacities", **asking)
 
-        await refused()
+        await is_refused()
         await desk.call("request_requirements_confirmation", **asking)
         await desk.call("confirm_requirements", **asking, confirm=False)
-        await refused()
+        await is_refused()
         await desk.confirm(asking["requirements_id"])
         await desk.call("find_matching_capacities", **asking)
         changed = await desk.call("update_requirements", **asking, text="Auch Kafka", role="Architekt")
         assert changed.rows[0][0] == "Architekt" and "Airflow" in model.requests[-1][1]["messages"][0]["content"]
-        await refused()
+        await is_refused()
         assert "before" in await desk.refusal("validation", "update_requirements", **asking, end_date="2020-01-01")
 
 
@@ -220,5 +220,5 @@ async def test_http_needs_the_token(capacity, monkeypatch):
         for headers in ({}, {"authorization": "Bearer shut"}):
             assert (await http("POST", desk.mcp, json={}, headers=headers)).status_code == 401
     monkeypatch.delenv("BERLIN_MCP_CAPACITY_TOKEN")
-    with pytest.raises(Invalid, match="CAPACITY_TOKEN"):
+    with refused(Invalid, "CAPACITY_TOKEN"):
         create_app(Settings(demo=True, companions="capacity"))

@@ -1,6 +1,7 @@
 import base64
 
 import pytest
+from pyproj import Transformer
 
 from tests.harness import http
 
@@ -40,6 +41,38 @@ async def test_every_kind_gives_a_picture_with_its_source(demo, kind, sql):
         picture.startswith(b"\x89PNG") and len(picture) > 15_000 and (await reply.file()).content.startswith(b"\x89PNG")
     )
     assert "CC0" in " ".join(spec["title"]["text"]) and not reply.warnings
+
+
+SERIES = "FROM (VALUES (2023, 30), (2021, 10), (2022, 60)) v(a, b)"
+
+
+@pytest.mark.parametrize(
+    ("kind", "mark"), [("line", "line"), ("area", "area"), ("scatter", "circle"), ("histogram", "bar")]
+)
+async def test_the_values_of_the_result_are_what_is_plotted(demo, kind, mark):
+    _, spec = await chart(demo, kind, SERIES)
+    plotted = [tuple(row[spec["encoding"][channel]["field"]] for channel in "xy") for row in spec["data"]["values"]]
+    assert sorted(plotted) == [(2021, 10), (2022, 60), (2023, 30)]
+    assert mark in str(spec["mark"]) and (kind not in ("line", "area") or plotted == sorted(plotted))
+
+
+async def test_a_pie_has_the_shares(demo):
+    _, spec = await chart(demo, "pie", SERIES)
+    slices = [(row["x"], row[spec["encoding"]["theta"]["field"]], row["share"]) for row in spec["data"]["values"]]
+    assert slices == [("2022", 60, 0.6), ("2023", 30, 0.3), ("2021", 10, 0.1)]
+
+
+async def test_a_point_lies_where_it_is(demo):
+    _, spec = await chart(demo, "map", "SELECT 13.4094 AS a, 52.5208 AS b")
+    ((east, north),) = [(row["x"], row["y"]) for row in spec["layer"][1]["data"]["values"]]
+    assert (east, north) == pytest.approx(Transformer.from_crs(4326, 25833).transform(52.5208, 13.4094), abs=1)
+
+
+async def test_only_districts_are_drawn_as_districts(demo):
+    sql = "SELECT range + 1 AS Bezugsmonat, 5 AS b FROM range(4)"
+    _, spec = await chart(demo, "bar", sql, x="Bezugsmonat")
+    assert [bar["x"] for bar in spec["data"]["values"]] == ["1", "2", "3", "4"]
+    assert "no areas" in await demo.refusal("validation", "create_chart", sql=sql, kind="map", x="Bezugsmonat", y="b")
 
 
 async def test_bars_are_ranked_and_named_but_years_keep_their_order(demo):

@@ -18,6 +18,7 @@ from app.companions.datasf.soql import correct_fields, limited
 from app.core.failures import Failure, Invalid
 from app.mcpkit.operation import Operation
 from app.net.client import HttpClient
+from app.wording import word
 from tests.harness import COMMAND, Endpoint, server, serving
 
 TOKEN = "sesame-token"
@@ -131,7 +132,7 @@ def test_ids_and_lengths_are_validated(dataset_id, length):
     try:
         Operation(tools.query_datasf).arguments({"dataset_id": dataset_id, "soql": "x" * length})
     except Invalid as refusal:
-        assert not valid and ("dataset_id:" in refusal.message or "soql:" in refusal.message)
+        assert not valid and ("dataset_id:" in word(refusal) or "soql:" in word(refusal))
     else:
         assert valid
 
@@ -191,5 +192,5 @@ async def test_an_echoed_token_reaches_no_reply(token, status):
     try:
         text = await tools.query_datasf(socrata, "tree-0001", "SELECT *", auto_correct=False)
     except Failure as failure:
-        text = failure.message
+        text = word(failure)
     assert token not in text and "[hidden]" in text

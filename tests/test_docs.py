@@ -28,8 +28,8 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_troubleshooting_headings_are_real_messages():
-    trees = [ast.parse(file.read_text(encoding="utf-8")) for file in (DOCS.parent / "app").rglob("*.py")]
-    messages = "\n".join(str(node.value) for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    files = [file for suffix in ("py", "ftl") for file in (DOCS.parent / "app").rglob(f"*.{suffix}")]
+    messages = "\n".join(file.read_text(encoding="utf-8") for file in files)
     headings = re.findall(r"^### (.*)", (DOCS / "troubleshooting.md").read_text(encoding="utf-8"), re.M)
     assert [heading for heading in headings if heading not in messages] == []
 

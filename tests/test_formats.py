@@ -10,7 +10,7 @@ from odf import opendocument, table, text
 
 from app.core.failures import NoData, Unreadable
 from app.demo.samples import workbook_file
-from tests.harness import columns, read
+from tests.harness import columns, read, refused
 
 ROWS = [["Bezirk", "Bäume"], ["Neukölln", 20], ["Schöneberg", 35], ["Weißensee", 7]]
 EXPECTED = {"Bezirk": ["Neukölln", "Schöneberg", "Weißensee"], "Bäume": [20, 35, 7]}
@@ -100,7 +100,7 @@ def test_every_form_gives_the_same_table(form):
 def test_a_dos_code_page_is_read_and_named():
     parsed = read(("Zweck;Verfügbare Mittel\n" + "Zuschüsse für öffentliche Grünflächen;1\n" * 20).encode("cp850"))
     assert parsed.frame.row(0, named=True) == {"Zweck": "Zuschüsse für öffentliche Grünflächen", "Verfügbare Mittel": 1}
-    assert "cp850" in parsed.remarks.notes[0]
+    assert "cp850" in parsed.notes[0]
 
 
 def test_quoting():
@@ -117,7 +117,7 @@ def test_one_column_of_decimal_commas_is_not_two():
 
 @pytest.mark.parametrize(("line", "said"), [("Mitte;Nord;5;6", "more cells"), ("Mitte;5", "fewer cells")])
 def test_uneven_rows_are_warned_of(line, said):
-    assert said in read("Ort;a;b\n" + "Pankow;1;2\n" * 5 + line).remarks.warnings[0]
+    assert said in read("Ort;a;b\n" + "Pankow;1;2\n" * 5 + line).warnings[-1]
 
 
 def test_nested_records_are_flattened():
@@ -137,7 +137,7 @@ def test_xml_records_inherit_from_their_group():
 
 
 def test_a_page_of_a_longer_list_is_warned_of():
-    assert "announces 500" in read(json.dumps({"results": {"count": 500}, "index": RECORDS})).remarks.warnings[0]
+    assert "announces 500" in read(json.dumps({"results": {"count": 500}, "index": RECORDS})).warnings[0]
 
 
 def test_gtfs_opens_at_its_stops():
@@ -175,10 +175,10 @@ def test_a_sheet_within_an_archive_can_be_named():
     ],
 )
 def test_what_is_no_table_is_named(content, said):
-    with pytest.raises(Unreadable, match=said):
+    with refused(Unreadable, said):
         read(content)
 
 
 def test_a_web_page_shows_its_title():
-    with pytest.raises(NoData, match="Seite & mehr"):
+    with refused(NoData, "Seite & mehr"):
         read("\n <!DOCTYPE html><title>Seite &amp; mehr</title><p>a;b;c")

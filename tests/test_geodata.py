@@ -50,7 +50,7 @@ def assert_in_place(frame):
 def test_coordinates_end_up_in_berlin(system, swap, declared, noted):
     parsed = read(collection(*({"type": "Point", "coordinates": place} for place in moved(system, swap)), crs=declared))
     assert_in_place(parsed.frame)
-    assert any("lie in Berlin as" in note for note in parsed.remarks.notes) == noted
+    assert any("lie in Berlin as" in note for note in parsed.notes) == noted
 
 
 @pytest.mark.parametrize(
@@ -91,9 +91,7 @@ def test_area_and_length_are_measured_in_metres():
 def test_damaged_and_stray_geometry_is_said():
     points = [{"type": "Point", "coordinates": place} for place in (*PLACES, (10.45, 51.16))]
     parsed = read(collection(*points, {"type": "Polygon", "coordinates": [[[1]]]}))
-    assert (
-        "1 feature is damaged" in parsed.remarks.warnings[0] and "1 position outside" in parsed.remarks.cautions["lon"]
-    )
+    assert "1 feature is damaged" in parsed.warnings[0] and "1 position outside" in parsed.warned_of("lon")
 
 
 def test_simplesearch_properties_are_unwrapped():

@@ -4,7 +4,7 @@ import pytest
 
 from app.core.failures import NotFound
 from app.demo.samples import workbook_file
-from tests.harness import columns, read
+from tests.harness import columns, read, refused
 
 CLEAN = [["Bezirk", "Kinder", "Plätze"], ["Mitte", 120, 80], ["Pankow", 340, 300], ["Spandau", 56, 41]]
 EXPECTED = {"Bezirk": ["Mitte", "Pankow", "Spandau"], "Kinder": [120, 340, 56], "Plätze": [80, 300, 41]}
@@ -44,7 +44,7 @@ def test_what_surrounds_the_table_changes_nothing(saved, rows):
 
 
 def test_titles_and_footnotes_become_notes(saved):
-    notes = " ".join(read(saved([["Angaben in 1000"], [], *CLEAN, [], ["* geschätzt"]])).remarks.notes)
+    notes = " ".join(read(saved([["Angaben in 1000"], [], *CLEAN, [], ["* geschätzt"]])).notes)
     assert "Angaben in 1000" in notes and "* geschätzt" in notes
 
 
@@ -90,7 +90,7 @@ def test_rows_that_count_up_are_data(saved):
 
 def test_a_missing_header_is_said(saved):
     parsed = read(saved(CLEAN[1:]))
-    assert parsed.frame.height == 3 and "No header" in parsed.remarks.warnings[0]
+    assert parsed.frame.height == 3 and "No header" in parsed.warnings[0]
 
 
 def test_duplicate_and_empty_names_are_told_apart(saved):
@@ -105,7 +105,7 @@ def test_duplicate_and_empty_names_are_told_apart(saved):
 def test_section_labels_become_a_column(saved):
     parsed = read(saved([CLEAN[0], [None, "Anzahl"], *CLEAN[1:], [], [None, "Anteil in %"], ["Mitte", 23, 19]]))
     assert parsed.frame["section"].to_list() == ["Anzahl"] * 3 + ["Anteil in %"]
-    assert "different units" in parsed.remarks.warnings[0]
+    assert "different units" in parsed.warnings[0]
 
 
 def test_a_label_printed_on_both_halves_of_a_wide_table_is_one_section(saved):
@@ -125,7 +125,7 @@ def test_a_label_printed_on_both_halves_of_a_wide_table_is_one_section(saved):
 
 def test_a_second_table_is_kept_apart(saved):
     file = saved([*CLEAN, [], ["Träger", "Häuser", "Stellen"], ["frei", 7, 90]])
-    assert columns(file) == EXPECTED and "Another table" in read(file).remarks.warnings[0]
+    assert columns(file) == EXPECTED and "Another table" in read(file).warnings[0]
     assert columns(file, read(file).tables[1][0]) == {"Träger": ["frei"], "Häuser": [7], "Stellen": [90]}
 
 
@@ -225,10 +225,10 @@ def test_sheets_are_chosen_listed_and_stacked():
     stacked = columns(book, "zahlen*")
     assert stacked["table_name"] == ["Zahlen 2023"] * 3 + ["Zahlen 2024"] * 3
     assert stacked["is_total"] == [False] * 5 + [True]
-    with pytest.raises(NotFound, match='Did you mean "Zahlen 2023"'):
+    with refused(NotFound, 'Did you mean "Zahlen 2023"'):
         read(book, "Zalen 2023")
 
 
 def test_stacking_says_where_a_column_is_missing():
     parsed = read(workbook_file({"a1": CLEAN, "a2": [row[:2] for row in CLEAN]}), "a*")
-    assert '"a2"' in parsed.remarks.cautions["Plätze"]
+    assert '"a2"' in parsed.warned_of("Plätze")

@@ -10,6 +10,7 @@ from app import Settings
 from app.core.failures import Busy, TimedOut, TooLarge, Upstream
 from app.net.client import HttpClient, Request, parse_url
 from app.net.guard import is_public
+from tests.harness import refused
 
 
 async def get(url, headers=None, **settings):
@@ -57,7 +58,7 @@ def test_public_addresses_are_known():
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost", "2130706433"])
 async def test_untrusted_private_hosts_are_never_contacted(own_portal, host):
-    with pytest.raises(Upstream, match="private"):
+    with refused(Upstream, "private"):
         await get(own_portal.url.replace("127.0.0.1", host), trusted_hosts="")
     assert not own_portal.requests
 
@@ -65,19 +66,19 @@ async def test_untrusted_private_hosts_are_never_contacted(own_portal, host):
 async def test_every_redirect_is_checked(portal):
     target = answering(portal, Response("secret"))
     assert (await get(answering(portal, RedirectResponse(target)))).body == b"secret"
-    with pytest.raises(Upstream, match="private"):
+    with refused(Upstream, "private"):
         await get(answering(portal, RedirectResponse(target.replace("127.0.0.1", "localhost"))))
     assert portal.requests[target.removeprefix(portal.url)] == 1
 
 
 async def test_only_http_is_followed(portal, tmp_path):
     for url in (tmp_path.as_uri(), answering(portal, RedirectResponse(tmp_path.as_uri())), "no url"):
-        with pytest.raises(Upstream, match=r"http or https|valid URL|damaged"):
+        with refused(Upstream, r"http or https|valid URL|damaged"):
             await get(url)
 
 
 async def test_a_redirect_loop_ends(portal):
-    with pytest.raises(Upstream, match="redirects"):
+    with refused(Upstream, "redirects"):
         await get(answering(portal, RedirectResponse("./")))
 
 
@@ -93,7 +94,7 @@ async def test_headers_stay_with_the_first_host(portal, own_portal):
 
 async def test_size_counts_after_decompression(portal):
     bomb = Response(gzip.compress(b"0" * 3_000_000), headers={"content-encoding": "gzip"})
-    with pytest.raises(TooLarge, match="1 MB"):
+    with refused(TooLarge, "1 MB"):
         await get(answering(portal, bomb), max_file_mb=1)
 
 
@@ -125,7 +126,7 @@ async def test_a_long_wait_is_stated_and_kept_to_for_the_whole_host(portal, own_
     url = answering(own_portal, Response(status_code=status, headers={"retry-after": "3600"}))
     client = HttpClient(Settings(trusted_hosts="127.0.0.1"))
     for asked in (url, url, answering(own_portal, Response("other"))):
-        with pytest.raises(Busy, match="in 60 minutes"):
+        with refused(Busy, "in 60 minutes"):
             (await client.get(asked)).checked()
     assert (await client.get(answering(portal, Response("elsewhere")))).body == b"elsewhere"
     await client.close()
@@ -148,7 +149,7 @@ async def test_a_cut_off_answer_is_retried_and_never_passed_on(portal):
         return StreamingResponse(iter([b"a;b\n"]), headers={"content-length": "500"})
 
     assert (await get(answering(portal, cut(), Response("whole")))).body == b"whole"
-    with pytest.raises(Upstream, match="broke off"):
+    with refused(Upstream, "broke off"):
         await get(answering(portal, cut()), request_attempts=1)
 
 

@@ -53,6 +53,15 @@ async def test_a_failure_is_shown(demo, page):
     await expect(page.get_by_role("alert")).to_contain_text('no column "nichts"')
 
 
+async def test_the_german_page_speaks_german(site, portal, page):
+    doubtful = portal.table("Ort;Miete\nMitte;1.234\nPankow;5.678")
+    await page.goto(f"{site.url}/?lang=de&dataset={doubtful}")
+    await expect(page.locator(".warning")).to_contain_text("Werte wie „1.234“ wurden als 1234 und nicht als 1.234")
+    dead = portal.dataset({"url": f"{portal.url}/files/gone.csv", "format": "CSV"})
+    await page.goto(f"{site.url}/?lang=de&dataset={dead}")
+    await expect(page.get_by_role("alert").locator("p")).to_have_text("Der Link führt ins Leere (HTTP 404).")
+
+
 async def test_german_on_a_phone_by_keyboard(demo, page):
     await page.set_viewport_size({"width": 360, "height": 700})
     for view in ("", "q=Kita", "dataset=kitas", "view=connect"):

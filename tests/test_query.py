@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 from pyproj import Geod
 
 from app.berlin.districts import DISTRICTS, district_id
+from app.core.failures import Invalid
 from app.sql import engine
 from app.sql.correction import correct_columns
 from app.sql.near_names import close_matches
 from app.tables.views import Rows
 from app.tools.replies.grids import fitted_grid
+from tests.harness import refused
 
 PEOPLE, THEFTS, ATLAS = "einwohner-lor-2024", "fahrraddiebstahl", "kriminalitaetsatlas"
 COLUMNS = ["SCHADENSHOEHE", "Erlaubte Plätze", "tatzeit_anfang", "Bezirksname"]
@@ -242,6 +244,43 @@ async def test_the_sandbox_reaches_nothing(site, portal, tmp_path, sql):
         "validation", "query_data", sql=sql.format(secret=secret, folder=tmp_path, url=url)
     )
     assert list(tmp_path.iterdir()) == [secret] and not portal.requests[url.removeprefix(portal.url)]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT * FROM read_text('{secret}')",
+        "SELECT * FROM glob('{folder}/*')",
+        "COPY (SELECT 1) TO '{folder}/out.csv'",
+        "ATTACH '{folder}/out.db'",
+        "SET threads = 64",
+    ],
+)
+def test_the_engine_reaches_nothing_even_without_the_check_before_it(tmp_path, sql):
+    (secret := tmp_path / "secret.csv").write_text("a\nsesame")
+    with refused(Invalid, "disabled|locked"), engine.session({}) as connection:
+        connection.execute(sql.format(secret=secret, folder=tmp_path)).fetchall()
+    assert list(tmp_path.iterdir()) == [secret]
+
+
+async def test_a_reply_has_the_remarks_on_the_table_and_on_the_columns_used(site, portal):
+    rows = "Angaben in 1000 Euro\n\nOrt;Ausgaben;Stellen;Miete\nMitte;5;-;1.234\nPankow;6;3;5.678\nBuch;7;4;1.111\n"
+    name = portal.dataset(portal.file(rows) | {"name": "Nord"}, portal.file(rows) | {"name": "Süd"})
+    spending, posts, rent = [
+        await site.sql(f"SELECT sum({c}) FROM t", t=name) for c in ("Ausgaben", "Stellen", "Miete")
+    ]
+    assert "Angaben in 1000 Euro" in spending.text and "one of the dataset's 2 files" in spending.text
+    assert "Stellen" not in spending.text and "Miete" not in spending.text
+    assert "placeholder" in posts.text and not posts.warnings
+    assert "read as 1234" in rent.warnings[0] and "placeholder" not in rent.text
+
+
+def test_a_former_name_still_means_its_column():
+    sql = 'SELECT sum("Besuche_2") FROM t'
+    mended = correct_columns(
+        sql, sqlglot.parse_one(sql), {"t": ["Besuche 2023", "Besuche 2024"]}, {"t": {"besuche_2": "Besuche 2024"}}
+    )
+    assert mended[0] == 'SELECT sum("Besuche 2024") FROM t'
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from app.search.filters import Filters
 from app.search.glossary import GLOSSARY
 from app.search.index import SearchIndex
 from app.search.ranking import search
+from app.wording import word
+from tests.harness import refused
 
 
 def index(*entries):
@@ -88,10 +90,8 @@ def test_title_over_tags_over_notes():
 
 
 def test_more_words_over_fewer_and_exact_over_expanded():
-    assert (
-        titles(index("Imker", "Honig", {"title": "Honig", "author": "Pankow", "notes": "Imker"}), "Imker Honig")[0]
-        == "Honig"
-    )
+    among = index("Imker", "Honig", {"title": "Honig vom Dach", "notes": "Imker"})
+    assert titles(among, "Imker Honig")[0] == "Honig vom Dach"
     assert titles(index("Lichtsignalanlagen", "Ampeln"), "Ampel") == ["Ampeln", "Lichtsignalanlagen"]
 
 
@@ -115,7 +115,7 @@ def test_series_and_twins_are_one_hit():
     assert titles(among, "Lärm 2017") == titles(among, "Lärm", year=2017) == ["Lärm 2017 - [WFS]"]
     assert titles(among, "Lärm", format="wms") == ["Lärm 2022 - [WMS]"]
     future = search(among, "Lärm 2031", Filters())
-    assert future.hits[0].dataset.title == "Lärm 2022 - [WFS]" and "newest" in future.year_note
+    assert future.hits[0].dataset.title == "Lärm 2022 - [WFS]" and "newest" in word(future.year_note)
 
 
 def test_a_district_narrows_and_does_not_drown():
@@ -153,7 +153,7 @@ def test_filters_and_sorts():
         "Zahlen 2020",
         "Bäume 2023",
     ]
-    with pytest.raises(Invalid, match="Umwelt und Klima"):
+    with refused(Invalid, "Umwelt und Klima"):
         titles(among, "", category="Sport")
 
 

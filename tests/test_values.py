@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.demo.samples import workbook_file
-from app.readers.meanings import column_meanings
 from app.readers.vocabulary import PLACEHOLDERS
 from tests.harness import columns, read
 
@@ -82,32 +81,32 @@ def test_the_header_decides(name, cells, expected):
 def test_a_number_that_reads_both_ways_is_said():
     german, english = parsed(["1.234", "5.678"]), parsed(["1.234", "5.678"], delimiter=",")
     assert (german.frame["Wert"][0], english.frame["Wert"][0]) == (1234, 1.234)
-    assert "read as 1234 and not as 1.234" in german.remarks.cautions["Wert"]
-    assert "read as 1.234 and not as 1234" in english.remarks.cautions["Wert"]
+    assert "read as 1234 and not as 1.234" in german.warned_of("Wert")
+    assert "read as 1.234 and not as 1234" in english.warned_of("Wert")
 
 
 def test_another_column_can_settle_it():
     found = read("Ort;a;b\nx;1.234;0.5\ny;5.678;0.25\n")
-    assert found.frame["a"][0] == 1.234 and not found.remarks.cautions
+    assert found.frame["a"][0] == 1.234 and not found.warnings
 
 
 def test_a_date_that_reads_both_ways_is_settled_by_the_datasets_year_or_said():
     assert values(["23.02.12"], years=(2023,)) == [date(2023, 2, 12)]
-    assert "read as 2012-02-23" in parsed(["23.02.12"]).remarks.cautions["Wert"]
-    assert "read as 2024-02-01" in parsed(["01/02/2024"]).remarks.cautions["Wert"]
+    assert "read as 2012-02-23" in parsed(["23.02.12"]).warned_of("Wert")
+    assert "read as 2024-02-01" in parsed(["01/02/2024"]).warned_of("Wert")
 
 
 def test_placeholders_are_null_and_counted():
     found = parsed(["1", "-", "•", "-", "x", ".", "NULL"])
     assert found.frame["Wert"].to_list() == [1, *[None] * 6]
-    assert "6 placeholder cells" in found.remarks.notes[0] and '"-" (2)' in found.remarks.notes[0]
+    assert len(found.notes) == 5 and '2 placeholder cells with "-"' in found.notes[0]
 
 
 def test_a_column_with_words_stays_text_and_gets_a_twin_of_numbers():
     found = parsed(["1.200,5", "geschlossen", "30", "7"])
     assert found.frame["Wert"].to_list() == ["1.200,5", "geschlossen", "30", "7"]
     assert found.frame["Wert (number)"].to_list() == [1200.5, None, 30, 7]
-    assert "geschlossen" in found.remarks.cautions["Wert (number)"]
+    assert "geschlossen" in found.warned_of("Wert (number)")
 
 
 def test_a_sheets_true_numbers_differ_from_typed_ones():
@@ -122,14 +121,6 @@ def test_a_sheets_true_numbers_differ_from_typed_ones():
 
 def test_text_that_looks_the_same_is_the_same():
     assert set(values(["Groß Köris", " Groß\u00a0Ko\u0308ris\0"])) == {"Groß Köris"}
-
-
-def test_meanings_of_population_codes_and_keys():
-    frame = read("RAUMID;alt_plr;BEZ;E_E;E_EW;E_E00_01;E_E1U6\n01100101;01011101;01;9;5;1;2\n").frame
-    meanings = column_meanings(frame)
-    assert "LOR 2021" in meanings["RAUMID"] and "LOR until 2020" in meanings["alt_plr"] and "bezirke" in meanings["BEZ"]
-    assert (meanings["E_EW"], meanings["E_E00_01"]) == ("female residents", "residents aged 0 to under 1")
-    assert "1 to under 6" in meanings["E_E1U6"]
 
 
 @given(

@@ -27,7 +27,7 @@ class CachedFile:
         with suppress(FileNotFoundError):
             if zlib.crc32(data := self.path.read_bytes()) == self.checksum:
                 return data
-        raise DamagedEntry(str(self.path))
+        raise DamagedEntry(self.path)
 
     def open(self) -> BinaryIO:
         """The checked file, for one too large to hold."""
@@ -36,7 +36,7 @@ class CachedFile:
             if checksum_of(file) == self.checksum:
                 return file
             file.close()
-        raise DamagedEntry(str(self.path))
+        raise DamagedEntry(self.path)
 
 
 def checksum_of(file: BinaryIO) -> int:

@@ -12,7 +12,8 @@ from cachetools import TTLCache
 from app.cache.files import E
 from app.cache.folder import Cache
 from app.core.failures import Busy, DamagedEntry, Failure, NoData, TimedOut, Upstream
-from app.core.spelling import duration
+from app.core.messages import Message, duration
+from app.core.remarks import Remark, warning
 from app.workers.flights import Flights, record_cache
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ _UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPER
 class Found(Generic[E]):
     entry: E
     cached: bool
-    warnings: tuple[str, ...] = ()
+    remarks: tuple[Remark, ...] = ()
 
 
 class Store:
@@ -40,7 +41,7 @@ class Store:
         self,
         key: str,
         kind: type[E],
-        status: str,
+        status: Message,
         make: Callable[[Path, E | None], Awaitable[E]],
         fresh_seconds: float = float("inf"),
     ) -> Found[E]:
@@ -62,9 +63,7 @@ class Store:
                     raise
                 trouble = self._trouble[key] = failure
         age = duration(time.time() - old.fetched_at)
-        return Found(
-            old, True, (f"This is a saved copy, {age} old, since the source cannot be fetched now. {trouble}",)
-        )
+        return Found(old, True, (warning("saved-copy", age=age, cause=trouble.cause),))
 
     async def with_repairs(self, work: Callable[[], Awaitable[T]]) -> T:
         """Do work that uses the cache, and do it again if an entry turns out damaged or the folder unwritable."""
@@ -73,7 +72,7 @@ class Store:
             try:
                 return await work()
             except DamagedEntry as damaged:
-                self.cache.discard(Path(damaged.message))
+                self.cache.discard(damaged.path)
             except FileNotFoundError:
                 continue
             except OSError as error:
@@ -82,6 +81,4 @@ class Store:
                 if not relocated:
                     self.cache.relocate(error)
                     relocated = True
-        raise Upstream(
-            "The server cannot keep the table: its cache is full, too small or not writable. Try again later."
-        )
+        raise Upstream("cache-unusable")

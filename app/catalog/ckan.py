@@ -23,10 +23,11 @@ def _result(reply: Reply) -> dict[str, Any]:
     try:
         answer = orjson.loads(reply.checked().body)
     except orjson.JSONDecodeError:
-        what = f'a web page titled "{page_title(reply.body)}"' if reply.body.strip() else "nothing"
-        raise Upstream(f"The portal answered with {what} in place of its catalogue.") from None
+        if not reply.body.strip():
+            raise Upstream("portal-gives-nothing") from None
+        raise Upstream("portal-gives-page", title=page_title(reply.body)) from None
     if not isinstance(answer, dict) or not isinstance(result := answer.get("result"), dict):
-        raise Upstream("The portal's answer is not that of a CKAN catalogue.")
+        raise Upstream("portal-not-ckan")
     return result
 
 
@@ -34,7 +35,7 @@ def _page(reply: Reply, known: Mapping[str, Dataset]) -> tuple[int, list[Dataset
     result = _result(reply)
     count, records = result.get("count"), result.get("results")
     if not isinstance(count, int) or not isinstance(records, list):
-        raise Upstream("The portal's answer lacks its list of datasets.")
+        raise Upstream("portal-not-ckan")
     fetched = (dataset_from_ckan(record) for record in records if isinstance(record, dict))
     # Keeping the unchanged ones spares a second catalogue in memory at every refresh.
     return count, [known[dataset.id] if known.get(dataset.id) == dataset else dataset for dataset in fetched]
@@ -66,7 +67,7 @@ class Ckan:
         distinct = {dataset.id: dataset for dataset in datasets}
         missing = count - len(distinct)
         if not distinct or missing > max(_MOST_SKIPPED, count * _MOST_SKIPPED_SHARE):
-            raise Upstream(f"The portal listed {len(distinct):,} of its {count:,} datasets.")
+            raise Upstream("catalog-incomplete", received=len(distinct), count=count)
         if missing > 0:
             log.warning("The portal counts %d datasets that it does not list; they open by their id only", missing)
         return list(distinct.values())

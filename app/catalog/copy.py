@@ -17,8 +17,11 @@ from app.catalog.ckan import Ckan
 from app.catalog.models import Dataset
 from app.catalog.twins import wfs_twins
 from app.core.failures import Failure, NotFound, Upstream
+from app.core.messages import duration, listed, say
+from app.core.remarks import Remark, warning
 from app.core.settings import Settings
-from app.core.spelling import duration, listing, nearest, shorten
+from app.core.spelling import nearest, shorten
+from app.wording import word
 from app.workers.flights import StillLoading
 
 Index = TypeVar("Index")
@@ -51,7 +54,7 @@ class Catalog(Generic[Index]):
         self._file = folder / _FILE_NAME
         self._build_index = build_index
         self.settled = asyncio.Event()
-        self._trouble: str | None = None
+        self._trouble: Failure | None = None
         self.snapshot: Snapshot[Index] | None = None
 
     async def keep_fresh(self) -> None:
@@ -67,8 +70,10 @@ class Catalog(Generic[Index]):
                 self.snapshot = await asyncio.to_thread(self._adopt, await self._ckan.all_datasets(known))
                 self._trouble, retry = None, _FIRST_RETRY_SECONDS
             except Exception as error:
-                log.warning("The catalogue could not be fetched: %s", error, exc_info=not isinstance(error, Failure))
-                self._trouble = str(error)
+                self._trouble = error if isinstance(error, Failure) else Upstream("own-fault")
+                log.warning(
+                    "The catalogue could not be fetched: %s", word(self._trouble), exc_info=error is not self._trouble
+                )
                 self.settled.set()
                 await asyncio.sleep(min(retry, period))
                 retry = min(retry * 2, 300)
@@ -78,23 +83,20 @@ class Catalog(Generic[Index]):
             try:
                 await asyncio.wait_for(self.settled.wait(), self._settings.wait_seconds)
             except TimeoutError:
-                raise StillLoading("fetching the portal's catalogue") from None
+                raise StillLoading(say("status-catalog")) from None
         if not self.snapshot:
-            raise Upstream(
-                f"The portal's catalogue could not be fetched, and there is no saved copy. {self._trouble} "
-                "The server keeps trying: call again in a minute."
-            )
+            raise Upstream("no-catalog", cause=self._trouble.cause if self._trouble else "")
         return self.snapshot
 
     @property
-    def warnings(self) -> list[str]:
+    def remarks(self) -> list[Remark]:
         if not self.snapshot:
             return []
-        copy = f"This is a saved copy of the catalogue, {duration(self.snapshot.age)} old"
+        age = duration(self.snapshot.age)
         if self._trouble:
-            return [f"{copy}, since the portal is not answering. {self._trouble}"]
-        overdue = self.snapshot.age > 2 * self._settings.catalog_refresh_seconds
-        return [f"{copy}; a new one is being fetched."] if overdue else []
+            return [warning("catalog-saved-copy", age=age, cause=self._trouble.cause)]
+        is_overdue = self.snapshot.age > 2 * self._settings.catalog_refresh_seconds
+        return [warning("catalog-overdue", age=age)] if is_overdue else []
 
     async def dataset(self, reference: str) -> Dataset:
         """Find a dataset by its name, id or page URL."""
@@ -111,13 +113,10 @@ class Catalog(Generic[Index]):
         except Failure as failure:
             trouble = failure
         close = nearest(key, (dataset.name for dataset in snapshot.datasets))
-        advice = f"The nearest ids are {listing(close)}." if close else "Find its id with search_berlin_datasets."
+        advice = say("nearest-datasets", ids=listed(close)) if close else say("search-for-dataset")
         if trouble:
-            raise Upstream(
-                f'"{shorten(key, 200)}" is not in this server\'s copy of the catalogue, and the portal could not be '
-                f"asked whether it is new. {trouble} {advice}"
-            )
-        raise NotFound(f'There is no dataset "{shorten(key, 200)}". {advice}')
+            raise Upstream("dataset-not-in-copy", id=shorten(key, 200), cause=trouble.cause).adding(advice)
+        raise NotFound("no-such-dataset", id=shorten(key, 200)).adding(advice)
 
     def wfs_twin(self, dataset: Dataset) -> Dataset | None:
         """The dataset that has the data behind this one's map pictures."""

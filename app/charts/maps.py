@@ -8,15 +8,18 @@ import orjson
 import polars as pl
 import shapely
 
+from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
 from app.berlin.districts import district_id
-from app.berlin.lor import LOR_2019, lor_edition
+from app.berlin.lor import lor_edition
 from app.charts.plots import Plot
 from app.charts.style import WIDTH, Spec, label
+from app.core.columns import AreaKind, Edition, Role
 from app.core.failures import Invalid
-from app.core.spelling import counted, listing, squash
+from app.core.messages import listed
+from app.core.remarks import warning
+from app.core.spelling import squash
 from app.geo import crs
 from app.geo.shapes import in_utm, shapes_of
-from app.tables.areas import AREA_KINDS
 
 _HEIGHT = 560
 _TOLERANCE_METRES = 25
@@ -43,16 +46,23 @@ def candidate_areas(plot: Plot) -> list[str]:
     """The area layers that x could name, the likeliest first."""
     if are_points(plot):
         return ["bezirke"]
+    column = plot.columns["x"]
+    if column.area:
+        # The keys that a result happens to have may not show their edition.
+        twins = [name for name, table in AREA_TABLES.items() if table.area.kind is column.area.kind]
+        return twins if column.area.kind is AreaKind.PROGNOSERAUM else [TABLE_OF_AREA[column.area]]
     keys = _keys(plot.data["x"]).drop_nulls().unique()
+    if column.role is Role.TIME:
+        raise Invalid("map-names-no-areas", name=column.name, examples=listed(keys.head(3)))
     digits = keys.filter(keys.str.contains(r"^[0-9]+$"))
-    name = squash(plot.names["x"])
+    name = squash(column.name)
     if sum(bool(district_id(key)) for key in keys) >= 0.75 * len(keys) and "ortsteil" not in name:
         return ["bezirke"]
     if 2 * len(digits) < len(keys):
         layers = ["ortsteile", "planungsraeume", "bezirksregionen", "prognoseraeume", "planungsraeume_2019"]
     else:
         width = digits.str.len_bytes().to_numpy().max()
-        old = lor_edition(digits.str.zfill(width + width % 2)) == LOR_2019
+        old = lor_edition(digits.str.zfill(width + width % 2)) is Edition.LOR_2019
         layers = {
             3: ["ortsteile", "prognoseraeume", "prognoseraeume_2019"],
             4: ["ortsteile", "prognoseraeume", "prognoseraeume_2019"],
@@ -67,7 +77,7 @@ def _matched(keys: pl.Series, layer: str, areas: pl.DataFrame) -> list[str | Non
     """For each key or name, the key of its area. A name that several areas share means none of them."""
     if layer == "bezirke":
         return [key and district_id(key) for key in keys]
-    kind = AREA_KINDS[layer]
+    kind = AREA_TABLES[layer]
     known: dict[str, str | None] = {key: key for key in areas[kind.key]}
     for key, name in areas.select(kind.key, *list(kind.names)[:1]).drop_nulls().iter_rows() if kind.names else ():
         known[squash(name)] = None if squash(name) in known else key
@@ -96,9 +106,9 @@ def point_map(plot: Plot, districts: pl.DataFrame) -> Spec:
     places = plot.data.select("x", pl.col("y").cast(pl.Float64)).to_numpy()
     within = crs.inside(places, crs.BERLIN)
     if not within.any():
-        raise Invalid("No point lies in Berlin. For a map of points, x must be lon and y lat, in degrees.")
+        raise Invalid("map-without-points")
     if outside := int((~within).sum()):
-        plot.warnings.append(f"{counted(outside, 'point')} outside Berlin could not be drawn.")
+        plot.remarks.append(warning("points-not-drawn", count=outside))
     metres = crs.transform(places[within], crs.WGS84, crs.UTM33).round()
     plot.data = plot.data.filter(pl.Series(within)).with_columns(x=metres[:, 0], y=metres[:, 1])
     encoding = {"longitude": {"field": "x"}, "latitude": {"field": "y"}} | plot.colors()
@@ -114,22 +124,14 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
     matches = {layer: _matched(keys, layer, areas) for layer, areas in layers.items()}
     found = {layer: sum(map(bool, matched)) for layer, matched in matches.items()}
     layer = max(found, key=lambda name: found[name])
-    kind, areas = AREA_KINDS[layer], layers[layer]
+    kind, areas = AREA_TABLES[layer], layers[layer]
     if not found[layer]:
-        raise Invalid(
-            f'"{plot.names["x"]}" names no areas of Berlin: it has {listing(keys.head(3))}. Use keys or names '
-            "of Bezirke, "
-            "Ortsteile or LOR areas, or postcodes; or lon as x and lat as y."
-        )
-    if rivals := [AREA_KINDS[name].label for name in found if name != layer and found[name] == found[layer]]:
-        plot.warnings.append(
-            f"The values fit {listing(rivals)} as well as {kind.label}. Name the column after its kind of "
-            "area to choose."
-        )
-    if strays := [key or "(empty)" for key, match in zip(keys, matches[layer], strict=True) if not match]:
-        plot.warnings.append(
-            f"{counted(len(strays), 'row')} match none of the {kind.label} and could not be drawn: "
-            f"{listing(strays, 6)}."
+        raise Invalid("map-names-no-areas", name=plot.columns["x"].name, examples=listed(keys.head(3)))
+    if rivals := [AREA_TABLES[name].label for name in found if name != layer and found[name] == found[layer]]:
+        plot.remarks.append(warning("areas-ambiguous", others=listed(rivals), areas=kind.label))
+    if strays := [key or "" for key, match in zip(keys, matches[layer], strict=True) if not match]:
+        plot.remarks.append(
+            warning("rows-match-no-area", count=len(strays), areas=kind.label, examples=listed(strays, 6))
         )
     plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
     plot.need_one_row_each("x")
@@ -144,7 +146,7 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
         color = {
             "field": "y",
             "type": "quantitative",
-            "title": label(plot.names["y"]),
+            "title": label(plot.columns["y"]),
             "scale": scale,
             "legend": legend,
         }
@@ -163,9 +165,14 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
     ]
     if blank.height:
         plot.grey = f"Grau: keine Daten ({blank.height} von {areas.height} Gebieten)."
-        plot.warnings.append(
-            f"{blank.height:,} of the {areas.height:,} {kind.label} have no value and are grey: "
-            f"{listing(blank[kind.key], 6)}."
+        plot.remarks.append(
+            warning(
+                "areas-without-value",
+                count=blank.height,
+                total=areas.height,
+                areas=kind.label,
+                examples=listed(blank[kind.key], 6),
+            )
         )
         drawn.append({"data": _outlines(blank), "mark": edge | {"fill": "#d4d4d4"}})
     return _FLAT | {"layer": [*drawn, _borders(districts)]}, layer

@@ -6,10 +6,10 @@ from typing import Literal
 import polars as pl
 
 from app.berlin.districts import DISTRICTS, district_id
-from app.berlin.keys import is_named_as_key
 from app.charts.style import HEIGHT, NUMBER_FORMAT, PALETTE, Spec, label
+from app.core.columns import Area, AreaKind, Column, Role
 from app.core.failures import Invalid, TooLarge
-from app.core.spelling import counted, squash
+from app.core.remarks import Remark, warning
 
 Kind = Literal["bar", "line", "area", "scatter", "histogram", "pie", "map"]
 
@@ -41,47 +41,40 @@ class Plot:
     """A result's columns as x, y and color, with what was noticed on the way."""
 
     data: pl.DataFrame
-    names: dict[str, str]
-    warnings: list[str]
+    columns: dict[str, Column]
+    remarks: list[Remark]
     grey: str = ""
     """What the footer says of areas without data."""
 
     def need_numbers(self, channel: str) -> None:
         if not self.data[channel].dtype.is_numeric():
-            raise Invalid(
-                f'{channel} must be a column of numbers for this kind of chart, and "{self.names[channel]}" is not.'
-            )
+            raise Invalid("chart-needs-numbers", channel=channel, name=self.columns[channel].name)
 
     def drop_gaps(self, *channels: str) -> None:
         complete = self.data.drop_nulls(channels)
         if complete.is_empty():
-            raise Invalid("The query gives no rows with values to draw.")
+            raise Invalid("chart-without-values")
         if missing := self.data.height - complete.height:
-            self.warnings.append(f"{counted(missing, 'row')} with no value could not be drawn.")
+            self.remarks.append(warning("rows-not-drawn", count=missing))
         self.data = complete
 
     def need_one_row_each(self, *channels: str) -> None:
         keys = self.data.select(channel for channel in channels if channel in self.data)
         if keys.is_duplicated().any():
             example = keys.filter(keys.is_duplicated()).row(0)[0]
-            raise Invalid(
-                f'Several rows have {self.names["x"]} = "{example}", and would be drawn over each other. '
-                "Aggregate with GROUP BY, or tell them apart with color."
-            )
+            raise Invalid("chart-rows-overlap", name=self.columns["x"].name, value=str(example))
 
     def as_labels(self, channel: str) -> None:
         column = self.data[channel]
         text = column.dt.to_string("%d.%m.%Y") if column.dtype == pl.Date else column.cast(pl.String)
-        if squash(self.names[channel]).removeprefix("geo").startswith("bez") and all(
-            map(district_id, text.drop_nulls().unique())
-        ):
-            text = text.replace(
-                {value: _DISTRICT_NAMES[district_id(value) or ""] for value in text.drop_nulls().unique()}
-            )
+        described = self.columns[channel]
+        if described.area == Area(AreaKind.BEZIRK):
+            districts = {value: district_id(value) for value in text.drop_nulls().unique()}
+            text = text.replace({value: _DISTRICT_NAMES[key] for value, key in districts.items() if key})
         self.data = self.data.with_columns(text.fill_null("(ohne Angabe)"))
 
     def axis(self, channel: str) -> Spec:
-        column, base = self.data[channel], {"field": channel, "title": label(self.names[channel])}
+        column, base = self.data[channel], {"field": channel, "title": label(self.columns[channel])}
         if column.dtype in (pl.Date, pl.Datetime):
             return base | {
                 "type": "temporal",
@@ -101,7 +94,7 @@ class Plot:
         if channel not in self.data:
             return {}
         column = self.data[channel]
-        encoding: Spec = {"field": channel, "title": label(self.names[channel])}
+        encoding: Spec = {"field": channel, "title": label(self.columns[channel])}
         if channel == "color" and column.dtype.is_numeric() and column.n_unique() > len(PALETTE):
             return {
                 "color": encoding
@@ -109,9 +102,7 @@ class Plot:
             }
         if column.n_unique() > len(PALETTE):
             raise TooLarge(
-                f'"{self.names[channel]}" has {column.n_unique():,} values, and only {len(PALETTE)} colours '
-                "can be told apart. "
-                "Keep the largest and group the rest in SQL."
+                "chart-too-many-colours", name=self.columns[channel].name, count=column.n_unique(), most=len(PALETTE)
             )
         self.as_labels(channel)
         return {"color": encoding | {"type": "nominal"}}
@@ -127,12 +118,10 @@ def _bar(plot: Plot) -> Spec:
     plot.need_one_row_each("x", "color")
     bars = plot.data["x"].n_unique()
     if bars > _MOST_BARS:
-        raise TooLarge(
-            f"{bars:,} bars cannot be read; the most is {_MOST_BARS}. Add ORDER BY … LIMIT 20, or draw a map or a line."
-        )
+        raise TooLarge("chart-too-many-bars", count=bars, most=_MOST_BARS)
     x = plot.data["x"]
     # Years, hours and months have an order of their own; everything else is ranked.
-    ordered = (x.dtype != pl.String and not is_named_as_key(plot.names["x"])) or (
+    ordered = (x.dtype != pl.String and plot.columns["x"].role is not Role.KEY) or (
         x.dtype == pl.String and x.str.contains(r"^(19|20)\d\d\b").all()
     )
     plot.data = (
@@ -142,7 +131,10 @@ def _bar(plot: Plot) -> Spec:
     )
     plot.as_labels("x")
     colors = plot.colors()
-    amount, category = plot.axis("y"), {"field": "x", "type": "nominal", "sort": None, "title": label(plot.names["x"])}
+    amount, category = (
+        plot.axis("y"),
+        {"field": "x", "type": "nominal", "sort": None, "title": label(plot.columns["x"])},
+    )
     groups = plot.data["color"].n_unique() if plot.data["x"].is_duplicated().any() else 1
     if ordered:
         # Side by side, not stacked: rates and means must not be added up.
@@ -219,7 +211,7 @@ def _pie(plot: Plot) -> Spec:
     plot.drop_gaps("y")
     plot.need_one_row_each("x")
     if (plot.data["y"] < 0).any() or not plot.data["y"].sum():
-        raise Invalid('A pie needs values that are not negative. Use kind="bar".')
+        raise Invalid("pie-needs-positive-values")
     plot.data = (
         plot.data.sort("y", descending=True).with_columns(share=pl.col("y") / pl.col("y").sum()).with_row_index("rank")
     )

@@ -3,7 +3,13 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
+
+from app.core.columns import Column
+from app.core.messages import say
+from app.readers.meaning.units import unit_in_header
+from app.wording import Voice, word
 
 Spec = dict[str, Any]
 
@@ -29,27 +35,8 @@ _MONTHS = [
     "Dezember",
 ]
 _DAYS = ["Sonntag", "Montag", "Dienstag", "Mittwoch", "Donnerstag", "Freitag", "Samstag"]
-_LABELS = {
-    "n": "Anzahl",
-    "count": "Anzahl",
-    "count_star()": "Anzahl",
-    "bezirk_id": "Bezirk",
-    "geo_bezirk_id": "Bezirk",
-    "bez": "Bezirk",
-    "plr_id": "Planungsraum",
-    "geo_plr_id": "Planungsraum",
-    "raumid": "Planungsraum",
-    "lor": "Planungsraum",
-    "bzr_id": "Bezirksregion",
-    "pgr_id": "Prognoseraum",
-    "ortsteil_id": "Ortsteil",
-    "plz": "Postleitzahl",
-    "area_m2": "Fläche in m²",
-    "area_km2": "Fläche in km²",
-    "length_m": "Länge in m",
-    "table_name": "Tabelle",
-    "e_e": "Einwohner",
-}
+_COUNTS = {"n", "count", "count_star()"}
+_AGGREGATES = {"sum": "Summe", "median": "Median", "avg": "Mittel", "mean": "Mittel"}
 _LOWER_CASE = {"je", "pro", "in", "im", "am", "und", "der", "des", "von", "nach", "m²", "km²", "m", "km", "ha"}
 _TEXT = {
     "labelFontSize": 12,
@@ -82,15 +69,28 @@ _CONFIG = {
 }
 
 
-def label(column: str) -> str:
+def _tidy(name: str) -> str:
     """A column's name as a reader would like it."""
-    if aggregate := re.fullmatch(r'(sum|avg|mean|median)\("?(.+?)"?\)', column):
-        return f"{label(aggregate[2])} ({ {'sum': 'Summe', 'median': 'Median'}.get(aggregate[1], 'Mittel') })"
-    text = _LABELS.get(column.lower()) or re.sub(r"\b(k?m)2\b", r"\1²", column.replace("_", " "))
-    is_machine_name = (column.isupper() and len(column) > 4) or (column.islower() and "_" in column)
-    if is_machine_name and column.lower() not in _LABELS:
+    if name.lower() in _COUNTS:
+        return "Anzahl"
+    text = re.sub(r"\b(k?m)2\b", r"\1²", name.replace("_", " "))
+    if (name.isupper() and len(name) > 4) or (name.islower() and "_" in name):
         text = " ".join(word if word in _LOWER_CASE else word.capitalize() for word in text.lower().split())
     return text if text.startswith(("m²", "km²")) else text[:1].upper() + text[1:]
+
+
+def label(column: Column) -> str:
+    if aggregate := re.fullmatch(rf'({"|".join(_AGGREGATES)})\("?(.+?)"?\)', column.name):
+        return f"{label(replace(column, name=aggregate[2]))} ({_AGGREGATES[aggregate[1]]})"
+    # A name with spaces was chosen to be read.
+    if column.area and " " not in column.name:
+        return word(say("area-kind", kind=column.area.kind.value), Voice.GERMAN)
+    text = word(column.label, Voice.GERMAN) or _tidy(column.name)
+    return (
+        f"{text} in {column.unit}"
+        if column.unit and not unit_in_header(text) and column.unit not in text.split()
+        else text
+    )
 
 
 def published(chart: Spec, title: str, footer: Sequence[str]) -> Spec:

@@ -11,8 +11,9 @@ import click
 from pydantic import ValidationError
 
 from app.core.failures import Failure
-from app.core.settings import Settings, describe_problems
+from app.core.settings import Settings, invalid_settings
 from app.core.version import NAME, VERSION
+from app.wording import word
 
 _SHUTDOWN_SECONDS = 5
 _MAX_SOCKET_MESSAGE_BYTES = 65_536
@@ -50,9 +51,9 @@ def _configured(options: dict[str, Any]) -> Iterator[Settings]:
     try:
         yield Settings().model_copy(update={name: value for name, value in options.items() if value})
     except ValidationError as error:
-        raise click.ClickException(describe_problems(error)) from None
+        raise click.ClickException(word(invalid_settings(error))) from None
     except Failure as failure:
-        raise click.ClickException(failure.message) from None
+        raise click.ClickException(word(failure)) from None
 
 
 @click.group(

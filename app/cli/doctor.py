@@ -8,15 +8,17 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from app.berlin.area_tables import AREA_TABLES
 from app.catalog.models import Dataset, Resource
 from app.core.failures import Failure, Invalid, Upstream
 from app.core.settings import MEGABYTE, Settings
 from app.net.client import parse_url
 from app.runtime import berlin_services
+from app.service.queries import run_query
 from app.service.services import Services
 from app.tables.address import TableRef
-from app.tables.areas import AREA_KINDS
 from app.tables.views import View, page
+from app.wording import word
 from app.workers.flights import StillLoading
 from app.workers.memory import memory_limit_mb
 
@@ -49,10 +51,10 @@ async def _cache_folder(settings: Settings) -> str:
         with tempfile.TemporaryFile(dir=folder) as file:
             file.write(b"test")
     except OSError as error:
-        raise Invalid(f"{folder} cannot be written: {error.strerror}.") from None
+        raise Invalid("doctor-folder-not-writable", folder=str(folder), exception=error.strerror or "") from None
     free = shutil.disk_usage(folder).free / MEGABYTE
     if free < 2 * settings.max_file_mb:
-        raise Invalid(f"{folder} has only {free:,.0f} MB free.")
+        raise Invalid("doctor-folder-full", folder=str(folder), megabytes=round(free))
     advice = f"; lower BERLIN_MCP_CACHE_MB ({settings.cache_mb:,.0f}) to fit" if free < settings.cache_mb else ""
     return f"{folder}, {free:,.0f} MB free{advice}"
 
@@ -60,8 +62,8 @@ async def _cache_folder(settings: Settings) -> str:
 async def _memory(services: Services) -> str:
     limit = memory_limit_mb()
     if limit and limit < _LEAST_MEMORY_MB:
-        raise Invalid(f"There are {limit:,.0f} MB, and reading a workbook and drawing a map take {_LEAST_MEMORY_MB}.")
-    await services.analysis.query("SELECT count(*) FROM bezirke", {})
+        raise Invalid("doctor-little-memory", megabytes=round(limit), least=_LEAST_MEMORY_MB)
+    await run_query(services, "SELECT count(*) FROM bezirke", {})
     return f"{limit:,.0f} MB, and a worker runs a query" if limit else "a worker runs a query"
 
 
@@ -76,7 +78,7 @@ async def _catalogue(services: Services) -> str:
 async def _area_layer(services: Services, name: str) -> str:
     rows = await services.query_workers.run(page, View(await services.areas.get(name)), None, 0, 1)
     if not rows.total:
-        raise Upstream("The layer is empty.")
+        raise Upstream("doctor-layer-empty")
     return f"{rows.total:,} areas"
 
 
@@ -97,9 +99,9 @@ async def _files_of_the_office(services: Services) -> list[tuple[Dataset, Resour
 async def _statistics_office(services: Services) -> str:
     async def read(dataset: Dataset, resource: Resource) -> str:
         table = await services.tables.load(TableRef(dataset_id=dataset.name, resource_id=resource.id))
-        return f"{table.stored.rows:,} rows from {resource.url}"
+        return f"{table.info.rows:,} rows from {resource.url}"
 
-    trouble: Failure = Upstream("The catalogue links to no file of the office.")
+    trouble: Failure = Upstream("doctor-no-office-file")
     tries = [asyncio.create_task(read(*file)) for file in (await _files_of_the_office(services))[:_FILES_TRIED]]
     try:
         for attempt in asyncio.as_completed(tries):
@@ -115,7 +117,7 @@ async def _statistics_office(services: Services) -> str:
 
 
 def _checks(settings: Settings, services: Services) -> list[Check]:
-    layers = {kind.layer: name for name, kind in reversed(AREA_KINDS.items())}
+    layers = {kind.layer: name for name, kind in reversed(AREA_TABLES.items())}
     checks = [
         Check(
             "cache folder",
@@ -155,7 +157,7 @@ async def _diagnosis(check: Check) -> Diagnosis:
     except (TimeoutError, StillLoading):
         return Diagnosis(check.name, False, f"No answer in time. {check.cure}")
     except Failure as failure:
-        return Diagnosis(check.name, False, f"{failure} {check.cure}")
+        return Diagnosis(check.name, False, f"{word(failure)} {check.cure}")
 
 
 async def examine(settings: Settings) -> AsyncIterator[Diagnosis]:

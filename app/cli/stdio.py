@@ -1,4 +1,4 @@
-"""MCP over stdin and stdout, for a client that starts the server itself."""
+"""`--stdio`: one of the servers, with a listener for Berlin's file links."""
 
 import asyncio
 import socket
@@ -8,14 +8,14 @@ from typing import Any
 
 import uvicorn
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 
 from app.core.settings import Settings
 from app.mcpkit.calls import Calls
+from app.mcpkit.stdio import speak_stdio
 from app.runtime import berlin_services, companion
-from app.tools.server import berlin_server
+from app.tools.server import berlin_server, berlin_toolbox
 from app.web.http.downloads import FILES_ROUTE
 from app.web.http.guard import HostGuard
 
@@ -38,7 +38,7 @@ async def _berlin_with_links(settings: Settings, calls: Calls) -> AsyncIterator[
             files = _FileServer(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=1))
             serving = asyncio.create_task(files.serve([listener]))
             try:
-                yield berlin_server(services, calls)
+                yield berlin_server(settings, berlin_toolbox(services, calls))
             finally:
                 files.should_exit = True
                 await serving
@@ -46,5 +46,5 @@ async def _berlin_with_links(settings: Settings, calls: Calls) -> AsyncIterator[
 
 async def serve_stdio(settings: Settings, name: str) -> None:
     open_server = _berlin_with_links if name == "berlin" else companion(name).open_server
-    async with open_server(settings, Calls(settings)) as server, stdio_server() as (reader, writer):
-        await server.run(reader, writer, server.create_initialization_options())
+    async with open_server(settings, Calls(settings)) as server:
+        await speak_stdio(server)

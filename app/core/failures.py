@@ -1,21 +1,38 @@
-"""Every failure that a caller is told about. A message is plain text that names the cause and the way on."""
+"""Every failure that a caller is told about. Its messages name the cause, and then the way on."""
 
-from typing import ClassVar
+import copy
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from app.core.messages import Listing, Message, Param, say, sentences
 
 
 class Failure(Exception):
     kind: ClassVar[str]
 
-    def __init__(self, message: str, excerpt: str = "") -> None:
-        super().__init__(message, excerpt)
-        self.message = message
-        self.excerpt = excerpt
+    def __init__(self, code: str, /, **params: Param) -> None:
+        super().__init__(code)
+        self.messages: tuple[Message, ...] = (say(code, **params),)
+        self.excerpt = ""
+        """The start of a file that could not be read."""
 
-    def __str__(self) -> str:
-        return self.message
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Failures come back from workers by pickle, and a subclass may take other arguments."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
-    def adding(self, advice: str) -> "Failure":
-        return type(self)(f"{self.message} {advice}".strip(), self.excerpt)
+    @property
+    def code(self) -> str:
+        return self.messages[0].code
+
+    @property
+    def cause(self) -> Listing:
+        """All that it says, to be a parameter of another message."""
+        return sentences(*self.messages)
+
+    def adding(self, *advice: Message | None) -> Self:
+        longer = copy.copy(self)
+        longer.messages = (*self.messages, *filter(None, advice))
+        return longer
 
 
 class Invalid(Failure):
@@ -51,4 +68,8 @@ class Upstream(Failure):
 
 
 class DamagedEntry(Upstream):
-    """A cache file that is missing or altered. Its path is the message."""
+    """A cache file that is missing or altered."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("cache-entry-damaged")
+        self.path = path

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from app.core.failures import Invalid
-from app.core.spelling import listing, nearest
+from app.core.messages import Message, listed, say
+from app.core.spelling import nearest
 
 Value = str | int | float | bool | None
 Where = Mapping[str, Sequence[Value]]
@@ -13,12 +14,13 @@ def literal(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def did_you_mean(names: Sequence[str]) -> Message | None:
+    return say("did-you-mean", names=listed(names)) if names else None
+
+
 def unknown_column(name: str, names: Sequence[str]) -> Invalid:
-    close = nearest(name, names)
-    return Invalid(
-        f'There is no column "{name}". '
-        + (f"Did you mean {listing(close)}? " if close else "")
-        + f"The columns are {listing(names, 30)}."
+    return Invalid("unknown-column", name=name).adding(
+        did_you_mean(nearest(name, names)), say("the-columns-are", names=listed(names, 30))
     )
 
 

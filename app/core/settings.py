@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.core.failures import Invalid
 from app.core.version import NAME
 
 MEGABYTE = 1_000_000
@@ -26,12 +27,12 @@ def limit(default: float, description: str) -> Any:
     return Field(default, gt=0, description=description)
 
 
-def describe_problems(error: ValidationError) -> str:
+def invalid_settings(error: ValidationError) -> Invalid:
     """What is wrong with some settings, without their values, which may be secret."""
     problems = (
         f"{'.'.join(map(str, problem['loc'][:2])).upper()}: {problem['msg']}".lstrip(": ") for problem in error.errors()
     )
-    return f"A setting is not valid. {'; '.join(problems)}."
+    return Invalid("invalid-settings", problems="; ".join(problems))
 
 
 class EnvironmentSettings(BaseSettings):
@@ -98,6 +99,7 @@ class Settings(EnvironmentSettings):
 
     max_file_mb: float = limit(50, "Largest file or WFS page, counted after HTTP decompression.")
     max_unpacked_mb: float = limit(500, "Largest content of an archive or workbook.")
+    max_archive_members: int = limit(5_000, "Most files in an archive.")
     max_cells: int = limit(20_000_000, "Most cells in a table.")
     max_columns: int = limit(2_000, "Most columns in a table.")
     max_features: int = limit(1_000_000, "Most features loaded from a WFS layer.")
@@ -117,6 +119,7 @@ class Settings(EnvironmentSettings):
     max_inline_mb: float = limit(10, "Where delivery=inline cuts a download.")
     max_inline_features: int = limit(5_000, "Where delivery=inline cuts a WFS layer.")
     max_result_mb: float = limit(200, "Largest query result, as held in memory.")
+    max_export_rows: int = limit(5_000_000, "Most rows in the file of a query's result.")
     max_chart_rows: int = limit(50_000, "Most rows in a chart.")
 
     query_seconds: float = limit(15, "Deadline of a query or chart.")

@@ -1,4 +1,4 @@
-"""German text as people spell it: folding for comparison, slugs, near misses, and lists in sentences."""
+"""German text as people spell it: folding for comparison, slugs and near misses."""
 
 import re
 import unicodedata
@@ -40,19 +40,5 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def listing(names: Iterable[object], most: int = 8) -> str:
-    """Quoted names for a sentence, with a count of those left out."""
-    names = list(names)
-    shown = ", ".join(f'"{shorten(str(name), 100)}"' for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def duration(seconds: float) -> str:
-    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
-        if seconds >= 2 * length:
-            return counted(int(seconds // length), unit)
-    return counted(int(seconds), "second")

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from app.core.messages import Message, say
+
 # The server process seldom transforms coordinates, and starts sooner and smaller without PROJ.
 if TYPE_CHECKING:
     from pyproj import Transformer
@@ -20,12 +22,12 @@ BERLIN: Box = (13.05, 52.32, 13.79, 52.69)
 BERLIN_AND_BRANDENBURG: Box = (11.2, 51.3, 14.8, 53.6)
 _WORLD: Box = (-180, -90, 180, 90)
 _SYSTEMS_IN_USE = {
-    WGS84: "WGS84 degrees",
-    UTM33: "UTM 33 metres",
-    "EPSG:3068": "Soldner Berlin metres",
-    "EPSG:25832": "UTM 32 metres",
-    "EPSG:5650": "UTM 33 metres with the zone in front",
-    "EPSG:3857": "Web Mercator metres",
+    WGS84: "WGS84",
+    UTM33: "UTM 33",
+    "EPSG:3068": "Soldner Berlin",
+    "EPSG:25832": "UTM 32",
+    "EPSG:5650": "UTM 33 zE-N",
+    "EPSG:3857": "Web Mercator",
 }
 _SAMPLE = 2_000
 
@@ -96,9 +98,11 @@ class Reading:
     def share_in(self, box: Box, points: Points) -> float:
         return float(inside(self.to_wgs84(points), box).mean())
 
-    def __str__(self) -> str:
-        code = self.system if self.system.startswith("EPSG") else "the file's own definition"
-        return f"{_SYSTEMS_IN_USE.get(self.system, 'metres')} ({code}){' with swapped axes' if self.swapped else ''}"
+    @property
+    def description(self) -> Message:
+        name = f"{_SYSTEMS_IN_USE.get(self.system, '')} ({self.system})".strip()
+        system = name if self.system.startswith("EPSG") else say("own-coordinate-system")
+        return say("swapped-axes", system=system) if self.swapped else say("coordinate-system", system=system)
 
 
 def find_reading(points: Points, declared: str | None = None) -> Reading | None:

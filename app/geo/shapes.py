@@ -11,17 +11,12 @@ from app.geo.crs import UTM33, WGS84, transform
 
 Shapes = NDArray[Any]
 
-GEOMETRY_COLUMNS = {
-    "feature_id": "the feature's id, or else its row number",
-    "geometry_type": "GeoJSON type",
-    "geometry_coordinates": "GeoJSON coordinates, WGS84",
-    "lon": "longitude of a point inside the feature, WGS84",
-    "lat": "latitude of that point",
-    "area_m2": "measured area of a polygon",
-    "length_m": "measured length of a line",
-    "geo_bezirk_id": "Bezirk in which lon/lat lies; joins bezirke.bezirk_id",
-    "geo_plr_id": "Planungsraum (LOR 2021) in which lon/lat lies; joins planungsraeume.plr_id",
-}
+POSITION_COLUMNS = ("geometry_coordinates", "lon", "lat", "geo_bezirk_id", "geo_plr_id")
+"""Those that say where a row is."""
+GEOMETRY_COLUMNS = (
+    "feature_id", "geometry_type", "geometry_coordinates", "lon", "lat", "area_m2", "length_m", "geo_bezirk_id",
+    "geo_plr_id",
+)  # fmt: skip
 _DECIMALS = 8
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from app.core.failures import Failure, Upstream
+from app.core.messages import Message
 from app.core.settings import Settings
 from app.workers.flights import Call, StillLoading, current_call
 
@@ -25,7 +26,7 @@ class Calls:
 
     @contextmanager
     def observed(
-        self, name: str, report: Callable[[str], Awaitable[None]] | None = None, patience: float | None = None
+        self, name: str, report: Callable[[Message], Awaitable[None]] | None = None, patience: float | None = None
     ) -> Iterator[None]:
         started = time.monotonic()
         call = Call(started + (patience or self.settings.wait_seconds), report)
@@ -42,9 +43,7 @@ class Calls:
         except Exception:
             outcome = "fault"
             log.exception("%s failed", name)
-            raise Upstream(
-                "The server met a fault of its own, which it has logged. Try another table or a simpler call."
-            ) from None
+            raise Upstream("own-fault") from None
         finally:
             current_call.reset(token)
             seconds = time.monotonic() - started

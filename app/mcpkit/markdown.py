@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
-from decimal import Decimal
 
 from app.core.failures import Failure
+from app.core.remarks import Remark, Weight
 from app.core.spelling import shorten
+from app.core.values import plain
+from app.wording import word
 
 _ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\*`|<"})
 _MAY_HAVE_MARKUP = re.compile(r"[\\*`|<\]~&_\0-\x1f\x7f\x85\u2028\u2029]|\[(?i:download)")
@@ -32,18 +33,6 @@ def escape(text: str) -> str:
 def prose(text: str) -> str:
     """Like `escape`, for our own sentences that quote data: a lone * in a call that they offer stays usable."""
     return re.sub(r"(?<!\\\*)\\\*(?!\\\*)", "*", escape(text)) if text.count("*") == 1 else escape(text)
-
-
-def plain(value: object) -> str:
-    """A value as it is shown: plain numbers, ISO dates, nothing for null."""
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float):
-        # Fifteen digits hide the noise of binary fractions, and no more.
-        return format(Decimal(f"{value + 0:.15g}"), "f") if value == 0 or 1e-12 < abs(value) < 1e21 else repr(value)
-    return value.isoformat() if isinstance(value, date | datetime | time) else str(value)
 
 
 def table_line(cells: Iterable[object], longest: int | None = None) -> str:
@@ -97,14 +86,21 @@ def within(texts: Iterable[str], budget: int, noun: str) -> list[str]:
     return kept if len(kept) == len(texts) else [*kept, f"… and {len(texts) - len(kept):,} more {noun}"]
 
 
-def warnings(texts: Iterable[str], budget: int = 4_000) -> str:
-    each = (f"**Warning**: {prose(shorten(text, _LONGEST_REMARK))}" for text in dict.fromkeys(texts))
-    return lines(*within(each, budget, "warnings"))
+def _worded(remarks: Iterable[Remark]) -> list[str]:
+    return [prose(shorten(text, _LONGEST_REMARK)) for text in dict.fromkeys(map(word, remarks))]
 
 
-def notes(texts: Iterable[str], budget: int = 2_500) -> str:
-    listed = within((f"- {prose(shorten(text, _LONGEST_REMARK))}" for text in dict.fromkeys(texts)), budget, "notes")
-    return lines("**Notes**", *listed) if listed else ""
+def warnings(remarks: Iterable[Remark], budget: int = 4_000) -> str:
+    """Those of the remarks that are warnings."""
+    texts = _worded(remark for remark in remarks if remark.weight is Weight.WARNING)
+    return lines(*within((f"**Warning**: {text}" for text in texts), budget, "warnings"))
+
+
+def notes(remarks: Iterable[Remark], budget: int = 2_500) -> str:
+    """Those of the remarks that are no warnings; what affects numbers comes first."""
+    others = (remark for remark in remarks if remark.weight is not Weight.WARNING)
+    texts = _worded(sorted(others, key=lambda remark: not remark.affects_numbers))
+    return lines("**Notes**", *within((f"- {text}" for text in texts), budget, "notes")) if texts else ""
 
 
 def next_steps(*steps: str) -> str:
@@ -113,5 +109,5 @@ def next_steps(*steps: str) -> str:
 
 def error(failure: Failure) -> str:
     excerpt = lines(*(f"> {escape(line)}" for line in failure.excerpt.splitlines()))
-    cause = prose(shorten(failure.message, _LONGEST_MESSAGE))
+    cause = prose(shorten(word(failure), _LONGEST_MESSAGE))
     return blocks(f"**Error**: {failure.kind}", cause, excerpt and f"The file starts:\n{excerpt}")

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
+from functools import cached_property
 from typing import Any, get_type_hints
 
 import orjson
@@ -9,7 +10,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
 from app.core.failures import Invalid
-from app.core.spelling import listing, nearest, shorten
+from app.core.filters import did_you_mean
+from app.core.messages import Message, say, sentences
+from app.core.spelling import nearest, shorten
 
 Function = Callable[..., Awaitable[Any]]
 
@@ -45,7 +48,7 @@ class Operation:
         }
         self._model: type[BaseModel] = create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
 
-    @property
+    @cached_property
     def schema(self) -> dict[str, Any]:
         schema = self._model.model_json_schema(schema_generator=_LeanSchema)
         definitions = schema.pop("$defs", {})
@@ -60,9 +63,8 @@ class Operation:
             )
         except ValidationError as error:
             problems = dict.fromkeys(map(self._problem, error.errors()[:6]))
-            raise Invalid(
-                f"{' '.join(problems)} {self.name} takes {', '.join(self._model.model_fields) or 'no arguments'}."
-            ) from None
+            takes = ", ".join(self._model.model_fields) or "no arguments"
+            raise Invalid("bad-arguments", problems=sentences(*problems), tool=self.name, takes=takes) from None
 
     def _unpacked(self, name: str, value: Any) -> Any:
         """Some clients send an object or a list as JSON text."""
@@ -79,9 +81,9 @@ class Operation:
                 return value
         return value
 
-    def _problem(self, problem: Mapping[str, Any]) -> str:
+    def _problem(self, problem: Mapping[str, Any]) -> Message:
         place = shorten(".".join(map(str, problem["loc"][:3])), 120)
         if problem["type"] != "extra_forbidden":
-            return f"{place}: {problem['msg'].removeprefix('Value error, ')}."
-        close = nearest(place, self._model.model_fields, 1)
-        return f'Unknown argument "{place}".' + (f" Did you mean {listing(close)}?" if close else "")
+            return say("bad-argument", place=place, problem=problem["msg"].removeprefix("Value error, "))
+        advice = did_you_mean(nearest(place, self._model.model_fields, 1))
+        return say("unknown-argument", place=place, advice=sentences(advice))

@@ -1,33 +1,23 @@
-"""Makes an MCP server of plain functions: strict arguments, worded failures, patience, one log line a call."""
+"""A toolbox as an MCP server."""
 
+import base64
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
-from app.core.failures import Busy, Failure, Invalid
-from app.core.spelling import shorten
+from app.core.messages import Message
 from app.core.version import VERSION
 from app.mcpkit import markdown
-from app.mcpkit.calls import OVER_LIMIT, Calls
-from app.mcpkit.operation import Function, Operation
-from app.workers.flights import StillLoading
+from app.mcpkit.calls import OVER_LIMIT
+from app.mcpkit.operation import Function
+from app.mcpkit.toolbox import Reply, Toolbox
+from app.wording import word
 
-Reply = str | list[types.TextContent | types.ImageContent]
-
-SAMPLE_DATA = "*Sample data from the built-in demo, not the real portal. Do not cite these numbers.*"
 _RESULT_SIZE = "anthropic/maxResultSizeChars"
-
-
-def _with_banner(blocks: list[Any], is_plain_answer: bool) -> list[Any]:
-    """Clients look for certain first lines, and for a download at the very end."""
-    text = blocks[0].text
-    at_end = not is_plain_answer or text.startswith("Using SEARCH_ID")
-    marked = markdown.blocks(text, SAMPLE_DATA) if at_end else markdown.blocks(SAMPLE_DATA, text)
-    return [types.TextContent(text=marked), *blocks[1:]]
 
 
 async def _no_resources(_context: ServerRequestContext[Any], _params: Any) -> types.ListResourcesResult:
@@ -39,23 +29,28 @@ async def _no_templates(_context: ServerRequestContext[Any], _params: Any) -> ty
     return types.ListResourceTemplatesResult(resource_templates=[])
 
 
+def _result(reply: Reply) -> types.CallToolResult:
+    file = f"[DOWNLOAD:{reply.file.name}:{reply.file.mime}]\n{reply.file.content}" if reply.file else ""
+    content: list[Any] = [types.TextContent(text=markdown.blocks(reply.text, file))]
+    if reply.png:
+        content.append(types.ImageContent(data=base64.b64encode(reply.png).decode(), mime_type="image/png"))
+    return types.CallToolResult(content=content, is_error=reply.failed)
+
+
 def build_server(
     name: str,
     instructions: str,
-    functions: Sequence[Function],
-    invoke: Callable[[Function, dict[str, Any]], Awaitable[Reply]],
-    calls: Calls,
+    toolbox: Toolbox,
     *,
     stateful: Sequence[Function] = (),
     result_chars: Mapping[Function, int] | None = None,
     **handlers: Any,
 ) -> Server[Any]:
-    """`invoke` runs a function with its services. The `stateful` ones change what a later call sees.
+    """The `stateful` tools change what a later call sees.
 
     `result_chars` says how long a tool's reply can get, where that is more than a client shows unasked.
     """
     sizes = {function: {_RESULT_SIZE: size} for function, size in (result_chars or {}).items()}
-    operations = {operation.name: operation for operation in map(Operation, functions)}
     tools = [
         types.Tool(
             name=operation.name,
@@ -67,9 +62,8 @@ def build_server(
                 read_only_hint=operation.function not in stateful, destructive_hint=False, open_world_hint=True
             ),
         )
-        for operation in operations.values()
+        for operation in toolbox.operations.values()
     ]
-    schemas = {tool.name: tool.input_schema for tool in tools}
 
     async def list_tools(_context: ServerRequestContext[Any], _params: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools)
@@ -77,40 +71,19 @@ def build_server(
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        started, operation = time.monotonic(), operations.get(params.name)
+        started = time.monotonic()
 
-        async def report(status: str) -> None:
-            await context.session.report_progress(round(time.monotonic() - started, 3), None, status)
+        async def report(status: Message) -> None:
+            await context.session.report_progress(round(time.monotonic() - started, 3), None, word(status))
 
-        reply: Reply
-        failed = waiting = False
-        try:
-            with calls.observed(params.name if operation else "unknown", report):
-                if wait := context.request and context.request.scope.get("state", {}).get(OVER_LIMIT):
-                    raise Busy(f"Too many calls from this address. Try again in {wait} s.")
-                if not operation:
-                    raise Invalid(
-                        f'There is no tool "{shorten(params.name, 80)}". The tools are {", ".join(operations)}.'
-                    )
-                reply = await invoke(operation.function, operation.arguments(params.arguments or {}))
-        except StillLoading as status:
-            waiting = True
-            reply = (
-                f"**Still loading**: {markdown.escape(str(status))}.\n\nThe load goes on. Make the same call "
-                "again to pick it up."
-            )
-        except Failure as failure:
-            reply, failed = markdown.error(failure), True
-        content: list[Any] = [types.TextContent(text=reply)] if isinstance(reply, str) else reply
-        if calls.settings.demo:
-            content = _with_banner(content, not failed and not waiting)
-        return types.CallToolResult(content=content, is_error=failed)
+        wait = context.request.scope.get("state", {}).get(OVER_LIMIT, 0) if context.request else 0
+        return _result(await toolbox.call(params.name, params.arguments or {}, report, wait))
 
     return Server(
         name,
         version=VERSION,
         instructions=instructions,
-        get_tool_input_schema=schemas.get,
+        get_tool_input_schema={tool.name: tool.input_schema for tool in tools}.get,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_resources=_no_resources,

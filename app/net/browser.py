@@ -96,7 +96,7 @@ class PageBrowser:
         except TimeoutError:
             return None
         except Error:
-            raise Upstream("The browser failed while it opened the link's web page. Try again.") from None
+            raise Upstream("browser-failed") from None
         finally:
             self._visitors -= 1
             if not self._visitors:
@@ -111,7 +111,7 @@ class PageBrowser:
         try:
             return (await self._started()).version
         except Error as error:
-            raise Upstream(f"The browser does not start: {error.message.splitlines()[0]}") from None
+            raise Upstream("browser-does-not-start", exception=error.message.splitlines()[0]) from None
 
     async def close(self) -> None:
         if self._idle:
@@ -147,12 +147,7 @@ class PageBrowser:
             self._driver = await async_playwright().start()
             program = find_chromium(self._settings.chromium_path) or self._driver.chromium.executable_path
             if not Path(program).is_file():
-                raise Unreadable(
-                    "The link gives a web page that needs a browser, and this server has none. Its operator "
-                    "can install "
-                    "one with `apt-get install chromium` or `playwright install chromium`, "
-                    "or set BERLIN_MCP_CHROMIUM_PATH."
-                )
+                raise Unreadable("no-browser")
             self._browser = await self._driver.chromium.launch(executable_path=program, args=_FLAGS, env={})
             return self._browser
 
@@ -175,7 +170,7 @@ class PageBrowser:
                     if _is_the_file(request.url, page_url):
                         finish(request.url)
                     elif requests > _MAX_REQUESTS:
-                        finish(NoData("The link gives a web page that keeps loading and reveals no file."))
+                        finish(NoData("page-keeps-loading"))
                     if found.done() or request.resource_type in _NEEDLESS:
                         return await route.abort()
                     reply = await self._http.send(await _as_made(request))
@@ -190,7 +185,7 @@ class PageBrowser:
         try:
             await context.route("**/*", answer)
             page = await context.new_page()
-            crashed = Upstream("The browser crashed while it opened the link's web page. Try again.")
+            crashed = Upstream("browser-failed")
             page.on("crash", lambda _: finish(crashed))
             context.on("close", lambda _: finish(crashed))
             # Navigating on to the file interrupts the first navigation.

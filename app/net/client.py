@@ -68,11 +68,11 @@ class Reply:
         if self.wait:
             raise told_to_wait(self.host, self.wait)
         if self.status == 429:
-            raise Busy(f"{self.host} asks for fewer requests (HTTP 429). Try again later.")
+            raise Busy("host-asks-for-fewer", host=self.host)
         if self.status in (404, 410):
-            raise Upstream(f"The link is dead (HTTP {self.status}).")
+            raise Upstream("link-dead", status=self.status)
         if self.status >= 400:
-            raise Upstream(f"{self.host} answered HTTP {self.status}.")
+            raise Upstream("http-error", host=self.host, status=self.status)
         return self
 
 
@@ -93,9 +93,9 @@ def parse_url(url: str) -> httpx2.URL:
     try:
         parsed = httpx2.URL(url.strip())
     except httpx2.InvalidURL:
-        raise Upstream("The link is not a valid URL.") from None
+        raise Upstream("link-invalid") from None
     if parsed.scheme not in ("http", "https") or not parsed.host:
-        raise Upstream("The link is not an http or https URL, so it was not followed.")
+        raise Upstream("link-not-http")
     return parsed
 
 
@@ -146,7 +146,7 @@ class HttpClient:
             try:
                 reply = await self._follow(request, silence)
             except httpx2.ReadTimeout:
-                raise TimedOut(f"{host} sent nothing for {silence:g} s. Try again later.") from None
+                raise TimedOut("host-silent", host=host, seconds=silence or seconds) from None
             is_empty = request.retry_empty and reply.status == 200 and not reply.body.strip()
             if reply.status in _PASSING_FAULTS or is_empty:
                 raise _Again(reply)
@@ -159,13 +159,13 @@ class HttpClient:
         except _Again as last:
             return last.reply
         except TimeoutError:
-            raise TimedOut(f"{host} did not finish its answer within {seconds:g} s. Try again later.") from None
+            raise TimedOut("host-too-slow", host=host, seconds=seconds) from None
         except httpx2.ConnectTimeout:
-            raise TimedOut(f"{host} did not accept a connection in time. Try again later.") from None
+            raise TimedOut("host-not-accepting", host=host) from None
         except httpx2.ConnectError as error:
-            raise Upstream(f"{host} could not be reached ({error}).") from None
+            raise Upstream("host-unreachable", host=host, exception=str(error)) from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise Upstream(f"The answer of {host} broke off or was damaged ({type(error).__name__}).") from None
+            raise Upstream("answer-broke-off", host=host, exception=type(error).__name__) from None
 
     async def _follow(self, request: Request, silence: float | None) -> Reply:
         timeout = httpx2.Timeout(None, connect=self._settings.connect_seconds, read=silence)
@@ -185,7 +185,7 @@ class HttpClient:
                 else:
                     await self._receive(response, buffer)
                 return Reply(str(request.url), response.status_code, response.headers, buffer.getvalue())
-        raise Upstream(f"The link redirects more than {_MAX_REDIRECTS} times.")
+        raise Upstream("too-many-redirects", most=_MAX_REDIRECTS)
 
     async def _keep_to_wait(self, url: httpx2.URL) -> None:
         wait = self._waits.remaining(url)
@@ -196,7 +196,7 @@ class HttpClient:
 
     async def _receive(self, response: httpx2.Response, sink: BinaryIO) -> None:
         most = self._settings.max_file_mb
-        refusal = TooLarge(f"The file is larger than {most:g} MB, the most that this server reads.")
+        refusal = TooLarge("file-too-large", megabytes=most)
         announced = response.headers.get("content-length", "")
         if response.is_success and announced.isdigit() and int(announced) > most * MEGABYTE:
             raise refusal

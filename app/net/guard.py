@@ -42,10 +42,10 @@ class _GuardedBackend(httpcore2.AsyncNetworkBackend):
         try:
             found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError, OverflowError):
-            raise Upstream(f"The host {host} was not found.") from None
+            raise Upstream("host-not-found", host=host) from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
         if host.lower() not in self._trusted and not all(map(is_public, addresses)):
-            raise Upstream(f"The link leads to {host}, a private address, which this server does not fetch.")
+            raise Upstream("host-is-private", host=host)
         for address in addresses[:-1]:
             try:
                 return await self._sockets.connect_tcp(address, port, timeout)

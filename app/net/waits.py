@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 import httpx2
 
 from app.core.failures import Busy
-from app.core.spelling import duration
+from app.core.messages import duration
 
 # A header that asks for more is more likely a slip than a wish.
 _LONGEST_WAIT_SECONDS = 86_400
@@ -26,7 +26,7 @@ def asked_wait(status: int, headers: httpx2.Headers) -> float:
 
 def told_to_wait(host: str, seconds: float) -> Busy:
     rounded_up = math.ceil(seconds / 60) * 60 if seconds > 120 else math.ceil(seconds)
-    return Busy(f"{host} asks for a pause, which this server keeps to. Try again in {duration(rounded_up)}.")
+    return Busy("host-asks-for-pause", host=host, wait=duration(rounded_up))
 
 
 class Waits:

@@ -9,8 +9,12 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from app.core.failures import Failure, NotFound, Unreadable
-from app.core.spelling import fold, listing, nearest
-from app.readers.parsed import Parsed, Part, Remarks, with_own_columns
+from app.core.filters import did_you_mean
+from app.core.messages import listed, say
+from app.core.remarks import note, warning
+from app.core.spelling import fold, nearest
+from app.core.table import TABLE_NAME, Sibling
+from app.readers.parsed import Observations, Parsed, Part, with_own_columns
 
 _FRONT_MATTER = re.compile(
     r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"
@@ -51,35 +55,35 @@ def is_pattern(table: str | None) -> bool:
 
 def no_such_table(wanted: str, names: Sequence[str]) -> NotFound:
     if not any(names):
-        return NotFound(f'There is no table "{wanted}": the file holds only one. Call again without table.')
-    close = nearest(wanted, names, 1)
-    guess = f" Did you mean {listing(close)}?" if close else ""
-    return NotFound(f'There is no table "{wanted}".{guess} The tables are {listing(names, 40)}.')
+        return NotFound("only-one-table", name=wanted)
+    return NotFound("no-such-table", name=wanted).adding(
+        did_you_mean(nearest(wanted, names, 1)), say("the-tables-are", names=listed(names, 40))
+    )
 
 
 def stack(tables: Sequence[Parsed]) -> Parsed:
-    remarks = Remarks(notes=[f"Stacked {listing([table.name for table in tables], 12)}; table_name tells them apart."])
+    seen = Observations([note("stacked", TABLE_NAME, names=listed((table.name for table in tables), 12))])
     frames = []
     for table in tables:
         source = pl.DataFrame({"table_name": pl.repeat(table.name, table.frame.height, eager=True)})
         # A column with no values has no type of its own to impose on the others.
         blank = [column.name for column in table.frame if column.null_count() == len(column)]
         frame = table.frame.with_columns(pl.lit(None).alias(name) for name in blank)
-        frames.append(with_own_columns(frame, source, table.remarks))
-        remarks.absorb(table.remarks)
+        frames.append(with_own_columns(frame, source, table.seen))
+        seen.absorb(table.seen)
     spelling = {name.lower(): name for frame in reversed(frames) for name in frame.columns}
     frames = [frame.rename(lambda name: spelling[name.lower()]) for frame in frames]
     for name in spelling.values():
         types = {frame.schema[name] for frame in frames if name in frame} - {pl.Null()}
         if len(types) > 1 and not all(dtype.is_numeric() for dtype in types):
             frames = [frame.cast({name: pl.String}) if name in frame else frame for frame in frames]
-            remarks.notes.append(f'"{name}" has different types in the stacked tables, so it is text.')
+            seen.add(note("stacked-types-differ", name))
         if name != "is_total" and (lacking := [t.name for t, f in zip(tables, frames, strict=True) if name not in f]):
-            remarks.cautions[name] = f'"{name}" is missing in {listing(lacking, 4)}, and null in those rows.'
+            seen.add(warning("stacked-column-missing", name, tables=listed(lacking, 4)))
     frame = pl.concat(frames, how="diagonal_relaxed").cast({pl.Null: pl.String})
     if "is_total" in frame and frame.schema["is_total"] == pl.Boolean:
         frame = frame.with_columns(pl.col("is_total").fill_null(False))
-    return Parsed(frame.select("table_name", pl.exclude("table_name")), remarks, tables[0].format)
+    return Parsed(frame.select("table_name", pl.exclude("table_name")), seen, tables[0].format)
 
 
 def _read(part: Part, inner: str | None) -> Parsed:
@@ -88,13 +92,14 @@ def _read(part: Part, inner: str | None) -> Parsed:
     def path(name: str) -> str:
         return "/".join(filter(None, (part.name, name)))
 
-    return replace(parsed, name=path(parsed.name), tables=[(path(name), size) for name, size in parsed.tables])
+    siblings = [replace(sibling, name=path(sibling.name)) for sibling in parsed.siblings]
+    return replace(parsed, name=path(parsed.name), siblings=siblings)
 
 
 def choose(parts: Sequence[Part], table: str | None) -> Parsed:
     """Read the part that `table` names. A table within a part is named "part/table"."""
     if not parts:
-        raise Unreadable("The file holds no table.")
+        raise Unreadable("no-table-in-file")
     by_name = {part.name: part for part in parts}
     inner = None
     if not table:
@@ -111,7 +116,7 @@ def choose(parts: Sequence[Part], table: str | None) -> Parsed:
         else:
             parsed = _read(chosen[0], inner)
     except Failure as failure:
-        others = f"The file's tables are {listing(by_name, 20)}." if len(parts) > 1 else ""
+        others = say("the-tables-are", names=listed(by_name, 20)) if len(parts) > 1 else None
         raise failure.adding(others) from None
-    listed = [(part.name, part.size) for part in parts] if len(parts) > 1 else []
-    return replace(parsed, tables=listed + parsed.tables)
+    siblings = [Sibling(part.name, part.size, part.title) for part in parts] if len(parts) > 1 else []
+    return replace(parsed, siblings=siblings + parsed.siblings)

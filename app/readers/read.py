@@ -25,15 +25,15 @@ _READERS: dict[str, Callable[[bytes, str | None, ReadOptions], Parsed]] = {
 
 def no_data(data: bytes) -> Failure:
     if kind_of(data) == "empty":
-        return NoData("The link gives an empty file.")
+        return NoData("link-gives-nothing")
     title = page_title(data)
-    return NoData("The link gives a web page" + (f' titled "{title}"' if title else "") + " in place of data.")
+    return NoData("link-gives-titled-page", title=title) if title else NoData("link-gives-page")
 
 
 def read_table(data: bytes, table: str | None, options: ReadOptions, depth: int = 0) -> Parsed:
     """Read the table named `table`, or else the file's main one."""
     if depth > _MAX_NESTED_ARCHIVES:
-        raise TooLarge(f"The file is packed more than {_MAX_NESTED_ARCHIVES} times over.")
+        raise TooLarge("packed-too-often", most=_MAX_NESTED_ARCHIVES)
 
     def read_member(member: bytes, inner: str | None) -> Parsed:
         return read_table(member, inner, options, depth + 1)
@@ -50,4 +50,5 @@ def read_table(data: bytes, table: str | None, options: ReadOptions, depth: int 
     try:
         return _READERS[kind](data, table, options)
     except Unreadable as failure:
-        raise type(failure)(failure.message, first_lines(data)) from None
+        failure.excerpt = first_lines(data)
+        raise

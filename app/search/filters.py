@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from app.catalog.formats import format_name
 from app.catalog.models import Dataset
 from app.core.failures import Invalid
-from app.core.spelling import listing, nearest, squash
+from app.core.messages import listed
+from app.core.spelling import nearest, squash
 from app.search.glossary import GLOSSARY
 from app.search.words import STOP_WORDS, words
 
@@ -139,5 +140,5 @@ class Facets:
         mask = facet.having(fits, self._size)
         if not mask.any():
             close = nearest(typed, facet.values, 5) or [value for value, _ in facet.commonest(~mask, 20)]
-            raise Invalid(f'No dataset has {name}="{typed}". Try one of {listing(close, 20)}.')
+            raise Invalid("unknown-filter-value", filter=name, typed=typed, values=listed(close, 20))
         return mask

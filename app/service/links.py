@@ -51,9 +51,7 @@ class Links:
         try:
             recipe, file_name = self._signer.loads(token, max_age=self._settings.link_seconds)  # type: ignore[arg-type]
         except SignatureExpired:
-            raise ExpiredLink("This link has expired. Ask for the file again to get a new one.") from None
+            raise ExpiredLink("link-expired") from None
         except BadData:
-            raise NotFound(
-                "This link is not valid. Check that it was copied whole, or ask for the file again."
-            ) from None
+            raise NotFound("link-not-valid") from None
         return recipe, file_name

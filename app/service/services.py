@@ -18,7 +18,6 @@ from app.net.browser import PageBrowser
 from app.net.client import HttpClient
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
-from app.service.analysis import Analysis
 from app.service.links import Links, signing_secret
 from app.tables import parquet as stored
 from app.tables.areas import Areas
@@ -42,7 +41,6 @@ class Services:
     browser: PageBrowser
     areas: Areas
     tables: Tables
-    analysis: Analysis
     secret: str
     links: Links
     load_workers: WorkerPool
@@ -82,7 +80,9 @@ async def open_services(
         for part in (http, browser, loads, queries, flights):
             stack.push_async_callback(part.close)
 
-        options = ReadOptions(settings.max_cells, settings.max_columns, settings.max_unpacked_mb)
+        options = ReadOptions(
+            settings.max_cells, settings.max_columns, settings.max_unpacked_mb, settings.max_archive_members
+        )
         catalog = Catalog(settings, Ckan(settings.ckan_url, http), cache.home, SearchIndex)
         store = Store(cache, flights)
         sources = Sources(settings, http, browser, store)
@@ -90,7 +90,6 @@ async def open_services(
         stack.callback(layers.close)
         areas = Areas(settings, layers, store, loads)
         tables = Tables(catalog, sources, layers, areas, store, loads, options)
-        analysis = Analysis(settings, tables, areas, cache, queries)
         secret = signing_secret(settings, cache.home)
 
         refreshing = asyncio.create_task(_run_catalog(catalog, loads, queries))
@@ -102,7 +101,6 @@ async def open_services(
                 browser,
                 areas,
                 tables,
-                analysis,
                 secret,
                 Links(settings, secret),
                 loads,

@@ -11,6 +11,7 @@ import polars as pl
 
 from app.berlin.districts import DISTRICT_FILLER, DISTRICT_SPELLINGS, DISTRICTS
 from app.core.failures import Failure, Invalid, TooLarge
+from app.core.messages import say
 from app.core.spelling import shorten
 from app.readers.parsed import distinct_names
 from app.workers.process import memory_cap_mb
@@ -41,19 +42,15 @@ _MACROS = (
         + pow(radians(lat2 - lat1) * 0.99330562, 2) / pow({_FLATTENING}, 3))""",
 )
 _KEPT_TYPES = re.compile(r"BOOLEAN|U?(?:TINY|SMALL|BIG)INT|U?INTEGER|DOUBLE|VARCHAR|DATE|TIME|TIMESTAMP|HUGEINT")
+# DuckDB tells its errors apart only by their text.
 _ADVICE = {
-    r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": (
-        "A text column is used as a number or date. Keys are text: "
-        "compare them with quoted values ('01'). get_schema shows each column's type."
-    ),
-    "Division by zero": "Divide by nullif(x, 0) to get null for those rows.",
-    "GROUP BY": "List every column that is not aggregated in GROUP BY, or write GROUP BY ALL.",
-    "Ambiguous reference": "Put the table's alias before the column.",
-    "Table with name": "Each table in the query must be a key of the tables argument, or a built-in one.",
-    "syntax error": 'Put column names with spaces or signs in double quotes ("Ist 2014") and text in single quotes.',
-    r"(?i)function with name st_": (
-        "There are no spatial functions. Use lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and distance_m()."
-    ),
+    r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": say("advice-text-as-number"),
+    "Division by zero": say("advice-division-by-zero"),
+    "GROUP BY": say("advice-group-by"),
+    "Ambiguous reference": say("advice-ambiguous-column"),
+    "Table with name": say("advice-unknown-table"),
+    "syntax error": say("advice-syntax"),
+    r"(?i)function with name st_": say("advice-no-spatial-functions"),
 }
 
 BEZIRKE = pl.DataFrame(
@@ -91,13 +88,10 @@ def _database() -> "DuckDBPyConnection":
 def _explained(error: Exception) -> Failure:
     message = str(error)
     if re.search(r"Out of Memory|bad_alloc|allocation failure|maximum string size", message, re.I):
-        return TooLarge(
-            "The query needs more memory than a query may have. Filter or aggregate earlier, and check the "
-            "join conditions."
-        )
-    cause = shorten(" ".join(re.split(r"\n\s*(?:LINE \d+:|Candidate functions)|Use TRY", message)[0].split()), 600)
-    advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), "")
-    return Invalid(f"{cause} {advice}".strip())
+        return TooLarge("query-out-of-memory")
+    report = re.split(r"\n\s*(?:LINE \d+:|Candidate functions)|Use TRY", re.sub(r"^[\w ]+ Error: ", "", message))[0]
+    advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), None)
+    return Invalid("query-failed", report=shorten(" ".join(report.split()), 600)).adding(advice)
 
 
 @contextmanager
@@ -127,13 +121,9 @@ def quoted(name: str) -> str:
 def _plain_type(kind: str) -> str:
     if _KEPT_TYPES.fullmatch(kind):
         return kind
-    return (
-        "DOUBLE"
-        if re.fullmatch(r"FLOAT|DECIMAL\([\d,]+\)", kind)
-        else "TIMESTAMP"
-        if re.fullmatch(r"TIMESTAMP[\w ]*", kind)
-        else "VARCHAR"
-    )
+    if re.fullmatch(r"FLOAT|DECIMAL\([\d,]+\)", kind):
+        return "DOUBLE"
+    return "TIMESTAMP" if re.fullmatch(r"TIMESTAMP[\w ]*", kind) else "VARCHAR"
 
 
 def _narrowed(column: pl.Series) -> pl.Series:
@@ -154,5 +144,5 @@ def fetch(relation: "DuckDBPyRelation", most_rows: int) -> pl.DataFrame:
     frame = pl.DataFrame(relation.limit(most_rows).project(", ".join(columns)))
     for column in frame.select(pl.col(pl.Date, pl.Datetime)):
         if not column.dt.year().fill_null(0).filter(column.is_not_null()).is_between(MINYEAR, MAXYEAR).all():
-            raise Invalid(f'"{column.name}" has a date outside the years {MINYEAR} to {MAXYEAR}.')
+            raise Invalid("date-out-of-range", name=column.name)
     return pl.DataFrame([_narrowed(column) for column in frame])

@@ -1,12 +1,12 @@
 """Admits one SELECT over known tables, and nothing else."""
 
-import logging
 from typing import TYPE_CHECKING
 
 import sqlglot
 from sqlglot import exp
 
 from app.core.failures import Invalid
+from app.core.messages import say
 from app.core.spelling import shorten
 
 if TYPE_CHECKING:
@@ -15,10 +15,6 @@ if TYPE_CHECKING:
 # Other table functions read files, run further SQL or change the database's state.
 _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tree"}
 _PRYING_FUNCTIONS = {"current_setting", "getenv", "getvariable", "write_log", "sleep_ms"}
-_ONLY_SELECT = "Only one read-only SELECT can run here: no second statement, and no files, settings or changes."
-
-# sqlglot logs each statement that it does not know.
-logging.getLogger("sqlglot").setLevel(logging.ERROR)
 
 
 def _function_name(function: exp.Func) -> str:
@@ -28,20 +24,20 @@ def _function_name(function: exp.Func) -> str:
 def parse_select(sql: str, connection: "DuckDBPyConnection") -> exp.Expr:
     statements = connection.extract_statements(sql)
     if [statement.type.name for statement in statements] != ["SELECT"]:
-        pivot = " A PIVOT needs its values listed: ON jahr IN (2023, 2024)." if "pivot" in sql.lower() else ""
-        raise Invalid(_ONLY_SELECT + pivot)
+        pivot = say("advice-pivot") if "pivot" in sql.lower() else None
+        raise Invalid("only-one-select").adding(pivot)
     try:
         (tree,) = (
             tree for tree in sqlglot.parse(sql, dialect="duckdb") if tree and not isinstance(tree, exp.Semicolon)
         )
     except (sqlglot.errors.SqlglotError, RecursionError, ValueError) as error:
         cause = shorten(str(error).splitlines()[0], 200)
-        raise Invalid(f"The query cannot be checked in this form; write it in plainer SQL. {cause}") from None
+        raise Invalid("query-not-checkable", exception=cause) from None
     if not isinstance(tree, exp.Query | exp.Pivot | exp.Values):
-        raise Invalid(f"{_ONLY_SELECT} get_schema describes a table.")
+        raise Invalid("only-one-select").adding(say("advice-describe"))
     for function in tree.find_all(exp.Func):
         is_source = isinstance(function.parent, exp.Table | exp.Lateral) and function.arg_key == "this"
         name = _function_name(function)
         if name in _PRYING_FUNCTIONS or (is_source and name not in _TABLE_FUNCTIONS | {"explode"}):
-            raise Invalid(f"{name}() is not available. Queries see only the tables that the tables argument names.")
+            raise Invalid("function-not-available", name=name)
     return tree

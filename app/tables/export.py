@@ -9,6 +9,7 @@ import polars as pl
 
 from app.cache.files import CachedFile, Entry
 from app.core.failures import Invalid, TooLarge
+from app.core.remarks import Remark, warning
 from app.geo.shapes import geojson_geometry
 from app.tables.parquet import parquet_bytes
 from app.tables.views import View, select
@@ -35,7 +36,7 @@ _PLAIN_NUMBER = r"^[+\-][0-9]+(?:[.,][0-9]+)?$"
 @dataclass(frozen=True)
 class Inline:
     total: int
-    warnings: list[str]
+    remarks: list[Remark]
     text: str | None = None
     rows: int = 0
 
@@ -101,19 +102,16 @@ def _xlsx(frame: pl.DataFrame) -> bytes:
     return buffer.getvalue()
 
 
-def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[str]]:
+def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[Remark]]:
     """The frame as the format can hold it, and what that costs; or a refusal."""
     if format == "geojson" and any(frame.schema.get(name) != pl.String for name in _GEOMETRY):
-        raise Invalid('GeoJSON needs the columns geometry_type and geometry_coordinates. Use format="csv" or "json".')
+        raise Invalid("geojson-needs-geometry")
     if format != "xlsx":
         return frame, []
     too_long = [c.name for c in frame if c.dtype == pl.String and (c.str.len_chars() > _EXCEL_CELL_CHARS).any()]
     if frame.height > _EXCEL_ROWS or set(too_long) - set(_GEOMETRY):
-        raise TooLarge(
-            f'Excel holds {_EXCEL_ROWS:,} rows, and {_EXCEL_CELL_CHARS:,} characters in a cell. Use format="csv".'
-        )
-    warning = 'The outlines are too long for Excel\'s cells and were left out; format="geojson" has them.'
-    return frame.drop(too_long), [warning] if too_long else []
+        raise TooLarge("too-large-for-excel", rows=_EXCEL_ROWS, characters=_EXCEL_CELL_CHARS)
+    return frame.drop(too_long), [warning("outlines-left-out")] if too_long else []
 
 
 def file_bytes(frame: pl.DataFrame, format: Format) -> bytes:

@@ -11,7 +11,10 @@ from app.cache.files import digest
 from app.cache.store import Found, Store
 from app.core.failures import NoData, Upstream
 from app.core.filters import Where
+from app.core.messages import say
+from app.core.remarks import warning
 from app.core.settings import Settings
+from app.core.table import Sibling
 from app.geo.crs import Box
 from app.net.client import HttpClient
 from app.readers.choice import is_pattern, matching, no_such_table
@@ -80,14 +83,14 @@ class Layers:
             found = await self._stacked(replace(request, window=None), capabilities, layers)
         else:
             found = await self._layer(request, capabilities, layers[0])
-        others = [(layer.name, layer.title) for layer in capabilities.layers] if len(capabilities.layers) > 1 else []
-        return replace(found, entry=found.entry.model_copy(update={"tables": others}))
+        siblings = tuple(Sibling(layer.name, title=layer.title) for layer in capabilities.layers)
+        return replace(found, entry=found.entry.with_info(siblings=siblings if len(siblings) > 1 else ()))
 
     async def _describe(self, url: str) -> Capabilities:
         try:
             source = (await self._sources.get(request_url(url, "GetCapabilities"), is_service=True)).entry
         except NoData as failure:
-            raise Upstream(f"{failure} The service may be in maintenance, or have moved.") from None
+            raise Upstream("service-may-be-down", cause=failure.cause) from None
         if source.content_id not in self._capabilities:
             try:
                 self._capabilities[source.content_id] = await asyncio.to_thread(
@@ -108,10 +111,14 @@ class Layers:
 
         async def make(folder: Path, _old: StoredTable | None) -> StoredTable:
             stacked = await self._workers.run(store_stack, tables, folder)
-            return stacked.model_copy(update={"name": request.table, "fetched_at": min(t.fetched_at for t in tables)})
+            return stacked.with_info(name=request.table).model_copy(
+                update={"fetched_at": min(t.fetched_at for t in tables)}
+            )
 
-        found = await self._store.get(digest("stack", [t.file for t in tables]), StoredTable, "stacking layers", make)
-        return replace(found, warnings=tuple(warning for part in parts for warning in part.warnings))
+        found = await self._store.get(
+            digest("stack", [t.file for t in tables]), StoredTable, say("status-stacking"), make
+        )
+        return replace(found, remarks=tuple(remark for part in parts for remark in part.remarks))
 
     async def _layer(self, request: LayerRequest, capabilities: Capabilities, layer: Layer) -> Found[StoredTable]:
         settings, cache = self._settings, self._store.cache
@@ -121,7 +128,8 @@ class Layers:
         whole = cache.get(whole_key, StoredTable) if request.window else None
         # An outdated large layer is not loaded again just for a preview.
         usable = whole and (
-            time.time() - whole.fetched_at < settings.wfs_fresh_seconds or whole.rows <= settings.wfs_preview_features
+            time.time() - whole.fetched_at < settings.wfs_fresh_seconds
+            or whole.info.rows <= settings.wfs_preview_features
         )
         window = None if usable else request.window
 
@@ -137,15 +145,15 @@ class Layers:
                 pages = await query.window(*window) if window and sampled else await query.all_pages()
                 table = await self._workers.run(store_pages, pages, query.expected, folder)
             if sampled and query.total is None:
-                table.remarks.warnings.append(
-                    f"The service stops counting: the layer has at least {query.at_least:,} features, perhaps far more."
-                )
-            table = table.model_copy(
-                update={"name": layer.name, "fetched_at": time.time(), "sample_of": query.at_least if sampled else None}
+                table = table.with_info(remarks=(*table.info.remarks, warning("count-is-capped", count=query.at_least)))
+            table = table.with_info(name=layer.name).model_copy(
+                update={"fetched_at": time.time(), "sample_of": query.at_least if sampled else None}
             )
             return cache.put(whole_key, table) if window and not sampled else table
 
-        return await self._store.get(key, StoredTable, f"fetching {layer.name}", make, settings.wfs_fresh_seconds)
+        return await self._store.get(
+            key, StoredTable, say("status-layer", layer=layer.name), make, settings.wfs_fresh_seconds
+        )
 
     def _is_large(self, query: LayerQuery) -> bool:
         if query.total is None:

@@ -1,6 +1,5 @@
 """The one path from a table's address to its rows."""
 
-import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,11 @@ from app.catalog.copy import Catalog
 from app.catalog.models import Dataset, Resource
 from app.core.failures import Busy, DamagedEntry, Failure, Invalid, NotFound, Unreadable, Upstream
 from app.core.filters import Where
-from app.core.spelling import counted
+from app.core.messages import say
+from app.core.remarks import note, warning
+from app.core.table import TableInfo
 from app.geo.shapes import GEOMETRY_COLUMNS
-from app.readers.parsed import ReadOptions, Remarks
+from app.readers.parsed import ReadOptions
 from app.tables import resources
 from app.tables.address import TableRef
 from app.tables.areas import Areas
@@ -26,13 +27,17 @@ from app.workers.pool import WorkerPool
 
 @dataclass(frozen=True)
 class Table:
+    """A table that was loaded: where it is from, what is known of it, and its rows."""
+
     ref: TableRef
     dataset: Dataset
     resource: Resource
-    stored: StoredTable
+    info: TableInfo
     view: View
-    remarks: Remarks
+    fetched_at: float
     cached: bool
+    sample_of: int | None
+    """If the view is only one page of a WFS layer: how many features that has."""
 
     @property
     def pinned(self) -> TableRef:
@@ -71,36 +76,27 @@ class Tables:
     async def load(self, ref: TableRef, window: tuple[int, int] | None = None) -> Table:
         """With `window`, an offset and a limit, a large WFS layer is not loaded whole."""
         dataset = await self._catalog.dataset(ref.dataset_id)
-        resource, found, warnings = await self._first_alive(dataset, ref, window)
-        stored = found.entry
-        remarks = copy.deepcopy(stored.remarks)
-        remarks.warnings += [*warnings, *found.warnings]
-        if not ref.resource_id and (
-            others := {resources.bare_name(r) for r in resources.ranked(dataset) if r.format != "WFS"}
-            - {resources.bare_name(resource)}
-        ):
-            remarks.notes.insert(
-                0, f"The dataset has {counted(len(others), 'more file')}; get_dataset_details lists them."
-            )
-        file = stored.file
-        if stored.has_geometry:
+        resource, found = await self._first_alive(dataset, ref, window)
+        stored, info = found.entry, found.entry.info
+        file, remarks = stored.file, [*found.remarks, *info.remarks]
+        if not ref.resource_id and (others := resources.other_files(dataset, resource)):
+            remarks.insert(0, note("one-of-several-files", count=others + 1, label=resources.label(resource)))
+        if info.has_geometry:
             file, trouble = await self._areas.locate(stored)
-            if trouble:
-                remarks.cautions |= dict.fromkeys(("geo_bezirk_id", "geo_plr_id"), trouble)
+            remarks += [trouble] if trouble else []
         elif ref.bbox:
-            raise Invalid("The table has no geometry, so bbox cannot apply. Call again without it.")
-        remote = _for_the_service(ref.conditions) if stored.format == "WFS" else {}
+            raise Invalid("bbox-without-geometry")
+        remote = _for_the_service(ref.conditions) if info.format == "WFS" else {}
+        if remote and not info.rows and not stored.sample_of:
+            remarks.append(warning("no-feature-matches"))
         where = {name: values for name, values in ref.conditions.items() if name not in remote}
-        if remote and not stored.rows and not stored.sample_of:
-            remarks.warnings.append(
-                "No feature matches where. The service compares exactly, with values as it spells them."
-            )
-        view = View(file, where, None if stored.sample_of else ref.box)
-        return Table(ref, dataset, resource, stored, view, remarks, found.cached)
+        view = View(file, where, None if stored.sample_of else ref.box, info.former_names)
+        info = replace(info, remarks=tuple(remarks))
+        return Table(ref, dataset, resource, info, view, stored.fetched_at, found.cached, stored.sample_of)
 
     async def _first_alive(
         self, dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
-    ) -> tuple[Resource, Found[StoredTable], list[str]]:
+    ) -> tuple[Resource, Found[StoredTable]]:
         twin = self._catalog.wfs_twin(dataset)
         if not (candidates := resources.candidates(dataset, ref.resource_id, twin)):
             for page in resources.labelled_as_pages(dataset):
@@ -115,7 +111,7 @@ class Tables:
 
     async def _first_alive_of(
         self, candidates: list[Resource], dataset: Dataset, ref: TableRef, window: tuple[int, int] | None
-    ) -> tuple[Resource, Found[StoredTable], list[str]]:
+    ) -> tuple[Resource, Found[StoredTable]]:
         best, cause = candidates[0], None
         for resource in candidates:
             try:
@@ -127,13 +123,12 @@ class Tables:
                 if isinstance(failure, SOURCE_TROUBLE):
                     continue
                 break
-            swap = (
-                f"{resources.label(best)} could not be read, so {resources.label(resource)}, of the same name, "
-                f"stands in. {cause}"
-            )
-            return resource, found, [swap] if cause else []
+            if not cause:
+                return resource, found
+            swap = warning("stand-in", dead=resources.label(best), label=resources.label(resource), cause=cause.cause)
+            return resource, replace(found, remarks=(swap, *found.remarks))
         assert cause
-        raise cause.adding(f"Resource {best.id}, URL: {best.url} {resources.offer(dataset, [best])}")
+        raise cause.adding(say("resource-tried", id=best.id, url=best.url), resources.offer(dataset, [best]))
 
     async def _read(
         self, dataset: Dataset, resource: Resource, ref: TableRef, window: tuple[int, int] | None
@@ -152,7 +147,7 @@ class Tables:
             return await self._workers.run(store_file, source.entry.file, ref.table, options, folder)
 
         found = await self._store.get(
-            digest("table", source.entry.content_id, ref.table, options), StoredTable, "reading the file", parse
+            digest("table", source.entry.content_id, ref.table, options), StoredTable, say("status-reading"), parse
         )
         stored = found.entry.model_copy(update={"fetched_at": source.entry.fetched_at})
-        return Found(stored, found.cached, source.warnings)
+        return Found(stored, found.cached, source.remarks)

@@ -5,11 +5,13 @@ import re
 from app.catalog.formats import READABLE
 from app.catalog.models import Dataset, Resource, years_in
 from app.core.failures import Failure, NotFound, Unreadable
-from app.core.spelling import fold, listing, shorten
+from app.core.messages import Listing, Message, Text, listed, say
+from app.core.spelling import fold, shorten
 
 _FORMAT_WORDS = re.compile(rf"\b(?:{'|'.join(READABLE)}|excel|shape(?:file)?|datei|format|als|im)\b", re.I)
 _DESCRIBES_THE_DATA = re.compile(r"beschreibung|metadaten|dokumentation|erlauterung|legende|codebook|readme|schema")
 _MOST_PAGES_TRIED = 2
+_MOST_OFFERED = 4
 
 
 def bare_name(resource: Resource) -> str:
@@ -17,8 +19,10 @@ def bare_name(resource: Resource) -> str:
     return " ".join(re.findall(r"[^\W_]+", _FORMAT_WORDS.sub("", resource.name)))
 
 
-def label(resource: Resource) -> str:
-    return f'"{shorten(resource.name, 80)}" ({resource.format})' if resource.name else resource.format
+def label(resource: Resource) -> Text:
+    if not resource.name:
+        return resource.format
+    return say("named-resource", name=shorten(resource.name, 80), format=resource.format)
 
 
 def ranked(dataset: Dataset) -> list[Resource]:
@@ -33,16 +37,14 @@ def ranked(dataset: Dataset) -> list[Resource]:
     return sorted((resource for resource in dataset.resources if resource.url and resource.worth_trying), key=rank)
 
 
-def _only_pictures(twin: Dataset | None) -> str:
-    if twin:
-        return f'A WMS serves map images only. The data behind it is dataset_id="{twin.name}".'
-    return 'A WMS serves map images only; search for the same title with format="WFS".'
+def _only_pictures(twin: Dataset | None) -> Message:
+    return say("wms-has-twin", id=twin.name, title=twin.plain_title) if twin else say("wms-only-pictures")
 
 
 def nothing_readable(dataset: Dataset, twin: Dataset | None) -> Failure:
-    links = "; ".join(f"{resource.format} {resource.url}" for resource in dataset.resources[:5])
-    refusal = Unreadable(f"The dataset has nothing that can be read as a table. It offers: {links or 'no resources'}.")
-    return refusal.adding(_only_pictures(twin)) if "WMS" in dataset.formats else refusal
+    links = tuple(f"{resource.format} {resource.url}" for resource in dataset.resources[:5])
+    offered = say("dataset-offers", links=Listing(links, is_quoted=False, joint="; ")) if links else None
+    return Unreadable("nothing-readable").adding(offered, _only_pictures(twin) if "WMS" in dataset.formats else None)
 
 
 def labelled_as_pages(dataset: Dataset) -> list[Resource]:
@@ -57,10 +59,10 @@ def candidates(dataset: Dataset, resource_id: str | None, twin: Dataset | None) 
         if found := [resource for resource in dataset.resources if resource.id == resource_id.strip()]:
             if found[0].format == "WMS":
                 way_on = _only_pictures(twin) if twin else offer(dataset, found)
-                raise Unreadable(f"The resource is a WMS, with no data: {found[0].url} {way_on}")
+                raise Unreadable("resource-is-wms", url=found[0].url).adding(way_on)
             return found[:1]
-        ids = listing((resource.id for resource in dataset.resources), 20) or "none"
-        raise NotFound(f'The dataset has no resource "{resource_id}". Its resources are: {ids}.')
+        ids = listed((resource.id for resource in dataset.resources), 20)
+        raise NotFound("no-such-resource", id=resource_id, ids=ids)
     if not (usable := ranked(dataset)):
         return []
     best, *others = usable
@@ -70,7 +72,14 @@ def candidates(dataset: Dataset, resource_id: str | None, twin: Dataset | None) 
     return [best, *same[:2]]
 
 
-def offer(dataset: Dataset, tried: list[Resource]) -> str:
-    others = [resource for resource in ranked(dataset) if resource not in tried][:4]
-    calls = "; ".join(f'{label(resource)}: resource_id="{resource.id}"' for resource in others)
-    return f"This dataset also has {calls}." if others else f"The dataset's page is {dataset.page_url}"
+def offer(dataset: Dataset, tried: list[Resource]) -> Message:
+    others = [resource for resource in ranked(dataset) if resource not in tried][:_MOST_OFFERED]
+    if not others:
+        return say("dataset-page", url=dataset.page_url)
+    each = (say("other-resource", label=label(resource), id=resource.id) for resource in others)
+    return say("dataset-also-has", resources=listed(each, joint="; "))
+
+
+def other_files(dataset: Dataset, read: Resource) -> int:
+    """The same name in another format is the same file."""
+    return len({bare_name(other) for other in ranked(dataset) if other.format != "WFS"} - {bare_name(read)})

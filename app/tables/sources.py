@@ -9,6 +9,7 @@ from pathlib import Path
 from app.cache.files import CachedFile, Entry, checksum_of, digest
 from app.cache.store import Found, Store
 from app.core.failures import NoData, Upstream
+from app.core.messages import say
 from app.core.settings import Settings
 from app.net.browser import PageBrowser
 from app.net.client import HttpClient, parse_url
@@ -58,14 +59,12 @@ class Sources:
             except NoData as page:
                 if is_service or not self._browser.handles(url) or not await asyncio.to_thread(_has_script, file):
                     raise
-                report_status("opening the publisher's page in the browser")
+                report_status(say("status-browser"))
                 if not (revealed := await self._browser.find_file(url)):
-                    raise page.adding(
-                        "Opened in a browser, it revealed no file, which may have been removed."
-                    ) from None
+                    raise page.adding(say("page-revealed-no-file")) from None
             return await self._download(revealed, file, None)
 
-        status = f"downloading from {parse_url(url).host}"
+        status = say("status-downloading", host=parse_url(url).host)
         return await self._store.get(digest("source", url), Source, status, fetch, self._settings.file_fresh_seconds)
 
     async def _download(self, url: str, path: Path, old: Source | None) -> Source:
@@ -73,7 +72,7 @@ class Sources:
         if reply.status == 304 and old:
             return old.model_copy(update={"fetched_at": time.time()})
         if reply.status not in (200, 203, 204):
-            raise Upstream(f"The link answered HTTP {reply.status} in place of the whole file.")
+            raise Upstream("link-gives-part", status=reply.status)
         file, content_id, opening = await asyncio.to_thread(_inspect, path)
         if not opening or is_web_page(opening):
             raise no_data(opening)

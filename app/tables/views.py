@@ -1,6 +1,6 @@
 """Worker jobs that look at a stored table: its filtered rows, a page of them, its profile."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Any
@@ -9,12 +9,17 @@ import polars as pl
 import shapely
 
 from app.cache.files import CachedFile
+from app.core.columns import ValueType
 from app.core.failures import Invalid
 from app.core.filters import Value, Where, column_named, literal
-from app.core.spelling import listing, nearest
+from app.core.messages import Text, listed, say, sentences
+from app.core.remarks import Remark, warning
+from app.core.spelling import nearest, shorten
+from app.core.values import plain
 from app.geo.crs import Box
 from app.geo.shapes import shapes_of
-from app.tables.parquet import frame_of, type_name
+from app.readers.meaning.roles import value_type
+from app.tables.parquet import frame_of
 
 _COMMONEST = 5
 _FEW_VALUES = 12
@@ -27,6 +32,10 @@ class View:
     file: CachedFile
     where: Where = field(default_factory=dict)
     bbox: Box | None = None
+    former_names: Mapping[str, str] = field(default_factory=dict)
+
+    def column_named(self, name: str, frame: pl.DataFrame) -> str:
+        return column_named(self.former_names.get(name.lower(), name), frame.columns)
 
 
 @dataclass(frozen=True)
@@ -34,15 +43,14 @@ class Rows:
     """Some rows of a table or a result, as plain values."""
 
     total: int
-    columns: dict[str, str]
+    columns: dict[str, ValueType]
     rows: list[tuple[Any, ...]]
-    warnings: list[str]
+    remarks: list[Remark]
 
 
 @dataclass(frozen=True)
 class ColumnProfile:
     name: str
-    type: str
     gaps: int
     distinct: int
     least: Any
@@ -50,13 +58,21 @@ class ColumnProfile:
     mean: float | None
     commonest: list[tuple[Any, int]]
 
+    @property
+    def span(self) -> Text:
+        return "" if self.least is None else say("span", least=plain(self.least), most=plain(self.most))
+
+    @property
+    def commonest_text(self) -> str:
+        return ", ".join(f"{shorten(plain(value), 50)} ({count})" for value, count in self.commonest)
+
 
 @dataclass(frozen=True)
 class Profile:
     total: int
     total_rows: int
     columns: list[ColumnProfile]
-    warnings: list[str]
+    remarks: list[Remark]
 
 
 def _matches(column: pl.Series, value: Value) -> pl.Series:
@@ -72,30 +88,34 @@ def _matches(column: pl.Series, value: Value) -> pl.Series:
         "time": time.fromisoformat,
         "boolean": lambda word: bool(("false", "true").index(word.lower())),
     }
-    kind = type_name(column.dtype)
+    kind = value_type(column.dtype)
     try:
         matches: pl.Series = column == readers.get(kind, float)(text)
     except (ValueError, TypeError):
         example = column.drop_nulls().head(1).cast(pl.String)
-        raise Invalid(f'"{column.name}" is of type {kind}, such as {listing(example)}; "{text}" is not.') from None
+        raise Invalid(
+            "value-of-wrong-type",
+            name=column.name,
+            type=say("value-type", type=kind.value),
+            example=listed(example),
+            value=text,
+        ) from None
     return matches
 
 
-def select(view: View) -> tuple[pl.DataFrame, list[str]]:
+def select(view: View) -> tuple[pl.DataFrame, list[Remark]]:
     """The view's rows, and a warning for each value in `where` that no row has."""
     whole = frame_of(view.file)
     frame, warnings = whole, []
     conditions = []
     for name, values in view.where.items():
-        column = whole[column_named(name, whole.columns)]
+        column = whole[view.column_named(name, whole)]
         masks = [_matches(column, value) for value in values]
         conditions.append(pl.any_horizontal(mask.alias(str(at)) for at, mask in enumerate(masks)))
         for value in (value for value, mask in zip(values, masks, strict=True) if not mask.any()):
             close = nearest(literal(value), column.drop_nulls().unique().head(20_000).cast(pl.String))
-            warnings.append(
-                f'No row has "{column.name}" = "{value}".'
-                + (f" The nearest values are {listing(close)}." if close else "")
-            )
+            advice = sentences(say("nearest-values", values=listed(close)) if close else None)
+            warnings.append(warning("no-row-has-value", name=column.name, value=literal(value), advice=advice))
     if conditions:
         frame = frame.filter(conditions)
     if view.bbox:
@@ -103,7 +123,7 @@ def select(view: View) -> tuple[pl.DataFrame, list[str]]:
     return frame, warnings
 
 
-def plain_rows(frame: pl.DataFrame, total: int, warnings: list[str]) -> Rows:
+def plain_rows(frame: pl.DataFrame, total: int, warnings: list[Remark]) -> Rows:
     def capped(name: str) -> pl.Expr:
         length = _GEOMETRY_CHARS if name == "geometry_coordinates" else _LONGEST_CELL
         text = pl.col(name)
@@ -115,19 +135,23 @@ def plain_rows(frame: pl.DataFrame, total: int, warnings: list[str]) -> Rows:
         if c.dtype == pl.String and (c.name == "geometry_coordinates" or c.estimated_size() > _LONGEST_CELL)
     ]
     rows = frame.with_columns(map(capped, long)).rows() if long else frame.rows()
-    return Rows(total, {name: type_name(dtype) for name, dtype in frame.schema.items()}, rows, warnings)
+    return Rows(total, {name: value_type(dtype) for name, dtype in frame.schema.items()}, rows, warnings)
 
 
 def page(view: View, columns: Sequence[str] | None, offset: int, limit: int) -> Rows:
     frame, warnings = select(view)
     shown = frame.slice(min(offset, frame.height), limit)
     if columns:
-        shown = shown.select(*dict.fromkeys(column_named(name, frame.columns) for name in columns))
+        shown = shown.select(*dict.fromkeys(view.column_named(name, frame) for name in columns))
     return plain_rows(shown, frame.height, warnings)
 
 
+def _rounded(mean: float) -> float:
+    return round(mean, 4) if abs(mean) >= 1 else float(f"{mean:.4g}")
+
+
 def _column_profile(column: pl.Series) -> ColumnProfile:
-    present, kind = column.drop_nulls().rename("value"), type_name(column.dtype)
+    present, kind = column.drop_nulls().rename("value"), value_type(column.dtype)
     distinct, commonest = present.n_unique(), []
     is_geometry = column.name == "geometry_coordinates"
     if not is_geometry and (kind in ("text", "boolean") or distinct <= _FEW_VALUES):
@@ -137,12 +161,11 @@ def _column_profile(column: pl.Series) -> ColumnProfile:
     ranged = kind not in ("text", "boolean")
     return ColumnProfile(
         name=column.name,
-        type=kind,
         gaps=column.null_count(),
         distinct=distinct,
         least=present.min() if ranged else None,
         most=present.max() if ranged else None,
-        mean=float(present.to_numpy().mean()) if column.dtype.is_numeric() and len(present) else None,
+        mean=_rounded(float(present.to_numpy().mean())) if column.dtype.is_numeric() and len(present) else None,
         commonest=[(value, count) for value, count in commonest],
     )
 

@@ -1,18 +1,18 @@
-import base64
 from typing import Annotated
 
-from mcp_types import ImageContent, TextContent
 from pydantic import Field
 
 from app.charts.plots import Drawing, Kind
 from app.mcpkit import markdown as md
-from app.mcpkit.server import Reply
+from app.mcpkit.toolbox import Reply
+from app.service.arguments import QueryTables, Sql
+from app.service.charts import draw_chart
 from app.service.files import chart_link
 from app.service.services import Services
-from app.tools.arguments import QueryTables, Sql
 from app.tools.replies.follow_ups import query_arguments
 from app.tools.replies.grids import fitted_grid
-from app.tools.replies.provenance import answer_notes, answer_sources, answer_warnings
+from app.tools.replies.provenance import answer_sources
+from app.wording import word
 
 _DATA_CHARS = 2_000
 
@@ -46,26 +46,25 @@ async def create_chart(
     """Draw the result of a query (as for query_data) as a PNG chart or map, with a source line. Maps shade Bezirke,
     Ortsteile, LOR areas or postcodes, recognised from x, or place points. Column names become the labels, so alias
     them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
-    drawing = Drawing(kind, x, y, color, title)
-    answer = await services.analysis.chart(sql, tables or {}, drawing)
-    picture = answer.picture
-    assert picture
-    grid = fitted_grid(answer.rows, _DATA_CHARS, most_columns=8)
-    again = query_arguments(sql, tables)
+    chart = await draw_chart(services, sql, tables or {}, Drawing(kind, x, y, color, title))
+    picture, rows, link = chart.picture, chart.answer.rows, chart_link(services, chart, "png")
+    grid = fitted_grid(rows, _DATA_CHARS, most_columns=8)
     text = md.blocks(
         md.lines(
             f"# {md.escape(picture.title)}",
-            f"**Link**: {chart_link(services, sql, answer, drawing, 'png')}",
-            f"**Vega-Lite spec**: {chart_link(services, sql, answer, drawing, 'vl.json')}",
-            f"**Rows**: {answer.rows.total}",
-            md.field("Areas", picture.areas or ""),
+            f"**Link**: {link}",
+            f"**Vega-Lite spec**: {chart_link(services, chart, 'vl.json')}",
+            f"**Rows**: {rows.total}",
+            md.field("Areas", word(picture.areas or "")),
         ),
-        md.warnings(answer_warnings(answer), 3_000),
+        md.warnings(chart.remarks, 3_000),
         grid.text,
-        f"These are the first {grid.rows} rows of the chart's data." if grid.rows < answer.rows.total else "",
-        md.notes(answer_notes(answer), 1_000),
-        answer_sources(answer),
+        f"These are the first {grid.rows} rows of the chart's data." if grid.rows < rows.total else "",
+        md.notes(chart.remarks, 1_000),
+        answer_sources(chart.answer),
     )
-    steps = md.next_steps(f"The numbers as a file: {md.call('query_data', **again, format='csv')}")
+    steps = md.next_steps(
+        f"The numbers as a file: {md.call('query_data', **query_arguments(sql, tables), format='csv')}"
+    )
     text = md.blocks(text, steps if len(text) + len(steps) < services.settings.max_reply_chars - 200 else "")
-    return [TextContent(text=text), ImageContent(data=base64.b64encode(picture.png).decode(), mime_type="image/png")]
+    return Reply(text, png=picture.png, link=link, remarks=chart.remarks)

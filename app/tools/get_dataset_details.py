@@ -1,9 +1,9 @@
 from app.catalog.models import Resource
 from app.core.spelling import shorten
 from app.mcpkit import markdown as md
+from app.service.datasets import dataset_details
 from app.service.services import Services
 from app.tables.address import DatasetId
-from app.tables.resources import ranked
 from app.tools.replies.provenance import licence, title
 
 
@@ -16,8 +16,8 @@ def readability(resource: Resource) -> str:
 async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
     """Everything the portal says about one dataset: description, publisher, licence, dates, and its resources (files
     and services) with their IDs and whether they can be read here. It does not open the data."""
-    dataset = await services.catalog.dataset(dataset_id)
-    usable = ranked(dataset)
+    details = await dataset_details(services, dataset_id)
+    dataset, resources = details.dataset, [*details.usable, *details.others]
     head = md.blocks(
         f"# {title(dataset)}",
         md.lines(
@@ -33,11 +33,12 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
             md.field("Tags", shorten(", ".join(dataset.tags), 600)),
             md.field("Page", dataset.page_url),
         ),
-        md.warnings(services.catalog.warnings),
+        md.warnings(details.remarks),
         md.field("Description", shorten(dataset.notes, services.settings.max_reply_chars // 5)),
     )
-    listed = [*usable, *(resource for resource in dataset.resources if resource not in usable)]
-    rows = [md.table_line([r.id, shorten(r.name, 100), r.format, readability(r), shorten(r.url, 400)]) for r in listed]
+    rows = [
+        md.table_line([r.id, shorten(r.name, 100), r.format, readability(r), shorten(r.url, 400)]) for r in resources
+    ]
     rows = md.within(rows, services.settings.max_reply_chars - len(head) - 1_500, "resources, on the dataset's page")
     address = {"dataset_id": dataset.name}
     steps = (
@@ -46,14 +47,14 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
             f"Columns, before computing: {md.call('get_schema', **address)}",
             f"Save a file: {md.call('download_dataset', **address)}",
         ]
-        if usable
+        if details.usable
         else [f"Look for a readable twin: {md.call('search_berlin_datasets', query=shorten(dataset.plain_title, 100))}"]
     )
-    if twin := services.catalog.wfs_twin(dataset):
+    if twin := details.wfs_twin:
         steps = [f"The data behind these map images: {md.call('fetch_dataset_data', dataset_id=twin.name)}", *steps]
     return md.blocks(
         head,
-        f"## Resources ({len(listed)})",
+        f"## Resources ({len(resources)})",
         md.lines(md.table(["resource_id", "Name", "Format", "Readable here", "URL"], []), *rows) if rows else "",
         md.next_steps(*steps),
     )

@@ -5,8 +5,9 @@ from pydantic import Field
 from app.core.spelling import shorten
 from app.mcpkit import markdown as md
 from app.search.filters import Filters
+from app.service.arguments import Category, Offset, Organization
+from app.service.datasets import list_datasets
 from app.service.services import Services
-from app.tools.arguments import Category, Offset, Organization
 
 _FRAME_CHARS = 2_500
 
@@ -22,13 +23,8 @@ async def list_all_datasets(
 ) -> str:
     """Browse the catalogue page by page, in the order of dataset IDs, optionally for one category or publisher.
     To find a topic, use search_berlin_datasets instead."""
-    index = (await services.catalog.current()).index
-    allowed = index.facets.allowed(Filters(category=category, organization=organization))
-    datasets = sorted(
-        (dataset for dataset, keep in zip(index.datasets, allowed, strict=True) if keep),
-        key=lambda dataset: dataset.name,
-    )
-    page = datasets[offset : offset + limit]
+    found = await list_datasets(services, Filters(category=category, organization=organization), offset, limit)
+    page = found.datasets
     rows = md.fitting(
         (md.table_line([d.name, shorten(d.title, 100), d.readable]) for d in page),
         services.settings.max_reply_chars - _FRAME_CHARS,
@@ -36,13 +32,13 @@ async def list_all_datasets(
     end = offset + len(rows)
     following = md.call("list_all_datasets", offset=end, limit=limit, category=category, organization=organization)
     return md.blocks(
-        f"# Datasets {offset + 1:,} to {end:,} of {len(datasets):,}"
+        f"# Datasets {offset + 1:,} to {end:,} of {found.total:,}"
         if rows
-        else f"# No datasets at offset {offset:,}; there are {len(datasets):,}",
-        md.warnings(services.catalog.warnings),
+        else f"# No datasets at offset {offset:,}; there are {found.total:,}",
+        md.warnings(found.remarks),
         md.lines(md.table(["dataset_id", "Title", "Readable here"], []), *rows) if rows else "",
         md.next_steps(
-            f"Next page: {following}" if end < len(datasets) else "",
+            f"Next page: {following}" if end < found.total else "",
             f"Details: {md.call('get_dataset_details', dataset_id=page[0].name)}"
             if page
             else f"Start over: {md.call('list_all_datasets')}",

@@ -1,40 +1,31 @@
 from datetime import date
 from typing import Annotated
-from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache
 from pydantic import Field
 
-from app.catalog.models import Dataset
-from app.core.failures import Invalid
-from app.core.spelling import counted, listing, shorten
+from app.core.messages import listed
+from app.core.remarks import Weight
+from app.core.spelling import counted, shorten
 from app.mcpkit import markdown as md
-from app.search.filters import FACETS, Filters
-from app.search.index import SearchIndex
-from app.search.ranking import Hit, Results, Sort, search
+from app.search.filters import Filters
+from app.search.ranking import Sort
+from app.service.arguments import Category, Offset, Organization
+from app.service.search import Found, SearchPage, find_datasets
 from app.service.services import Services
-from app.tools.arguments import Category, Offset, Organization
 from app.tools.replies.provenance import title
+from app.wording import word
 
 _DESCRIPTION_CHARS = 170
 _SERIES_CHARS = 600
 _FACET_VALUES = 5
 # A hit's text depends only on the catalogue, and writing it costs more than finding it.
-_WRITTEN: WeakKeyDictionary[SearchIndex, dict[str, tuple[str, str]]] = WeakKeyDictionary()
+_WRITTEN: LRUCache[str, tuple[Found, str]] = LRUCache(4_000)
 
 
-def other_years(hit: Hit) -> list[Dataset]:
-    """One dataset for each other title of the series; of twins, the readable one."""
-    firsts = {dataset.plain_title: dataset for dataset in reversed(hit.series)}
-    return [
-        dataset
-        for dataset in hit.series
-        if firsts[dataset.plain_title] is dataset and dataset.plain_title != hit.dataset.plain_title
-    ]
-
-
-def _describe(hit: Hit, wfs_twin: Dataset | None) -> tuple[str, str]:
-    dataset = hit.dataset
-    twins = [other for other in hit.series if other.plain_title == dataset.plain_title and other is not dataset]
+def _describe(hit: Found) -> str:
+    dataset, wfs_twin = hit.dataset, hit.wfs_twin
+    twins = hit.same_title
     facts = (
         md.field("Publisher", shorten(dataset.author, 120)),
         md.field("Period", dataset.period),
@@ -42,7 +33,7 @@ def _describe(hit: Hit, wfs_twin: Dataset | None) -> tuple[str, str]:
         md.field("Readable here", "yes" if dataset.readable else "no"),
     )
     years = md.within(
-        (f"{other.period or other.modified} {md.escape(other.name)}" for other in other_years(hit)),
+        (f"{other.period or other.modified} {md.escape(other.name)}" for other in hit.other_years),
         _SERIES_CHARS,
         "(search with year)",
     )
@@ -51,7 +42,9 @@ def _describe(hit: Hit, wfs_twin: Dataset | None) -> tuple[str, str]:
         _SERIES_CHARS // 2,
         "twins",
     )
-    return title(dataset), md.lines(
+    return md.lines(
+        title(dataset),
+        f"**Match**: {hit.match}",
         md.field("ID", dataset.name),
         " · ".join(filter(None, facts)),
         md.field("About", shorten(dataset.notes, _DESCRIPTION_CHARS)),
@@ -61,36 +54,26 @@ def _describe(hit: Hit, wfs_twin: Dataset | None) -> tuple[str, str]:
     )
 
 
-def remarks(results: Results) -> list[str]:
-    found = [results.year_note] if results.year_note else []
-    if results.unknown_words:
-        found.append(f"No dataset mentions {listing(results.unknown_words)}.")
-    if not results.fits:
-        found.append(
-            "Nothing fits this query well" + ("; the hits below match only a part of it." if results.total else ".")
-        )
-    if results.suggestions:
-        found.append(f"Similar words in the catalogue: {listing(dict.fromkeys(results.suggestions))}.")
-    elif not results.fits:
-        found.append(
-            'Try fewer filters, or one broad German word such as "Verkehr", "Umwelt", "Einwohner" or "Haushalt".'
-        )
-    return found
+def _entry(number: int, hit: Found) -> str:
+    known, text = _WRITTEN.get(hit.dataset.id, (None, ""))
+    if hit != known:
+        text = _describe(hit)
+        _WRITTEN[hit.dataset.id] = hit, text
+    return f"## {number}. {text}\n"
 
 
-def searched_words(results: Results) -> str:
+def _searched_words(found: SearchPage) -> str:
     return "; ".join(
-        c.typed + (f" (also {', '.join(list(dict.fromkeys(c.also))[:5])})" if c.also else "") for c in results.concepts
+        concept.typed + (f" (also {', '.join(list(dict.fromkeys(concept.also))[:5])})" if concept.also else "")
+        for concept in found.concepts
     )
 
 
-async def find(
-    services: Services, query: str, filters: Filters, sort: Sort, offset: int, limit: int
-) -> tuple[SearchIndex, Results]:
-    if len(query) > (most := services.settings.max_search_chars):
-        raise Invalid(f"The query has {len(query):,} characters; the most is {most}. A few words work best.")
-    index = (await services.catalog.current()).index
-    return index, search(index, query, filters, sort, offset, limit)
+def _advice(found: SearchPage) -> str:
+    if found.suggestions:
+        return f"Similar words in the catalogue: {word(listed(found.suggestions))}."
+    broader = 'Try fewer filters, or one broad German word such as "Verkehr", "Umwelt", "Einwohner" or "Haushalt".'
+    return "" if found.fits else broader
 
 
 async def search_berlin_datasets(
@@ -122,26 +105,22 @@ async def search_berlin_datasets(
     """Find datasets on daten.berlin.de. Start here for any question about Berlin. Understands everyday German and
     English, typos and compounds. Search for one topic at a time: two datasets need two searches."""
     filters = Filters(category, organization, tag, format, year, modified_since)
-    index, results = await find(services, query, filters, sort or "relevance", offset, limit)
+    results = await find_datasets(services, query, filters, sort or "relevance", offset, limit, _FACET_VALUES)
     head = md.lines(
         f"# {counted(results.total, 'hit')} ({counted(results.datasets, 'dataset')} with twins and other years)",
-        md.field("Searched for", shorten(searched_words(results), 900)),
-        md.warnings(services.catalog.warnings),
-        *map(md.prose, remarks(results)),
+        md.field("Searched for", shorten(_searched_words(results), 900)),
+        md.warnings(results.remarks),
+        *(md.prose(word(remark)) for remark in results.remarks if remark.weight is not Weight.WARNING),
+        md.prose(_advice(results)),
     )
     facets = md.lines(
         *(
             f"- {name}: {md.escape('; '.join(f'{value[:90]} ({count})' for value, count in values))}"
-            for name in FACETS
-            if len(values := index.facets.by_name[name].commonest(results.among, _FACET_VALUES)) > 1
+            for name, values in results.facets.items()
+            if len(values) > 1
         )
     )
-    written, entries = _WRITTEN.setdefault(index, {}), []
-    for number, hit in enumerate(results.hits, offset + 1):
-        if hit.dataset.id not in written:
-            written[hit.dataset.id] = _describe(hit, services.catalog.wfs_twin(hit.dataset))
-        heading, body = written[hit.dataset.id]
-        entries.append(f"## {number}. {heading}\n**Match**: {hit.match}\n{body}\n")
+    entries = [_entry(number, hit) for number, hit in enumerate(results.hits, offset + 1)]
     entries = md.fitting(entries, services.settings.max_reply_chars - len(head) - len(facets) - 6 * len(query) - 1_500)
     first, end = results.hits[0].dataset if entries else None, offset + len(entries)
     steps = [] if first else [f"See what there is: {md.call('get_portal_stats')}"]

@@ -4,10 +4,12 @@ from typing import Any
 
 from mcp.server.lowlevel import Server
 
+from app.core.settings import Settings
 from app.core.version import NAME
 from app.mcpkit.calls import Calls
 from app.mcpkit.operation import Function
 from app.mcpkit.server import build_server
+from app.mcpkit.toolbox import SAMPLE_DATA, Toolbox
 from app.service.services import Services
 from app.tools.create_chart import create_chart
 from app.tools.download_dataset import download_dataset
@@ -46,8 +48,11 @@ _SHOWN_UNASKED_CHARS = 50_000
 _DOWNLOAD_FRAME_CHARS = 12_000
 
 
-def berlin_server(services: Services, calls: Calls) -> Server[Any]:
-    settings = services.settings
+def berlin_toolbox(services: Services, calls: Calls) -> Toolbox:
+    return Toolbox(TOOLS, services.invoke, calls, SAMPLE_DATA if services.settings.demo else "")
+
+
+def berlin_server(settings: Settings, toolbox: Toolbox) -> Server[Any]:
     longest: dict[Function, int] = {
         **dict.fromkeys(TOOLS, settings.max_reply_chars),
         fetch_dataset_data: max(settings.full_data_chars, settings.max_reply_chars),
@@ -56,9 +61,7 @@ def berlin_server(services: Services, calls: Calls) -> Server[Any]:
     return build_server(
         NAME,
         INSTRUCTIONS,
-        TOOLS,
-        services.invoke,
-        calls,
+        toolbox,
         result_chars={tool: size for tool, size in longest.items() if size > _SHOWN_UNASKED_CHARS},
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,

@@ -18,7 +18,7 @@ from app.core.version import VERSION
 from app.mcpkit.calls import Calls
 from app.runtime import berlin_services, companion
 from app.service.services import Services
-from app.tools.server import berlin_server
+from app.tools.server import berlin_server, berlin_toolbox
 from app.web.http.downloads import FILES_ROUTE
 from app.web.http.endpoint import McpEndpoint
 from app.web.http.guard import HostGuard
@@ -79,15 +79,15 @@ def create_app(settings: Settings | None = None) -> Starlette:
         async with AsyncExitStack() as stack:
             app.state.calls = calls
             services = app.state.services = await stack.enter_async_context(berlin_services(settings))
-            server, sessions = berlin_server(services, calls), Sessions(services.secret, services.store.cache.home)
-            await stack.enter_async_context(berlin.serving(server, sessions))
+            toolbox, sessions = berlin_toolbox(services, calls), Sessions(services.secret, services.store.cache.home)
+            await stack.enter_async_context(berlin.serving(berlin_server(settings, toolbox), sessions))
             for name, endpoint in companions.items():
                 own = await stack.enter_async_context(companion(name).open_server(settings, calls))
                 await stack.enter_async_context(endpoint.serving(own, sessions))
             if settings.anthropic_api_key:
                 from app.web.chat.socket import open_chat
 
-                app.state.chat = await stack.enter_async_context(open_chat(settings, server))
+                app.state.chat = await stack.enter_async_context(open_chat(settings, toolbox))
             stack.callback(asyncio.create_task(release_memory_forever()).cancel)
             log.info("The page is at %s/ and MCP at %s/mcp", settings.base_url, settings.base_url)
             yield

@@ -44,7 +44,7 @@ def layer_in_url(service_url: str) -> str | None:
 
 def _checked(reply: Reply) -> Reply:
     if reply.status in _TOO_LONG:
-        raise Upstream(f"The service finds the request too long (HTTP {reply.status}). Use fewer values in where.")
+        raise Upstream("service-finds-request-long", status=reply.status)
     if reply.status >= 400 and reply.status != 404 and not reply.wait:
         # Under another status, a web page is a proxy's or a firewall's, and says nothing of maintenance.
         kind = kind_of(reply.body)
@@ -105,7 +105,7 @@ class LayerClient:
                 asked = {**parameters, "outputFormat": format} if format else parameters
                 return await self._page(self.url("GetFeature", asked), first_number, expected)
             except Refusal as refusal:
-                if not format or not _WANTS_OTHER_FORMAT.search(refusal.message):
+                if not format or not _WANTS_OTHER_FORMAT.search(refusal.report):
                     raise
                 self._formats = [other for other in self._formats if other != format]
 
@@ -116,7 +116,7 @@ class LayerClient:
         try:
             await self._send(url, file)
         except TooLarge as failure:
-            raise TooLarge(f"One page of the layer is too large. {failure} Narrow it with where or bbox.") from None
+            raise TooLarge("layer-page-too-large", cause=failure.cause) from None
 
         async def convert() -> Page:
             page = self.arrived.pages[url] = await self._workers.run(convert_page, file, first_number, expected)

@@ -18,6 +18,10 @@ _NUMERIC_TYPES = {"int", "integer", "long", "short", "byte", "double", "float", 
 class Refusal(Upstream):
     """The service understood the request and answered with an exception report."""
 
+    def __init__(self, report: str) -> None:
+        super().__init__("service-refused", report=report)
+        self.report = report
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -45,15 +49,13 @@ def service_document(body: bytes) -> Element:
     """The XML of an answer; a maintenance page or an exception report is raised as what it is."""
     kind = kind_of(body)
     if kind == "html":
-        raise Upstream(
-            f'The service answers with a web page titled "{page_title(body)}". It may be in maintenance, or moved.'
-        )
+        raise Upstream("service-gives-page", title=page_title(body))
     try:
         root = parse_xml(body)
     except Unreadable:
-        raise Upstream("The service's answer is not that of a WFS.") from None
+        raise Upstream("service-not-wfs") from None
     if report := exception_text(root):
-        raise Refusal(f"The service refused the request: {report}")
+        raise Refusal(report)
     return root
 
 
@@ -64,9 +66,9 @@ def read_capabilities(body: bytes) -> Capabilities:
         for kind in below(root, "FeatureType")
     )
     if tag(root) != "WFS_Capabilities" or not layers:
-        raise Upstream("The service offers no WFS layers.")
+        raise Upstream("service-has-no-layers")
     if not root.get("version", "2").startswith("2"):
-        raise Unreadable(f"The service speaks only WFS {root.get('version')}; this server needs WFS 2.0.")
+        raise Unreadable("service-too-old", version=root.get("version", ""))
     offered = ((element.text or "").strip() for element in below(root, "Value", "Format"))
     json_formats = tuple(dict.fromkeys(name for name in offered if "json" in name.lower()))
     limits = {limit.get("name"): child_text(limit, "DefaultValue") for limit in below(root, "Constraint")}

@@ -21,7 +21,7 @@ def _node(name: str, *children: Element, text: str | None = None, **attributes: 
     try:
         node.text = text
     except ValueError:
-        raise Invalid("A value in where holds a control character.") from None
+        raise Invalid("where-has-control-character") from None
     node.extend(children)
     return node
 
@@ -71,6 +71,6 @@ def short_filters(
             continue
         name, values = max(part.items(), key=lambda condition: len(condition[1]))
         if len(values) == 1 or len(filters) + len(waiting) + 2 > _MOST_REQUESTS:
-            raise TooLarge("where is too long to send to the service. Use fewer values, and filter the rest in SQL.")
+            raise TooLarge("where-too-long")
         waiting += [part | {name: values[len(values) // 2 :]}, part | {name: values[: len(values) // 2]}]
     return filters

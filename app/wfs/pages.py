@@ -20,7 +20,7 @@ from app.readers.formats.json_tables import parse_json
 from app.readers.formats.markup import tag
 from app.readers.formats.records import record_cells
 from app.readers.formats.sniff import kind_of
-from app.readers.parsed import Parsed, ReadOptions, Remarks
+from app.readers.parsed import Observations, Parsed, ReadOptions
 from app.wfs.documents import Attributes, service_document
 
 _ATTRIBUTE = "attribute "
@@ -32,7 +32,7 @@ class Page:
     matched: int | None
     fingerprints: bytes
     """Eight bytes for each feature, by which a repeated one is known."""
-    remarks: Remarks
+    seen: Observations
     attributes: Attributes
     """As far as its features show them, for a layer without a schema."""
 
@@ -55,11 +55,11 @@ def _features(body: bytes, attributes: Attributes) -> tuple[Features, object]:
     if kind_of(body) == "json":
         collection = parse_json(body)
         if not isinstance(collection, dict):
-            raise Upstream("The service's answer holds no features.")
+            raise Upstream("service-sent-no-features")
         return geojson_features(collection), collection.get("numberMatched")
     root = service_document(body)
     if tag(root) != "FeatureCollection":
-        raise Upstream("The service's answer holds no features.")
+        raise Upstream("service-sent-no-features")
     matched = root.attrib.pop("numberMatched", "")
     features = next(iter(gml_layers(root).values()), None) or geojson_features({"features": []})
     features.properties = [
@@ -89,9 +89,7 @@ def _check_filter(properties: Sequence[Mapping[str, Any]], where: Where) -> None
         for record in properties[:: 1 + len(properties) // 50]:
             found = next((value for key, value in record.items() if key.lower() == name.lower()), None)
             if not any(_agrees(found, value) for value in values):
-                raise Upstream(
-                    f'The service ignored the filter on "{name}". Load the layer without where, and filter in SQL.'
-                )
+                raise Upstream("service-ignored-filter", name=name)
 
 
 def convert_page(file: Path, first_number: int, expected: Expectation) -> Page:
@@ -99,7 +97,7 @@ def convert_page(file: Path, first_number: int, expected: Expectation) -> Page:
     try:
         features, matched = _features(file.read_bytes(), expected.attributes)
     except Unreadable as failure:
-        raise Upstream(f"The service sent a damaged page. {failure}") from None
+        raise Upstream("service-sent-damaged-page", cause=failure.cause) from None
     _check_filter(features.properties, expected.where)
     features.declared_crs = features.declared_crs or expected.crs
     geometry = located(features, first_number)
@@ -111,8 +109,8 @@ def convert_page(file: Path, first_number: int, expected: Expectation) -> Page:
     ids = [None if "fid-" in str(given) else given for given in features.ids]
     contents = zip(ids, map(repr, features.properties), geometry["geometry_coordinates"], strict=True)
     fingerprints = b"".join(blake2b(orjson.dumps(content), digest_size=8).digest() for content in contents)
-    seen = Attributes(tuple({name: None for record in features.properties for name in record}))
-    return Page(file, matched if isinstance(matched, int) else None, fingerprints, features.remarks, seen)
+    shown = Attributes(tuple({name: None for record in features.properties for name in record}))
+    return Page(file, matched if isinstance(matched, int) else None, fingerprints, features.seen, shown)
 
 
 def repeats(pages: Sequence[Page]) -> int:
@@ -122,13 +120,13 @@ def repeats(pages: Sequence[Page]) -> int:
 
 
 def join_pages(pages: Sequence[Page], expected: Expectation) -> Parsed:
-    remarks = Remarks()
+    seen = Observations()
     for page in pages:
-        remarks.absorb(page.remarks)
+        seen.absorb(page.seen)
     frame = pl.concat((pl.read_parquet(page.file.read_bytes()) for page in pages), how="diagonal_relaxed", rechunk=True)
     cells = frame.drop(GEOMETRY_COLUMNS).rename(lambda name: name.removeprefix(_ATTRIBUTE))
     # GML leaves out what is null, and an empty answer has no columns at all.
     known = {name.partition(".")[0].lower() for name in cells.columns}
     absent = [pl.Series(name, [None] * frame.height) for name in expected.attributes.names if name.lower() not in known]
     cells = pl.DataFrame([*cells, *absent])
-    return with_geometry(cells, frame.select(*GEOMETRY_COLUMNS), expected.options, remarks).as_format("WFS")
+    return with_geometry(cells, frame.select(*GEOMETRY_COLUMNS), expected.options, seen).as_format("WFS")

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from app.core.failures import TooLarge, Upstream
 from app.core.filters import Where
+from app.core.messages import say
 from app.core.settings import Settings
 from app.geo.crs import Box
 from app.readers.parsed import ReadOptions
@@ -121,10 +122,7 @@ class LayerQuery:
         received = sum(page.size for page in pages)
         if share.is_whole_count and {received, *(page.matched for page in pages)} - {None, share.counted}:
             self._client.arrived.pages.clear()
-            raise Upstream(
-                f"The service announced {share.counted:,} features and sent {received:,}, or its count changed "
-                "meanwhile. Try again, or narrow the request with where or bbox."
-            )
+            raise Upstream("service-count-differs", announced=share.counted, received=received)
         return pages
 
     async def _pages(self, share: _Share, before: int) -> list[Page]:
@@ -143,7 +141,7 @@ class LayerQuery:
             for start in starts:
                 pages[start] = await self._fetch(share.filter, start, size, before)
                 done = before + min((len(pages) + 1) * size, share.counted)
-                report_status(f"{done:,} of {self.at_least:,} features of {self._client.layer.name}")
+                report_status(say("status-features", done=done, total=self.at_least, layer=self._client.layer.name))
 
         await together(*(work() for _ in range(self._settings.wfs_parallel_pages)))
         return [pages[start] for start in sorted(pages)]
@@ -156,7 +154,7 @@ class LayerQuery:
             self._check_limit(before + start)
             pages.append(await self._fetch(share.filter, start, self._settings.wfs_page_size, before))
             start += pages[-1].size
-            report_status(f"{before + start:,} features of {self._client.layer.name} so far")
+            report_status(say("status-features-so-far", done=before + start, layer=self._client.layer.name))
         return pages
 
     async def _fetch(self, filter: Parameters, start: int, count: int, before: int = 0) -> Page:
@@ -168,7 +166,7 @@ class LayerQuery:
                 parameters = {**filter, **order, **position, "count": count}
                 return await self._client.page(parameters, before + start + 1, self.expected)
             except Refusal as refusal:
-                if not _WANTS_SORT.search(refusal.message) or order or not position:
+                if not _WANTS_SORT.search(refusal.report) or order or not position:
                     raise
                 if not self.expected.attributes.names:
                     await self._learn_attributes()
@@ -195,15 +193,10 @@ class LayerQuery:
     def _check_no_repeats(self, pages: list[Page]) -> None:
         if repeated := repeats(pages):
             self._client.arrived.pages.clear()
-            raise Upstream(
-                f"The service sent {repeated:,} features twice while paging, so others are missing. "
-                "Narrow the request with where or bbox."
-            )
+            raise Upstream("service-repeats", count=repeated)
 
     def _check_limit(self, count: int) -> None:
         if count > self._settings.max_features:
             raise TooLarge(
-                f"The layer has {'' if self.total else 'at least '}{count:,} features, and this server loads up to "
-                f'{self._settings.max_features:,}. Narrow it with where={{"column": "value"}} or '
-                "bbox=[west, south, east, north]; fetch_dataset_data shows its columns."
+                "layer-too-large", count=count, exact="yes" if self.total else "no", most=self._settings.max_features
             )

@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from cachetools import TTLCache
 
 from app.core.failures import Busy
+from app.core.messages import Message
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ class Call:
     """What the layers below may know of the call that they work for."""
 
     deadline: float | None = None
-    report: Callable[[str], Awaitable[None]] | None = None
+    report: Callable[[Message], Awaitable[None]] | None = None
     cache_hit: bool | None = None
 
 
@@ -30,12 +31,16 @@ current_call: contextvars.ContextVar[Call | None] = contextvars.ContextVar("curr
 
 
 class StillLoading(Exception):
-    """The call's patience ran out while the load goes on. The message says how far it is."""
+    """The call's patience ran out while the load goes on."""
+
+    def __init__(self, status: Message) -> None:
+        super().__init__(status.code)
+        self.status = status
 
 
 @dataclass
 class _Flight:
-    status: str
+    status: Message
     waiters: int = 0
     task: asyncio.Task[Any] = field(init=False)
 
@@ -43,7 +48,7 @@ class _Flight:
 _current_flight: contextvars.ContextVar[_Flight] = contextvars.ContextVar("current_flight")
 
 
-def report_status(status: str) -> None:
+def report_status(status: Message) -> None:
     if flight := _current_flight.get(None):
         flight.status = status
 
@@ -60,7 +65,7 @@ class Flights:
         # Without this, a caller who comes back would start a failing load again and again, and never hear why.
         self._unclaimed: TTLCache[Hashable, BaseException] = TTLCache(256, _UNCLAIMED_SECONDS)
 
-    async def join(self, key: Hashable, status: str, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def join(self, key: Hashable, status: Message, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
         """Wait for the load named `key`, starting it unless it is under way."""
         record_cache(hit=False)
         if error := self._unclaimed.pop(key, None):
@@ -86,10 +91,10 @@ class Flights:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _launch(self, key: Hashable, status: str, start: Callable[[], Coroutine[Any, Any, Any]]) -> _Flight:
+    def _launch(self, key: Hashable, status: Message, start: Callable[[], Coroutine[Any, Any, Any]]) -> _Flight:
         # A load that is part of another was admitted with it.
         if len(self._running) >= self._most and not _current_flight.get(None):
-            raise Busy("The server is busy loading other tables. Try again in a few seconds.")
+            raise Busy("server-busy")
         flight = self._running[key] = _Flight(status)
         context = contextvars.Context()
         context.run(_current_flight.set, flight)

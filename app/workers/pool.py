@@ -77,7 +77,7 @@ class WorkerPool:
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         lane = self._lane
         if lane.max_waiting is not None and self._admitted >= lane.size + lane.max_waiting:
-            raise Busy("The server is busy. Try again in a few seconds.")
+            raise Busy("server-busy")
         self._admitted += 1
         try:
             await self._wait_for_slot()
@@ -101,7 +101,7 @@ class WorkerPool:
             async with asyncio.timeout(None if self._lane.max_waiting is None else self._lane.seconds):
                 await self._slots.acquire()
         except TimeoutError:
-            raise Busy("The server is busy with other queries. Try again in a few seconds.") from None
+            raise Busy("server-busy") from None
 
     async def _run(self, job: object) -> object:
         worker = await self._take()
@@ -112,7 +112,7 @@ class WorkerPool:
         except BaseException as interruption:
             self._end(worker)
             if isinstance(interruption, TimeoutError):
-                raise TimedOut(f"The work was stopped after {self._lane.seconds:g} s. Ask for less at once.") from None
+                raise TimedOut("work-timed-out", seconds=self._lane.seconds) from None
             if isinstance(interruption, EOFError | ConnectionError):
                 raise self._out_of_memory() from None
             raise
@@ -126,10 +126,7 @@ class WorkerPool:
         return result
 
     def _out_of_memory(self) -> TooLarge:
-        return TooLarge(
-            f"The worker process died, most likely at its memory cap of {self._lane.memory_mb:,} MB. "
-            "Try once more; if it happens again, ask for less at once."
-        )
+        return TooLarge("worker-died", megabytes=self._lane.memory_mb)
 
     async def _take(self) -> _Worker:
         while self._idle:

@@ -71,7 +71,7 @@ def _day(value: object) -> date | None:
     try:
         return date.fromisoformat("-".join(reversed(text.split("."))))
     except ValueError:
-        raise Invalid(f'The data has the date "{text}". Dates must be written as 2027-01-31 or 31.01.2027.') from None
+        raise Invalid("capacity-bad-date", text=text) from None
 
 
 def _collected(rows: Sequence[Sequence[Any]]) -> list[tuple[tuple[Any, ...], tuple[str, ...]]]:
@@ -103,7 +103,7 @@ class Database:
     async def task(self, task_id: str) -> Task:
         if found := next((task for task in await self.tasks() if task.id == task_id.strip()), None):
             return found
-        raise NotFound(f'There is no published task "{task_id}". list_tasks shows them.')
+        raise NotFound("no-such-task", id=task_id)
 
     async def _load(
         self, template: str, parameters: list[str], build: Callable[[tuple[Any, ...], tuple[str, ...]], T]
@@ -125,7 +125,7 @@ class Database:
                         self._settings.username or "\0", "[user]"
                     )
                     raise Upstream(
-                        f"The database query failed ({type(error).__name__}): {shorten(cause, 400)}"
+                        "capacity-database-failed", exception=type(error).__name__, report=shorten(cause, 400)
                     ) from None
         return cast(list[T], records)
 
@@ -147,9 +147,7 @@ class Database:
 
         settings, where = self._settings, self._settings.connection
         if not settings.username or (where.http_scheme == "https" and not settings.password):
-            raise Invalid(
-                "Trino needs DATA_LAKE_USERNAME and DATA_LAKE_PASSWORD, and the server's operator has not set them."
-            )
+            raise Invalid("trino-needs-login")
         # A password never travels unencrypted.
         password = settings.password if where.http_scheme == "https" else None
         connection = trino.dbapi.connect(

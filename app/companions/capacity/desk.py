@@ -13,7 +13,8 @@ from app.companions.capacity.model import Model
 from app.companions.capacity.requirements import Draft, Requirements
 from app.companions.capacity.settings import CapacitySettings
 from app.core.failures import Invalid, NotFound
-from app.core.spelling import duration
+from app.core.messages import duration
+from app.core.remarks import note
 
 RequirementsId = Annotated[UUID, Field(description="From the reply that made the requirements.")]
 AvailableFrom = Annotated[date | None, Field(description="Keep capacities that are free on or after this day.")]
@@ -38,30 +39,21 @@ class Desk:
 
     def draft(self, requirements_id: UUID) -> Draft:
         if not (draft := self._drafts.get(requirements_id)):
-            raise NotFound(
-                f"These requirements are unknown, or expired after {self._lifetime}. Start again with "
-                "extract_requirements."
-            )
+            raise NotFound("requirements-unknown", lifetime=self._lifetime)
         self._drafts[draft.id] = draft
         return draft
 
     def search(self, search_id: UUID) -> Search:
         if not (search := self._searches.get(search_id)):
-            raise NotFound(
-                f"This search is unknown, or expired after {self._lifetime}. Search again with "
-                "find_matching_capacities."
-            )
+            raise NotFound("search-unknown", lifetime=self._lifetime)
         return search
 
     async def new_search(self, draft: Draft, start: date | None, end: date | None) -> Search:
         wanted = draft.requirements
         if self.rules.require_confirmation and draft.state != "confirmed":
-            raise Invalid(
-                "The user has not confirmed these requirements. Call show_pending_requirements, ask, then "
-                "confirm_requirements."
-            )
+            raise Invalid("requirements-not-confirmed")
         if not wanted.role and not wanted.competences:
-            raise Invalid("The requirements name neither a role nor a competence. Add one with update_requirements.")
+            raise Invalid("requirements-empty")
         check_range(start, end)
         whose = "given" if start or end else "confirmed"
         if whose == "confirmed":
@@ -76,11 +68,13 @@ class Desk:
         vectors = await self.model.embed(filter(None, texts))
         notes = []
         if not (wanted.role and wanted.competences):
-            notes.append(f"The score is by {'role' if wanted.role else 'competences'} alone.")
+            notes.append(note("score-by-one-part", part="role" if wanted.role else "competences"))
         if start or end:
+            first, last = (str(day or "any day") for day in (start, end))
             notes.append(
-                f"Filtered by the {whose} dates: {len(capacities)} of {len(everyone)} capacities are free on some day "
-                f"from {start or 'any day'} to {end or 'any day'}. available_from and available_to set other dates."
+                note(
+                    "filtered-by-dates", whose=whose, count=len(capacities), total=len(everyone), first=first, last=last
+                )
             )
         search = Search(uuid4(), draft.task_id, ranked(wanted, capacities, vectors, self.rules), notes)
         self._searches[search.id] = search
@@ -89,4 +83,4 @@ class Desk:
 
 def check_range(start: date | None, end: date | None) -> None:
     if start and end and end < start:
-        raise Invalid("available_to is before available_from.")
+        raise Invalid("dates-out-of-order")

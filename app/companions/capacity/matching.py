@@ -13,6 +13,7 @@ from app.companions.capacity.database import Capacity
 from app.companions.capacity.model import Vector
 from app.companions.capacity.requirements import Requirements
 from app.companions.capacity.settings import Matching
+from app.core.remarks import Remark
 from app.core.spelling import fold
 
 Category = Literal["Top", "Good", "Partial", "Low"]
@@ -30,7 +31,7 @@ class Search:
     id: UUID
     task_id: str | None
     matches: list[Match]
-    notes: list[str]
+    notes: list[Remark]
     filters: dict[UUID, list[Match]] = field(default_factory=dict)
 
 

@@ -54,10 +54,7 @@ class Model:
                 timeout=_SECONDS,
                 max_retries=1,
             )
-        raise Invalid(
-            "No model is set up. The server's operator must set AZURE_OPENAI_ENDPOINT and AZURE_OPENAI_API_KEY, "
-            "or OPENAI_API_KEY and, for another endpoint, OPENAI_BASE_URL."
-        )
+        raise Invalid("no-model")
 
     async def close(self) -> None:
         if "_client" in vars(self):
@@ -84,9 +81,7 @@ class Model:
         except (ValidationError, AttributeError, IndexError, TypeError):
             found = None
         if not found or "competences" not in found.model_fields_set:
-            raise Upstream(
-                "The model's answer is not a valid set of requirements. Try again, or give them field by field."
-            )
+            raise Upstream("model-answer-invalid")
         return found
 
     async def embed(self, texts: Iterable[str]) -> dict[str, Vector]:
@@ -101,7 +96,7 @@ class Model:
                 np.array(item.embedding, dtype=np.float32) for item in sorted(answer.data, key=lambda item: item.index)
             ]
             if len(found) != len(batch) or not all(vector.any() for vector in found):
-                raise Upstream("The model did not return an embedding for every text.")
+                raise Upstream("embeddings-missing")
             for text, vector in zip(batch, found, strict=True):
                 vectors[text] = self._vectors[text] = vector / np.linalg.norm(vector)
         return vectors
@@ -111,12 +106,12 @@ class Model:
         try:
             yield
         except openai.APITimeoutError:
-            raise TimedOut(f"The model did not answer within {_SECONDS} s.") from None
+            raise TimedOut("model-timed-out", seconds=_SECONDS) from None
         # The text of this one quotes a part of the key.
         except openai.AuthenticationError:
-            raise Upstream("The model's endpoint refused the API key (HTTP 401).") from None
+            raise Upstream("model-refused-key") from None
         except (openai.OpenAIError, ValueError, AttributeError) as error:
             cause = shorten(without_secrets(str(error), self._settings.azure_key, self._settings.openai_key), 400)
             raise (Busy if isinstance(error, openai.RateLimitError) else Upstream)(
-                f"The model failed: {cause}"
+                "model-failed", report=cause
             ) from None

@@ -46,12 +46,12 @@ def describe(desk: Desk, draft: Draft) -> str:
 async def _gathered(desk: Desk, text: str | None, current: Requirements | None, **fields: Any) -> Requirements:
     given = {name: value for name, value in fields.items() if value is not None}
     if not text and not given:
-        raise Invalid("Give a text, or at least one of role, competences, start_date and end_date.")
+        raise Invalid("requirements-not-given")
     base = await desk.model.extract(text, current) if text else current or Requirements()
     try:
         return Requirements(**base.model_dump() | given)
     except ValidationError as error:
-        raise Invalid(f"{error.errors()[0]['msg']}.") from None
+        raise Invalid("requirements-invalid", problem=error.errors()[0]["msg"]) from None
 
 
 async def extract_requirements(desk: Desk, text: Text) -> str:

@@ -41,8 +41,5 @@ class Draft:
 
     def answer(self, confirm: bool) -> None:
         if confirm and self.state == "pending":
-            raise Invalid(
-                "The user has not seen these requirements. Call "
-                f'show_pending_requirements(requirements_id="{self.id}") first.'
-            )
+            raise Invalid("requirements-not-shown", id=str(self.id))
         self.state = "confirmed" if confirm else "pending"

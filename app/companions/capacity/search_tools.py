@@ -11,6 +11,7 @@ from app.companions.capacity.matching import Category, Search, is_available, is_
 from app.companions.capacity.requirements import Term
 from app.core.failures import Invalid, NotFound, TooLarge
 from app.mcpkit import markdown as md
+from app.mcpkit.toolbox import Reply
 
 SearchId = Annotated[UUID, Field(description="The SEARCH_ID of a search's reply.")]
 
@@ -20,12 +21,12 @@ _MOST_FILTERS = 100
 
 def results(
     search: Search, filter_id: UUID | None = None, category: Category | None = None, page: int = 1, preface: str = ""
-) -> str:
+) -> Reply:
     matches = search.filters[filter_id] if filter_id else search.matches
     chosen = [match for match in matches if category in (None, match.category)]
     pages = max(1, math.ceil(len(chosen) / _PAGE))
     if page > pages:
-        raise Invalid(f"There is no page {page}; the last is {pages}.")
+        raise Invalid("no-such-page", page=page, last=pages)
     counts = {name: sum(match.category == name for match in matches) for name in get_args(Category)}
     address = {"search_id": search.id, "filter_id": filter_id, "category": category}
     meta = address | {"task_id": search.task_id, "total": len(chosen), "counts": counts, "page": page, "pages": pages}
@@ -41,7 +42,7 @@ def results(
         ]
         for m in chosen[(page - 1) * _PAGE :][:_PAGE]
     ]
-    return md.blocks(
+    text = md.blocks(
         md.lines(
             f"Using SEARCH_ID={search.id}",
             f"SEARCH_ID={search.id}",
@@ -59,11 +60,12 @@ def results(
             "To narrow by role, competences or dates, call filter_search_results.",
         ),
     )
+    return Reply(text, has_parsed_start=True)
 
 
 async def find_matching_capacities(
     desk: Desk, requirements_id: RequirementsId, available_from: AvailableFrom = None, available_to: AvailableTo = None
-) -> str:
+) -> Reply:
     """Score the capacities that are free within the confirmed dates, or within available_from and available_to if
     either is given. Availability filters, and never scores."""
     return results(await desk.new_search(desk.draft(requirements_id), available_from, available_to))
@@ -78,13 +80,13 @@ async def filter_search_results(
     ] = None,
     available_from: AvailableFrom = None,
     available_to: AvailableTo = None,
-) -> str:
+) -> Reply:
     """Narrow a search's whole result. Scores stay as they are, and the filter gets a FILTER_ID within the search."""
     search, similarity = desk.search(search_id), desk.rules.filter_similarity
     if not (role or competences or available_from or available_to):
-        raise Invalid("Give at least one of role, competences, available_from and available_to.")
+        raise Invalid("filter-not-given")
     if len(search.filters) >= _MOST_FILTERS:
-        raise TooLarge(f"A search keeps up to {_MOST_FILTERS} filters. Search again.")
+        raise TooLarge("too-many-filters", most=_MOST_FILTERS)
     check_range(available_from, available_to)
     filter_id = uuid4()
     search.filters[filter_id] = [
@@ -103,9 +105,9 @@ async def get_search_results(
     filter_id: Annotated[UUID | None, Field(description="A FILTER_ID of this search.")] = None,
     category: Annotated[Category | None, Field(description="Only this class of match.")] = None,
     page: Annotated[int, Field(ge=1, description="Pages have 20 capacities.")] = 1,
-) -> str:
+) -> Reply:
     """A page of an earlier search, or of one of its filters."""
     search = desk.search(search_id)
     if filter_id and filter_id not in search.filters:
-        raise NotFound("This search has no such filter. Make one with filter_search_results.")
+        raise NotFound("no-such-filter")
     return results(search, filter_id, category, page)

@@ -1,7 +1,6 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from importlib.util import find_spec
 from typing import Any
 
@@ -13,6 +12,7 @@ from app.core.settings import Settings
 from app.mcpkit.calls import Calls
 from app.mcpkit.operation import Function
 from app.mcpkit.server import build_server
+from app.mcpkit.toolbox import SAMPLE_DATA, Toolbox
 
 _INSTRUCTIONS = (
     "Matches free staff capacity to a need. Start from a task (list_tasks, find_capacities_for_task) or from free text "
@@ -24,16 +24,14 @@ _INSTRUCTIONS = (
 
 def bearer_token() -> str:
     if not (token := load_settings().token):
-        raise Invalid(
-            "Capacity matching serves data about people: set BERLIN_MCP_CAPACITY_TOKEN to serve it over HTTP."
-        )
+        raise Invalid("capacity-needs-token")
     _check_installed()
     return token.get_secret_value()
 
 
 def _check_installed() -> None:
     if not find_spec("openai") or not find_spec("trino"):
-        raise Invalid("Capacity matching needs the package's extra `capacity`: run it with `uv run --extra capacity`.")
+        raise Invalid("capacity-needs-extra")
 
 
 def tools() -> tuple[tuple[Function, ...], tuple[Function, ...]]:
@@ -71,19 +69,12 @@ async def open_server(settings: Settings, calls: Calls) -> AsyncIterator[Server[
     own = load_settings()
     if settings.demo:
         own = own.model_copy(update={"connection": Connection(), "names": Names(), "data_dir": None})
-    if not own.connection.host and not own.data_dir:
-        calls = replace(calls, settings=settings.model_copy(update={"demo": True}))
+    banner = "" if own.connection.host or own.data_dir else SAMPLE_DATA
     # The driver's warnings quote its requests.
     logging.getLogger("trino").setLevel(logging.CRITICAL)
     desk = Desk(own)
     try:
-        yield build_server(
-            "capacity-matching",
-            _INSTRUCTIONS,
-            functions,
-            lambda tool, given: tool(desk, **given),
-            calls,
-            stateful=stateful,
-        )
+        toolbox = Toolbox(functions, lambda tool, given: tool(desk, **given), calls, banner)
+        yield build_server("capacity-matching", _INSTRUCTIONS, toolbox, stateful=stateful)
     finally:
         await desk.model.close()

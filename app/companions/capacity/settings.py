@@ -123,4 +123,4 @@ def load_settings() -> CapacitySettings:
     try:
         return CapacitySettings(**tomllib.loads(plain.config.read_text(encoding="utf-8-sig")))
     except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
-        raise Invalid(f"{plain.config} cannot be read: {error}") from None
+        raise Invalid("capacity-config-unreadable", file=str(plain.config), exception=str(error)) from None

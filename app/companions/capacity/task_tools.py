@@ -13,7 +13,8 @@ from app.companions.capacity.requirements import Requirements
 from app.companions.capacity.search_tools import results
 from app.core.failures import Invalid
 from app.mcpkit import markdown as md
-from app.tools.arguments import Offset
+from app.mcpkit.toolbox import Reply
+from app.service.arguments import Offset
 
 TaskId = Annotated[str, Field(min_length=1, max_length=100, description="A task's id, from list_tasks.")]
 
@@ -89,15 +90,15 @@ async def find_capacities_for_task(
     ] = None,
     available_from: AvailableFrom = None,
     available_to: AvailableTo = None,
-) -> str:
+) -> Reply | str:
     """Show how a task's stored skills compare with its description, and search capacities by the stored skills.
     Where confirmation is required, the first call only shows the requirements: confirm them and call again."""
     task = await desk.database.task(task_id)
     draft = desk.draft(requirements_id) if requirements_id else None
     if draft and draft.task_id != task.id:
-        raise Invalid("These requirements do not belong to this task. Use find_matching_capacities for them.")
+        raise Invalid("requirements-of-another-task")
     if not task.skills:
-        raise Invalid("The task has no stored skills. Pass its description to extract_requirements instead.")
+        raise Invalid("task-without-skills")
     comparison, described = await _compared(desk, task)
     if not draft:
         # Stored data is taken as it is, even where it would not pass as a user's input.

@@ -13,6 +13,7 @@ from app.core.settings import Settings
 from app.mcpkit.calls import Calls
 from app.mcpkit.operation import Function
 from app.mcpkit.server import build_server
+from app.mcpkit.toolbox import SAMPLE_DATA, Toolbox
 from app.net.client import HttpClient
 
 TOOLS: tuple[Function, ...] = (tools.search_datasf, tools.list_datasf, tools.get_schema, tools.query_datasf)
@@ -30,6 +31,9 @@ async def open_server(settings: Settings, calls: Calls) -> AsyncIterator[Server[
     http = HttpClient(settings, httpx2.ASGITransport(SOCRATA) if settings.demo else None)
     socrata = Socrata(DataSfSettings(), http)
     try:
-        yield build_server("datasf", _INSTRUCTIONS, TOOLS, lambda tool, arguments: tool(socrata, **arguments), calls)
+        banner = SAMPLE_DATA if settings.demo else ""
+        yield build_server(
+            "datasf", _INSTRUCTIONS, Toolbox(TOOLS, lambda tool, given: tool(socrata, **given), calls, banner)
+        )
     finally:
         await http.close()

@@ -56,7 +56,7 @@ class Socrata:
             ]
             return listings, int(answer.get("resultSetSize", len(listings)))
         except (KeyError, TypeError):
-            raise ApiError("Socrata's list of datasets has an unknown form.") from None
+            raise ApiError("socrata-list-unknown") from None
 
     async def schema(self, dataset_id: str) -> tuple[Schema, bool]:
         """The schema, and whether it came from the cache."""
@@ -68,14 +68,14 @@ class Socrata:
         try:
             schema = Schema(view["name"], [(c["name"], c["fieldName"], c["dataTypeName"]) for c in view["columns"]])
         except (KeyError, TypeError):
-            raise ApiError("Socrata describes no columns for this dataset.") from None
+            raise ApiError("socrata-no-columns") from None
         self._schemas[dataset_id] = schema
         return schema, False
 
     async def rows(self, dataset_id: str, soql: str) -> list[Any]:
         rows = await self._get(f"{self._url}/resource/{dataset_id}.json", {"$query": soql})
         if not isinstance(rows, list):
-            raise ApiError("Socrata's answer is no list of rows.")
+            raise ApiError("socrata-no-rows")
         return rows
 
     async def _get(self, url: str, parameters: dict[str, str | int]) -> Any:
@@ -85,7 +85,7 @@ class Socrata:
                 url, parameters, headers={"X-App-Token": token.get_secret_value()} if token else None
             )
         except (Upstream, TooLarge) as failure:
-            raise ApiError(failure.message) from None
+            raise ApiError("socrata-unreachable", cause=failure.cause) from None
         if reply.wait:
             raise told_to_wait(reply.host, reply.wait)
         try:
@@ -95,4 +95,6 @@ class Socrata:
         if reply.status == 200 and answer is not None:
             return answer
         said = answer.get("message") or answer.get("error") if isinstance(answer, dict) else "It gave no JSON."
-        raise _FAILURES.get(reply.status, ApiError)(f"Socrata answered HTTP {reply.status}: {shorten(str(said), 600)}")
+        raise _FAILURES.get(reply.status, ApiError)(
+            "socrata-refused", status=reply.status, report=shorten(str(said), 600)
+        )

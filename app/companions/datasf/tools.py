@@ -6,6 +6,7 @@ from pydantic import Field, StringConstraints
 
 from app.companions.datasf.socrata import Listing, Socrata
 from app.companions.datasf.soql import correct_fields, limited
+from app.core.remarks import note, warning
 from app.core.spelling import shorten
 from app.mcpkit import markdown as md
 
@@ -95,14 +96,11 @@ async def query_datasf(
     rows = await socrata.rows(dataset_id, limited(soql, settings.max_rows + 1))
     shown = md.fitting((f"{md.inert_json(row)}," for row in rows[: settings.max_rows]), _TABLE_CHARS)
     total = f"more than {settings.max_rows:,}" if len(rows) > settings.max_rows else str(len(rows))
-    cut = (
-        f"The result was cut: {len(shown):,} of {total} rows are shown. Aggregate, or page with ORDER BY, LIMIT "
-        "and OFFSET."
-    )
+    cut = warning("soql-result-cut", count=len(shown), total=total)
     return md.blocks(
         f"**Rows**: {total}",
         md.warnings([cut] if len(shown) < len(rows) else []),
-        md.notes((f'Corrected the field "{wrong}" to "{right}".' for wrong, right in corrections.items()), 1_500),
+        md.notes((note("field-corrected", typed=wrong, name=right) for wrong, right in corrections.items()), 1_500),
         md.lines("```json", "[", md.lines(*shown).removesuffix(","), "]", "```"),
         f"**Source**: https://{settings.domain}/d/{dataset_id}",
     )

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from app.core.failures import TooLarge, Unreadable
-from app.core.spelling import listing
+from app.core.messages import Message, listed, say
 from app.readers.choice import choose
 from app.readers.formats.gdal import SHAPEFILE_PARTS, read_shapefile
 from app.readers.formats.workbook import check_sheet_sizes, read_workbook
@@ -20,7 +20,6 @@ from app.readers.parsed import Parsed, Part, ReadOptions
 
 ReadMember = Callable[[bytes, str | None], Parsed]
 
-_MAX_MEMBERS = 5_000
 _DATA_SUFFIXES = {
     ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".geojson", ".gjson", ".xml", ".gml",
     ".kml", ".kmz", ".gpx", ".gpkg", ".shp", ".zip", ".gz", ".tar", "",
@@ -48,20 +47,20 @@ def _unpacking() -> Iterator[None]:
         RuntimeError,
         ValueError,
     ) as error:
-        raise Unreadable(
-            f"The archive is damaged, encrypted or packed in an unusual way ({str(error)[:100]})."
-        ) from None
+        raise Unreadable("archive-damaged", exception=str(error)[:100]) from None
 
 
-def _size(size: int) -> str:
-    return f"{size / 1e6:.1f} MB" if size >= 100_000 else f"{max(1, round(size / 1e3))} kB"
+def _size(size: int) -> Message:
+    if size >= 100_000:
+        return say("size-in-bytes", amount=round(size / 1e6, 1), unit="MB")
+    return say("size-in-bytes", amount=max(1, round(size / 1e3)), unit="kB")
 
 
 def _read_members(
     members: dict[str, _Member], table: str | None, options: ReadOptions, read_member: ReadMember
 ) -> Parsed:
-    if len(members) > _MAX_MEMBERS:
-        raise TooLarge(f"The archive has more than {_MAX_MEMBERS:,} members.")
+    if len(members) > options.max_archive_members:
+        raise TooLarge("archive-too-many-members", most=options.max_archive_members)
     paths = {name: PurePosixPath(name.lower()) for name in members if not PurePosixPath(name).name.startswith(".")}
     is_gtfs = {"stops.txt", "trips.txt"} <= {path.name for path in paths.values()}
 
@@ -89,7 +88,7 @@ def _read_members(
         name for name, path in paths.items() if path.suffix in _DATA_SUFFIXES and not path.name.endswith(".shp.xml")
     ]
     if not names:
-        raise Unreadable(f"The archive holds no table, only {listing(members) or 'folders'}.")
+        raise Unreadable("archive-without-table", names=listed(members)) if members else Unreadable("no-table-in-file")
     return choose([Part(name, _size(members[name].size), weight(name), partial(read, name)) for name in names], table)
 
 
@@ -105,7 +104,7 @@ def read_zip(data: bytes, table: str | None, options: ReadOptions, read_member: 
     with archive:
         members = {i.filename: _Member(i.file_size, partial(unpack, i)) for i in archive.infolist() if not i.is_dir()}
         if members.keys() & {"word/document.xml", "ppt/presentation.xml"}:
-            raise Unreadable("The file is a Word or PowerPoint document, which this server cannot read as a table.")
+            raise Unreadable("not-a-table", what=say("office-document"))
         is_ods = {"mimetype", "content.xml"} <= members.keys()
         if not is_ods and not members.keys() & {"xl/workbook.xml", "xl/workbook.bin"}:
             return _read_members(members, table, options, read_member)

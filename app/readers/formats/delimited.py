@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from app.core.failures import Unreadable
-from app.core.spelling import counted
+from app.core.remarks import Remark, detail, warning
 from app.readers.assembly import read_grid
 from app.readers.formats.sniff import decoded
 from app.readers.layout.blocks import numbered
@@ -77,21 +77,21 @@ def _unquoted_grid(text: str, delimiter: str, options: ReadOptions) -> tuple[pl.
 
 
 def _quoted_grid(
-    text: str, dialect: dict[str, Any], options: ReadOptions, warnings: list[str]
+    text: str, dialect: dict[str, Any], options: ReadOptions, warnings: list[Remark]
 ) -> tuple[pl.DataFrame, pl.Series]:
     try:
         return _grid(_reader(text, dialect, strict=True), options)
     except csv.Error as error:
         if "expected after" not in str(error):
-            raise Unreadable("The file has a quotation mark that is never closed; it may be cut off.") from None
+            raise Unreadable("quote-never-closed") from None
     grid, widths = _grid(_reader(text, dialect), options)
     spans_rows = pl.all().str.contains("\n") & pl.all().str.contains(dialect["delimiter"], literal=True)
     if any(grid.select(spans_rows.any()).row(0)):
-        warnings.append("The file has stray quotation marks, so some rows may have run together in one cell.")
+        warnings.append(warning("stray-quotes"))
     return grid, widths
 
 
-def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
+def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[Remark]:
     """A stray or missing delimiter moves values into the wrong columns, and nothing else would show it."""
     full = widths.filter(widths > 1)
     if full.n_unique() < 2:
@@ -107,8 +107,7 @@ def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[str]:
         pl.int_range(len(widths), eager=True) > start
     )
     return [
-        f"{counted(len(lines), 'row')} with {kind} cells than the usual {common_width}, first row {lines[0] + 1}: "
-        "values there may be in the wrong columns."
+        warning("uneven-rows", count=len(lines), kind=kind, width=common_width, first=lines[0] + 1)
         for kind, lines in (("more", longer.arg_true()), ("fewer", shorter.arg_true()))
         if len(lines)
     ]
@@ -118,11 +117,11 @@ def read_delimited(data: bytes, table: str | None, options: ReadOptions) -> Pars
     decoding = decoded(data)
     text = str(decoding).removeprefix("\ufeff").rstrip("\x1a\0")
     if len(re.findall(r"[\0-\x08\x0e-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 2:
-        raise Unreadable("The file is binary, in no format that this server reads.")
+        raise Unreadable("binary-file")
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         text = text[declared.end() :]
     dialect = _dialect(text[:_SAMPLE_CHARS]) | ({"delimiter": declared[1]} if declared else {})
-    warnings: list[str] = []
+    warnings: list[Remark] = []
     if dialect.get("quotechar", '"') in text:
         grid, widths = _quoted_grid(text, dialect, options, warnings)
     else:
@@ -132,9 +131,9 @@ def read_delimited(data: bytes, table: str | None, options: ReadOptions) -> Pars
         grid = grid.select(pl.all().str.replace(_DEFUSED, "$1"))
     parsed = read_grid(numbered(grid), table, "." if dialect["delimiter"] == "," else ",", options)
     if parsed.frame.width == 1 and parsed.frame.height < 3 and parsed.frame.dtypes == [pl.String]:
-        raise Unreadable("The file is a short text, not a table.")
+        raise Unreadable("short-text")
     if decoding.encoding.startswith("cp") and not text.isascii():
-        parsed.remarks.notes.append(f"The text was taken to be in code page {decoding.encoding}.")
-    if not parsed.tables:
-        parsed.remarks.warnings += warnings
+        parsed.seen.add(detail("code-page", name=decoding.encoding))
+    if not parsed.siblings:
+        parsed.seen.add(*warnings)
     return parsed.as_format("CSV")

@@ -10,11 +10,12 @@ import polars as pl
 import shapely
 
 from app.core.failures import Unreadable
-from app.core.spelling import counted
+from app.core.messages import say
+from app.core.remarks import detail, note, warning
 from app.geo import crs
-from app.geo.shapes import Shapes, geometry_columns
+from app.geo.shapes import POSITION_COLUMNS, Shapes, geometry_columns
 from app.readers.formats.records import record_cells
-from app.readers.parsed import Parsed, ReadOptions, Remarks, with_own_columns
+from app.readers.parsed import Observations, Parsed, ReadOptions, with_own_columns
 from app.readers.types.values import typed
 
 
@@ -24,7 +25,7 @@ class Features:
     shapes: Shapes
     ids: Sequence[object]
     declared_crs: str | None
-    remarks: Remarks = field(default_factory=Remarks)
+    seen: Observations = field(default_factory=Observations)
 
 
 def from_geometries(
@@ -35,7 +36,7 @@ def from_geometries(
     shapes = np.asarray(shapely.from_geojson(texts, on_invalid="ignore"))
     features = Features(properties, shapes, ids, declared)
     if broken := sum(map(bool, geometries)) - int(shapely.is_geometry(shapes).sum()):
-        features.remarks.warnings.append(f"The geometry of {counted(broken, 'feature')} is damaged and was left out.")
+        features.seen.add(warning("geometry-damaged", count=broken))
     return features
 
 
@@ -52,7 +53,7 @@ def _properties(feature: Mapping[str, Any]) -> Mapping[str, Any]:
 def geojson_features(collection: Mapping[str, Any]) -> Features:
     items = collection.get("features")
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
-        raise Unreadable("The GeoJSON has no list of features.")
+        raise Unreadable("geojson-without-features")
     try:
         declared = str(collection["crs"]["properties"]["name"])
     except (KeyError, TypeError):
@@ -62,13 +63,13 @@ def geojson_features(collection: Mapping[str, Any]) -> Features:
 
 
 def located(features: Features, first_number: int = 1) -> pl.DataFrame:
-    """The geometry columns, in WGS84 whatever the source says. What had to be mended goes to the remarks."""
-    remarks = features.remarks
+    """The geometry columns, in WGS84 whatever the source says. What had to be mended is remarked on."""
+    seen = features.seen
     if (
         shapely.has_z(features.shapes).any()
         and np.nan_to_num(shapely.get_coordinates(features.shapes, include_z=True)[:, 2]).any()
     ):
-        remarks.notes.append("Heights (z) were left out of the geometry.")
+        seen.add(detail("heights-left-out"))
     shapes = np.asarray(shapely.force_2d(features.shapes))
     shapes[shapely.is_empty(shapes)] = None
     declared, points = crs.identify(features.declared_crs), shapely.get_coordinates(shapes)
@@ -77,30 +78,30 @@ def located(features: Features, first_number: int = 1) -> pl.DataFrame:
         shapes = shapely.transform(shapes, reading.to_wgs84)
         shapes[~np.isfinite(shapely.bounds(shapes)).all(axis=1)] = None
         if reading != crs.Reading(declared or crs.WGS84):
-            said = f"says {declared[:40]}" if declared else "names no coordinate system"
-            remarks.notes.append(f"The source {said}; its coordinates lie in Berlin as {reading}, and were read so.")
+            said = say("source-says", system=declared[:40]) if declared else say("source-says-nothing")
+            seen.add(detail("coordinates-reread", said=said, reading=reading.description))
         if reading.fits_either_way:
-            remarks.warnings.append("The coordinates fit Berlin with either axis first; x was taken as east.")
+            seen.add(warning("axes-ambiguous", *POSITION_COLUMNS, east="x"))
     elif len(points):
         shapes = np.full(len(shapes), None)
-        remarks.warnings.append("The coordinates fit no known system, so the geometry was left out.")
+        seen.add(warning("coordinates-unknown"))
     ids = [str(number if given in (None, "") else given) for number, given in enumerate(features.ids, first_number)]
     return geometry_columns(shapes, pl.Series(ids, dtype=pl.String))
 
 
-def remark_on_places(geometry: pl.DataFrame, remarks: Remarks) -> None:
+def remark_on_places(geometry: pl.DataFrame, seen: Observations) -> None:
     places = geometry.select("lon", "lat").drop_nulls().to_numpy()
     if missing := geometry.height - len(places):
-        remarks.notes.append(f"{counted(missing, 'row')} without a position.")
+        seen.add(note("rows-without-position", *POSITION_COLUMNS, count=missing))
     if far := int((~crs.inside(places, crs.BERLIN_AND_BRANDENBURG)).sum()):
-        remarks.cautions["lon"] = f"{counted(far, 'position')} outside Berlin and Brandenburg, perhaps by mistake."
+        seen.add(warning("positions-far-away", "lon", "lat", count=far))
 
 
-def with_geometry(cells: pl.DataFrame, geometry: pl.DataFrame, options: ReadOptions, remarks: Remarks) -> Parsed:
-    frame = with_own_columns(typed(cells, ".", options, remarks), geometry, remarks)
-    remark_on_places(geometry, remarks)
-    return Parsed(frame, remarks)
+def with_geometry(cells: pl.DataFrame, geometry: pl.DataFrame, options: ReadOptions, seen: Observations) -> Parsed:
+    frame = with_own_columns(typed(cells, ".", options, seen), geometry, seen)
+    remark_on_places(geometry, seen)
+    return Parsed(frame, seen)
 
 
 def feature_table(features: Features, options: ReadOptions) -> Parsed:
-    return with_geometry(record_cells(features.properties, options), located(features), options, features.remarks)
+    return with_geometry(record_cells(features.properties, options), located(features), options, features.seen)

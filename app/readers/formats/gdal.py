@@ -13,13 +13,13 @@ import numpy as np
 import shapely
 
 from app.core.failures import Unreadable
-from app.core.spelling import counted
+from app.core.messages import say
 from app.readers.assembly import finish
 from app.readers.choice import choose
 from app.readers.formats.features import Features, feature_table
 from app.readers.formats.records import record_cells
 from app.readers.formats.sniff import decoded
-from app.readers.parsed import Parsed, Part, ReadOptions, Remarks
+from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj")
 _SHAPEFILE_SIGNATURE = b"\0\0\x27\x0a"
@@ -49,7 +49,7 @@ def _read_layer(path: Path, options: ReadOptions, layer: str | None = None, enco
     values = [[None if isinstance(value, bytes) else value for value in column.tolist()] for column in columns]
     records = [dict(zip(meta["fields"], row, strict=True)) for row in zip(*values, strict=True)] or [{}] * len(ids)
     if geometries is None:
-        return finish(record_cells(records, options), ".", options, Remarks())
+        return finish(record_cells(records, options), ".", options, Observations())
     shapes = np.asarray(shapely.from_wkb(geometries, on_invalid="fix"))
     return feature_table(Features(records, shapes, ids.tolist() if layer else [None] * len(ids), meta["crs"]), options)
 
@@ -61,13 +61,13 @@ class _Scratch(TemporaryDirectory[str]):
         super().__exit__(kind, error, traceback)
         errors = _pyogrio().errors
         if isinstance(error, errors.DataSourceError | errors.DataLayerError | UnicodeDecodeError):
-            raise Unreadable(f"The geodata file is damaged: {str(error).replace(self.name, '')[:200]}") from None
+            raise Unreadable("geodata-damaged", exception=str(error).replace(self.name, "")[:200]) from None
 
 
 def read_shapefile(files: Mapping[str, bytes], options: ReadOptions) -> Parsed:
     """`files` holds the parts of one Shapefile, by suffix."""
     if not files[".shp"].startswith(_SHAPEFILE_SIGNATURE) or ".shx" not in files or len(files.get(".dbf", b"")) < 32:
-        raise Unreadable("The Shapefile is damaged, or lacks its .shx or .dbf part.")
+        raise Unreadable("shapefile-damaged")
     # The .cpg part is often missing or names no real code page, so the text itself is asked.
     (header_length,) = struct.unpack_from("<H", files[".dbf"], 8)
     text = b" ".join(files[".dbf"][header_length:].replace(b"\0", b" ").rstrip(b"\x1a").split())
@@ -80,7 +80,7 @@ def read_shapefile(files: Mapping[str, bytes], options: ReadOptions) -> Parsed:
 
 def read_geopackage(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
     if data[68:70] != b"GP":
-        raise Unreadable("The file is an SQLite database, but no GeoPackage.")
+        raise Unreadable("sqlite-no-geopackage")
     with _Scratch() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder, "layers.gpkg")
         path.write_bytes(data)
@@ -91,5 +91,9 @@ def read_geopackage(data: bytes, table: str | None, options: ReadOptions) -> Par
         parts = []
         for name, geometry in _pyogrio().list_layers(path):
             count = _pyogrio().read_info(path, layer=name, force_feature_count=True)["features"]
-            parts.append(Part(name, counted(count, "feature"), count if geometry else count / 1e9, partial(read, name)))
+            parts.append(
+                Part(
+                    name, say("size-in-features", count=count), count if geometry else count / 1e9, partial(read, name)
+                )
+            )
         return choose(parts, table).as_format("GPKG")

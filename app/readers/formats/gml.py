@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from app.core.remarks import warning
 from app.geo.crs import north_comes_first
 from app.readers.formats.features import Features, from_geometries
 from app.readers.formats.kml import DAMAGED, Geometry, Positions, closed, combined, tuples
@@ -86,9 +87,7 @@ def gml_layers(root: Element) -> dict[str, Features]:
         ]
         layers[name] = from_geometries(properties, geometries, ids, next(filter(None, systems), None))
         if any(next(below(item, *_ARCS), None) is not None for item in items):
-            layers[name].remarks.warnings.append(
-                "Arcs were drawn straight between their points, so measures are approximate."
-            )
+            layers[name].seen.add(warning("arcs-straightened"))
         if (matched := root.get("numberMatched", "")).isdigit() and int(matched) > sum(map(len, members.values())):
-            layers[name].remarks.warnings.append(f"The file is one page of an answer with {int(matched):,} features.")
+            layers[name].seen.add(warning("one-page-of-more", count=int(matched)))
     return layers

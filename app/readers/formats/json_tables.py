@@ -8,14 +8,15 @@ from typing import Any
 import polars as pl
 
 from app.core.failures import Unreadable
-from app.core.spelling import counted
+from app.core.messages import say
+from app.core.remarks import warning
 from app.readers.assembly import finish, read_grid
 from app.readers.choice import choose
 from app.readers.formats.features import feature_table, geojson_features
 from app.readers.formats.records import MAX_DEPTH, as_text, record_cells, too_deep
 from app.readers.formats.sniff import decoded
 from app.readers.layout.blocks import numbered
-from app.readers.parsed import Parsed, Part, ReadOptions, Remarks
+from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 
 _COUNT_KEYS = ("count", "total", "totalCount", "total_count", "totalElements", "numberMatched")
 
@@ -40,7 +41,7 @@ def parse_json(data: bytes) -> Any:
     except RecursionError:
         raise too_deep() from None
     except ValueError as error:
-        raise Unreadable(f"The file is not valid JSON: {error}.") from None
+        raise Unreadable("invalid-json", exception=str(error)) from None
 
 
 def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
@@ -82,15 +83,15 @@ def _read_list(items: list[Any], announced: int | None, options: ReadOptions, bl
         options.check_size(len(items), width)
         columns = {str(at): [as_text(row[at]) if at < len(row) else None for row in items] for at in range(width)}
         return read_grid(numbered(pl.DataFrame(columns, dict.fromkeys(columns, pl.String))), block, ".", options)
-    remarks = Remarks()
+    seen = Observations()
     if announced is not None and announced > len(items):
-        remarks.warnings.append(f"The file announces {announced:,} records, but holds only {len(items):,}.")
+        seen.add(warning("fewer-records-than-announced", announced=announced, count=len(items)))
     cells = record_cells(
         (item if isinstance(item, dict) else {"value": item} for item in items if item is not None), options
     )
     if not cells.width:
-        raise Unreadable("The file's records have no fields.")
-    return finish(cells, ".", options, remarks)
+        raise Unreadable("records-without-fields")
+    return finish(cells, ".", options, seen)
 
 
 def _is_feature(value: Any) -> bool:
@@ -105,17 +106,17 @@ def read_json(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
         only = Part("", "", 1, lambda _: feature_table(geojson_features(document), options))
         return choose([only], table).as_format("GeoJSON")
     if isinstance(document, dict) and document.get("type") == "Topology":
-        raise Unreadable("The file is TopoJSON, which this server cannot read.")
+        raise Unreadable("not-a-table", what="TopoJSON")
     lists = list(_lists(document, "", 0))
     if not lists and isinstance(document, dict) and document and [] not in document.values():
         lists = [("", [document])]
     if not lists:
-        raise Unreadable("The file is JSON, but holds no records.")
+        raise Unreadable("json-without-records")
     longest = max(len(items) for _, items in lists)
     parts = [
         Part(
             path,
-            counted(len(items), "record"),
+            say("size-in-records", count=len(items)),
             len(items),
             partial(_read_list, items, _announced(document) if len(items) == longest else None, options),
         )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from app.core.failures import Unreadable
+from app.core.remarks import warning
 from app.geo.crs import WGS84
 from app.readers.formats.features import Features, from_geometries
 from app.readers.formats.markup import Element, below, child_text, tag
@@ -68,14 +69,14 @@ def kml_layers(root: Element) -> dict[str, Features]:
     placemarks = list(below(root, "Placemark"))
     links = sum(1 for _ in below(root, "NetworkLink"))
     if not placemarks:
-        raise Unreadable("The KML file has no placemarks" + (", only links to other files." if links else "."))
+        raise Unreadable("kml-only-links") if links else Unreadable("kml-without-placemarks")
     with_folder = sum(1 for _ in below(root, "Folder")) > 1
     properties = [_kml_properties(placemark, with_folder) for placemark in placemarks]
     features = from_geometries(
         properties, list(map(_kml_geometry, placemarks)), [mark.get("id") for mark in placemarks], WGS84
     )
     if links:
-        features.remarks.warnings.append("The KML file links to other files, which were not read.")
+        features.seen.add(warning("kml-links-not-read"))
     return {"": features}
 
 

@@ -18,7 +18,7 @@ def parse_xml(data: bytes) -> Element:
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, remove_pis=True
     )
-    entities = Unreadable("The XML file declares entities, which this server does not expand.")
+    entities = Unreadable("xml-entities")
     if b"<!ENTITY" in data[:100_000].replace(b"\0", b""):
         raise entities
     try:
@@ -27,8 +27,8 @@ def parse_xml(data: bytes) -> Element:
         if "depth" in str(error).lower():
             raise too_deep() from None
         if "XML_PARSE_HUGE" in str(error):
-            raise TooLarge("The XML file has a single value of more than 10 MB.") from None
-        raise Unreadable(f"The file is not well-formed XML: {error}.") from None
+            raise TooLarge("xml-value-too-large") from None
+        raise Unreadable("invalid-xml", exception=str(error)) from None
     if next(root.iter(etree.Entity), None) is not None:
         raise entities
     return root

@@ -15,7 +15,7 @@ MAX_DEPTH = 32
 
 
 def too_deep() -> TooLarge:
-    return TooLarge(f"The file is nested more than {MAX_DEPTH} levels deep, which no table is.")
+    return TooLarge("nested-too-deep", most=MAX_DEPTH)
 
 
 def _flatten(record: Mapping[str, Any], prefix: str, flat: dict[str, Any], depth: int) -> dict[str, Any]:

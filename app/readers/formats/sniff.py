@@ -6,6 +6,7 @@ import re
 import charset_normalizer
 
 from app.core.failures import Unreadable
+from app.core.messages import say
 from app.core.spelling import shorten
 
 _SIGNATURES = {
@@ -16,17 +17,17 @@ _SIGNATURES = {
     b"SQLite format 3\0": "gpkg",
 }
 FOREIGN_SIGNATURES = {
-    b"%PDF": "a PDF document",
-    b"\x89PNG": "a PNG image",
-    b"\xff\xd8\xff": "a JPEG image",
-    b"GIF8": "a GIF image",
-    b"II*\0": "a TIFF image",
-    b"MM\0*": "a TIFF image",
-    b"7z\xbc\xaf": "a 7-Zip archive",
-    b"Rar!": "a RAR archive",
-    b"PAR1": "a Parquet file",
-    b"{\\rtf": "an RTF document",
-    b"\0\0\x27\x0a": "one part of a Shapefile, without the others",
+    b"%PDF": say("document", format="PDF"),
+    b"\x89PNG": say("image", format="PNG"),
+    b"\xff\xd8\xff": say("image", format="JPEG"),
+    b"GIF8": say("image", format="GIF"),
+    b"II*\0": say("image", format="TIFF"),
+    b"MM\0*": say("image", format="TIFF"),
+    b"7z\xbc\xaf": say("archive", format="7-Zip"),
+    b"Rar!": say("archive", format="RAR"),
+    b"PAR1": say("other-file", format="Parquet"),
+    b"{\\rtf": say("document", format="RTF"),
+    b"\0\0\x27\x0a": say("part-of-shapefile"),
 }
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp850"]
 _HTML = re.compile(
@@ -42,7 +43,7 @@ def decoded(data: bytes) -> charset_normalizer.CharsetMatch:
         data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
     ).best()
     if match is None:
-        raise Unreadable("The file is neither text nor a format that this server reads.")
+        raise Unreadable("binary-file")
     return match
 
 
@@ -67,7 +68,7 @@ def kind_of(data: bytes) -> str:
             return kind
     for signature, description in FOREIGN_SIGNATURES.items():
         if data.startswith(signature):
-            raise Unreadable(f"The file is {description}, which this server cannot read as a table.")
+            raise Unreadable("not-a-table", what=description)
     if data[257:262] == b"ustar":
         return "tar"
     opening = _opening(data)

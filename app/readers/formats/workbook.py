@@ -8,6 +8,7 @@ import fastexcel
 import polars as pl
 
 from app.core.failures import Unreadable
+from app.core.messages import say
 from app.readers.assembly import read_grid
 from app.readers.choice import choose
 from app.readers.layout.blocks import numbered
@@ -99,12 +100,12 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
             options.check_size(sheet.height, sheet.width)
             grid = sheet.to_polars()
             filled = sum(column.count() for column in grid)
-            size = f"{grid.height:,} × {grid.width}" if filled else "empty"
+            size = say("size-of-grid", rows=grid.height, width=grid.width) if filled else say("size-empty")
             shown = sheet.visible == "visible"
             parts.append(
                 Part(
                     name,
-                    size if shown else f"{size}, hidden",
+                    size if shown else say("size-hidden", size=size),
                     filled if shown else filled / 1e9,
                     partial(read, name, grid),
                 )
@@ -112,6 +113,4 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
         return choose(parts, table).as_format(format)
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
-        raise Unreadable(
-            f"The file is a damaged or protected workbook, or another Office document ({cause})."
-        ) from None
+        raise Unreadable("workbook-damaged", exception=cause) from None

@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any
 
 from app.core.failures import NoData, Unreadable
-from app.core.spelling import counted, shorten
+from app.core.messages import say
+from app.core.spelling import shorten
 from app.readers.assembly import finish
 from app.readers.choice import choose
 from app.readers.formats.features import Features, feature_table
@@ -13,21 +14,21 @@ from app.readers.formats.gml import gml_layers
 from app.readers.formats.kml import gpx_layers, kml_layers
 from app.readers.formats.markup import Element, content, is_named_field, parse_xml, tag
 from app.readers.formats.records import MAX_DEPTH, record_cells, too_deep
-from app.readers.parsed import Parsed, Part, ReadOptions, Remarks
+from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 
 _GEODATA = {"kml": ("KML", kml_layers), "gpx": ("GPX", gpx_layers), "FeatureCollection": ("GML", gml_layers)}
 _ATOM_FEED = "{http://www.w3.org/2005/Atom}feed"
 _NOT_TABLES = {
-    "WMS_Capabilities": "a WMS, which serves map images and no data",
-    "WMT_MS_Capabilities": "a WMS, which serves map images and no data",
-    "Capabilities": "the description of a map service",
-    "Workbook": "an Excel 2003 XML workbook, which this server cannot read",
-    "MD_Metadata": "a metadata record, not the data",
-    "CityModel": "a CityGML 3D model, which this server cannot read",
-    "OGRVRTDataSource": "a pointer to other files, which this server does not follow",
-    "schema": "an XML schema, not the data",
-    "svg": "an SVG image",
-    "feed": "an Atom feed, which lists downloads, such as rasters and 3D models, and holds no table",
+    "WMS_Capabilities": say("wms-description"),
+    "WMT_MS_Capabilities": say("wms-description"),
+    "Capabilities": say("map-service-description"),
+    "Workbook": say("excel-2003-xml"),
+    "MD_Metadata": say("metadata-record"),
+    "CityModel": say("city-model"),
+    "OGRVRTDataSource": say("pointer-to-files"),
+    "schema": say("xml-schema"),
+    "svg": say("image", format="SVG"),
+    "feed": say("atom-feed"),
 }
 
 
@@ -42,14 +43,14 @@ def _collect(
 ) -> None:
     if depth > MAX_DEPTH:
         raise too_deep()
-    seen = set()
+    names = set()
     for child in element:
         if (len(child) or child.attrib) and not is_named_field(child):
             own = f"{path}.{tag(child)}".lstrip(".")
             found[own].append(child)
-            if own in seen:
+            if own in names:
                 repeated.add(own)
-            seen.add(own)
+            names.add(own)
             _collect(child, own, depth + 1, found, repeated)
 
 
@@ -78,7 +79,7 @@ def _read_records(elements: list[Element], options: ReadOptions, _inner: str | N
         inherited = groups.get(element.getparent(), {})  # type: ignore[arg-type]
         own = fields if isinstance(fields, dict) else {tag(element): fields}
         records.append(own | {f"{name}_group" if name in own else name: group for name, group in inherited.items()})
-    return finish(record_cells(records, options), ".", options, Remarks())
+    return finish(record_cells(records, options), ".", options, Observations())
 
 
 def _record_parts(root: Element, options: ReadOptions) -> list[Part]:
@@ -89,7 +90,7 @@ def _record_parts(root: Element, options: ReadOptions) -> list[Part]:
     return [
         Part(
             path,
-            counted(len(found[path]), "record"),
+            say("size-in-records", count=len(found[path])),
             len(found[path]) * max(len(_plain_fields(element)) for element in found[path][:20]) ** 2,
             partial(_read_records, found[path], options),
         )
@@ -102,7 +103,7 @@ def layer_parts(layers: dict[str, Features], options: ReadOptions) -> list[Part]
         return feature_table(features, options)
 
     return [
-        Part(name, counted(len(layer.ids), "feature"), len(layer.ids), partial(read, layer))
+        Part(name, say("size-in-features", count=len(layer.ids)), len(layer.ids), partial(read, layer))
         for name, layer in layers.items()
     ]
 
@@ -110,9 +111,9 @@ def layer_parts(layers: dict[str, Features], options: ReadOptions) -> list[Part]
 def read_xml(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
     root = parse_xml(data)
     if report := exception_text(root):
-        raise NoData(f"The link gives a service's error report: {report}")
+        raise NoData("link-gives-error-report", report=report)
     if tag(root) in _NOT_TABLES and (tag(root) != "feed" or root.tag == _ATOM_FEED):
-        raise Unreadable(f"The file is {_NOT_TABLES[tag(root)]}.")
+        raise Unreadable("not-a-table", what=_NOT_TABLES[tag(root)])
     if tag(root) in _GEODATA:
         format, read_layers = _GEODATA[tag(root)]
         return choose(layer_parts(read_layers(root), options), table).as_format(format)

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from app.berlin.budget import is_export_frame
 from app.core.failures import Unreadable
-from app.core.spelling import counted, listing, shorten
+from app.core.messages import Listing, listed
+from app.core.remarks import detail, note, warning
+from app.core.spelling import shorten
 from app.readers import vocabulary
 from app.readers.layout.header import HeaderFinder, Row, column_names
-from app.readers.parsed import Remarks, distinct_names
+from app.readers.parsed import Observations, distinct_names
 from app.readers.types.values import is_value, trimmed
 
 ROW = "\0row"
@@ -22,7 +25,7 @@ _MOST_NOTES = 6
 @dataclass
 class Block:
     cells: pl.DataFrame
-    remarks: Remarks
+    seen: Observations
     rest: pl.DataFrame | None
     """The grid from where another table starts below this one."""
 
@@ -38,17 +41,20 @@ def _rows(grid: pl.DataFrame, columns: list[str]) -> list[Row]:
     return [Row(row[0], row[1:]) for row in grid.select(ROW, *columns).iter_rows()]
 
 
-def _note(remarks: Remarks, kind: str, rows: list[Row]) -> None:
-    texts = list(dict.fromkeys(row.text for row in rows if re.search(r"[^\W_]", row.text)))
-    if texts:
-        more = f" (and {counted(len(texts) - _MOST_NOTES, 'more line')})" if len(texts) > _MOST_NOTES else ""
-        remarks.notes.append(f"{kind}: {' · '.join(shorten(text, 240) for text in texts[:_MOST_NOTES])}{more}")
+def _texts(rows: list[Row]) -> list[str]:
+    return list(dict.fromkeys(row.text for row in rows if re.search(r"[^\W_]", row.text)))
+
+
+def _note(seen: Observations, place: str, rows: list[Row]) -> None:
+    if texts := _texts(rows):
+        shown = tuple(shorten(text, 240) for text in texts[:_MOST_NOTES])
+        seen.add(note("text-around-table", place=place, lines=Listing(shown, len(texts) - len(shown), False, " · ")))
 
 
 class _Body:
     """The rows under a header, from which everything that is not data is taken in turn."""
 
-    def __init__(self, grid: pl.DataFrame, columns: list[str], finder: HeaderFinder, remarks: Remarks) -> None:
+    def __init__(self, grid: pl.DataFrame, columns: list[str], finder: HeaderFinder, seen: Observations) -> None:
         self.columns = columns
         self.frame = grid.with_columns(pl.sum_horizontal(pl.col(columns).is_not_null()).alias(_FILL))
         # A table that is printed across two pages has its section labels twice.
@@ -59,7 +65,7 @@ class _Body:
         self._valued = [columns[at] for at in sorted(finder.valued)]
         self._is_narrow = finder.typical_fill < 3
         self._after_gap = grid.filter(pl.col(ROW).diff() > 1)[ROW].implode()
-        self._remarks = remarks
+        self._seen = seen
 
     def _drop(self, numbers: list[int]) -> None:
         if numbers:
@@ -75,7 +81,7 @@ class _Body:
             same = [pl.col(name).str.to_lowercase() == label for name, label in compared.items()]
             repeats += self.frame.filter(same[0]).filter(pl.sum_horizontal(same) >= needed)[ROW].to_list()
         if repeats:
-            self._remarks.notes.append(f"Dropped {counted(len(set(repeats)), 'row')} in which the header is repeated.")
+            self._seen.add(detail("repeated-headers-dropped", count=len(set(repeats))))
         self._drop(repeats)
 
     def split_off_next_table(self) -> pl.DataFrame | None:
@@ -101,7 +107,7 @@ class _Body:
         start = marked.filter(pl.col("block") == headers["block"][0])[ROW][0]
         rest = self.frame.filter(pl.col(ROW) >= start).drop(_FILL)
         self.frame = self.frame.filter(pl.col(ROW) < start)
-        self._remarks.warnings.append(f"Another table starts in row {start}; it is not part of this one.")
+        self._seen.add(warning("another-table-below", row=start))
         return rest
 
     def _is_remark(self, row: Row, after_gap: bool) -> bool:
@@ -132,7 +138,7 @@ class _Body:
                 start = at
             elif any(is_value(cell) for cell in row.cells if cell) or (self._is_narrow and len(row.filled) > 1):
                 break
-        _note(self._remarks, "Below the table", tail[start:])
+        _note(self._seen, "below", tail[start:])
         self._drop([row.number for row in tail[start:]])
 
     def take_sections(self) -> pl.Series | None:
@@ -147,7 +153,7 @@ class _Body:
         rules = lone.filter(
             label.str.contains(r"^(?:[-_=*]{3,}|#.*)$") | label.str.contains(r"(?i)^(?:quelle|stand|hinweis)\w*:")
         )
-        _note(self._remarks, "Within the table", _rows(rules.head(_TOP_ROWS), self.columns))
+        _note(self._seen, "within", _rows(rules.head(_TOP_ROWS), self.columns))
         self._drop(rules[ROW].to_list())
         lone = lone.join(rules, on=ROW, how="anti")
         # Otherwise a lone name is just a row whose numbers are missing.
@@ -163,28 +169,19 @@ class _Body:
         self.frame = self.frame.filter(~is_head)
         labels = heads.select(label).to_series().unique(maintain_order=True)
         if sections.n_unique() < 2:
-            self._remarks.notes.append(f"Label within the table: {listing(labels)}.")
+            self._seen.add(note("label-within-table", labels=listed(labels)))
             return None
         if 0 < labels.str.contains("(?i)%|prozent|anteil|veränderung|je ").sum() < len(labels):
-            self._remarks.warnings.append(
-                f"The table stacks blocks in different units ({listing(labels, 4)}): filter on the section column."
-            )
+            self._seen.add(warning("sections-differ-in-unit", labels=listed(labels, 4)))
         return sections
 
-    def drop_sentinels(self) -> None:
-        """The budget system frames its exports with a record of zeros and one of nines, with dates as amounts."""
-        if self.frame.height < 3:
-            return
-        first, last = (self.frame.select(self.columns).row(at) for at in (0, -1))
-        framing = [
-            a and b and set(a) == {"0"} and set(b) == {"9"} and len(b) > 1 for a, b in zip(first, last, strict=True)
-        ]
-        if sum(map(bool, framing)) >= 3:
+    def drop_budget_frame(self) -> None:
+        if self.frame.height > 2 and is_export_frame(*(self.frame.select(self.columns).row(at) for at in (0, -1))):
             self.frame = self.frame[1:-1]
-            self._remarks.notes.append("Dropped the first and last record, which frame the export and hold no data.")
+            self._seen.add(detail("budget-frame-dropped"))
 
 
-def _fill_parents(cells: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
+def _fill_parents(cells: pl.DataFrame, seen: Observations) -> pl.DataFrame:
     """Leading columns that name a group only on its first row, as merged cells do."""
     parents: list[pl.Series] = []
     for column in cells:
@@ -205,7 +202,7 @@ def _fill_parents(cells: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
     if (outermost == outermost.shift()).any():
         return cells
     names = [column.name for column in parents]
-    remarks.notes.append(f"{listing(names)}: the file names each group on its first row only; it was filled downwards.")
+    seen.add(detail("filled-downwards", *names))
     return cells.with_columns(pl.col(names).forward_fill())
 
 
@@ -224,30 +221,29 @@ def cut_table(grid: pl.DataFrame) -> Block:
     """The first table of a `numbered` grid."""
     columns = [column.name for column in grid.drop(ROW) if column.count()]
     if not columns:
-        raise Unreadable("The table is empty.")
-    remarks = Remarks()
+        raise Unreadable("table-empty")
+    seen = Observations()
     later = grid[_TOP_ROWS:]
     finder = HeaderFinder(
         _rows(grid.head(_TOP_ROWS), columns), _rows(later.gather_every(1 + later.height // 30), columns)
     )
     above, header, first_row = finder.find()
-    _note(remarks, "Above the table", above)
-    body = _Body(grid.filter(pl.col(ROW) >= first_row), columns, finder, remarks)
+    _note(seen, "above", above)
+    seen.captions = _texts(above)
+    body = _Body(grid.filter(pl.col(ROW) >= first_row), columns, finder, seen)
     body.drop_repeated_headers(header)
     rest = body.split_off_next_table()
     body.take_footnotes()
-    body.drop_sentinels()
+    body.drop_budget_frame()
     sections = body.take_sections()
     if not header:
-        remarks.warnings.append(
-            "No header row was found, so the columns are numbered and the first row counts as data."
-        )
+        seen.add(warning("no-header"))
     elif len(header) > 1:
-        remarks.notes.append(f"Column names join the header rows {header[0].number} to {header[-1].number}.")
+        seen.add(detail("header-rows-joined", first=header[0].number, last=header[-1].number))
     names = column_names([row.cells for row in header]) if header else [""] * len(columns)
-    cells = _fill_parents(_named(body.frame, columns, names), remarks)
+    cells = _fill_parents(_named(body.frame, columns, names), seen)
     if sections is not None:
         (name,) = distinct_names(["section"], cells.columns)
         cells = cells.with_columns(sections.alias(name))
-        remarks.notes.append(f'Rows that only label a section became the column "{name}".')
-    return Block(cells, remarks, rest)
+        seen.add(detail("sections-became-column", name))
+    return Block(cells, seen, rest)

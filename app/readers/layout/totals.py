@@ -4,14 +4,19 @@ import re
 
 import numpy as np
 import polars as pl
+import polars.selectors
 from numpy.typing import NDArray
 
+from app.berlin.budget import ALL_SUBACCOUNTS, is_subaccount_column
 from app.berlin.districts import DISTRICT_NAMES
 from app.berlin.keys import is_named_as_key
 from app.berlin.lor import lor_edition
-from app.core.spelling import counted, listing, squash
+from app.core.messages import listed
+from app.core.remarks import note, warning
+from app.core.spelling import squash
+from app.core.table import IS_TOTAL
 from app.readers import vocabulary
-from app.readers.parsed import Remarks
+from app.readers.parsed import Observations
 
 Mask = NDArray[np.bool_]
 
@@ -23,8 +28,6 @@ _LONGEST_RUN = 2_000
 _MOST_ROWS_PER_AREA = 200
 # Evidence, in powers of ten: that suffices for the sum of everything, and that is asked on top of a run.
 _ONE_CHANCE, _NO_LABEL, _ANY_END = 2, 2.5, 1
-# The budget system's sum over the sub-accounts of a Titel.
-_ALL_SUBACCOUNTS = "###"
 
 
 def _mask(condition: pl.Series) -> Mask:
@@ -73,8 +76,8 @@ class _Labels:
         # In the middle of a long list, "Total" is more likely a petrol station.
         if labelled.mean() <= 0.6 and (not self._is_a_list or labelled[[0, -1]].any()):
             self.certain |= labelled
-        if squash(column.name) == "unterkonto":
-            self.certain |= _mask(column == _ALL_SUBACCOUNTS)
+        if is_subaccount_column(column.name):
+            self.certain |= _mask(column == ALL_SUBACCOUNTS)
         if is_named_as_key(column.name) and (parents := _parent_keys(column)) is not None:
             self.certain |= parents
         worded, berlin = rows(vocabulary.MAYBE_TOTAL_LABEL), rows(vocabulary.BERLIN_LABEL)
@@ -121,7 +124,7 @@ def _adds_up(amounts: NDArray[np.float64], row: int, totals: Mask, stops: Mask, 
     return False
 
 
-def total_rows(cells: pl.DataFrame, frame: pl.DataFrame, remarks: Remarks) -> pl.Series | None:
+def total_rows(cells: pl.DataFrame, frame: pl.DataFrame, seen: Observations) -> pl.Series | None:
     """A mark for each row of `frame`, which is `cells` typed; None if the table has no totals."""
     measures = [column for column in frame if column.dtype.is_numeric() and not is_named_as_key(column.name)]
     if frame.height < 3 or not measures:
@@ -140,12 +143,10 @@ def total_rows(cells: pl.DataFrame, frame: pl.DataFrame, remarks: Remarks) -> pl
     if (doubtful := labels.worded & ~totals)[[0, -1]].any():
         row = frame.height - 1 if doubtful[-1] else 0
         label = [cell for cell in cells.row(row) if isinstance(cell, str)][:2]
-        remarks.notes.append(f"Row {row + 1} ({listing(label)}) reads like a total, but the rows do not add up to it.")
+        seen.add(note("total-does-not-add-up", row=row + 1, label=listed(label)))
     stub = cells[:, 0]
     if stub.dtype == pl.String and (parts := int(stub.str.contains(r"^[- ]*[Dd](?:avon|arunter|ar\.)").sum())):
-        remarks.warnings.append(
-            f'{counted(parts, "row")} starting with "davon" or "darunter" repeat parts of other rows.'
-        )
+        seen.add(warning("rows-repeat-parts", count=parts))
     return pl.Series("is_total", totals) if totals.any() else None
 
 
@@ -153,3 +154,18 @@ def _is_grand_total(amounts: NDArray[np.float64], row: int, totals: Mask) -> boo
     others = amounts[~totals].sum(axis=0) - amounts[row]
     several = (amounts[~totals] != 0).sum(axis=0) > 3
     return int((np.isclose(others, amounts[row], rtol=1e-9) & (np.abs(others) >= 50) & several).sum()) >= 2
+
+
+def state_sums(frame: pl.DataFrame, seen: Observations) -> None:
+    """Record for each column of numbers whether its total rows are sums, where the arithmetic shows it."""
+    is_total = frame[IS_TOTAL]
+    has_grand_total = is_total[0] or is_total[-1]
+    for column in frame.select(polars.selectors.numeric()):
+        parts, totals = (column.filter(rows).drop_nulls().to_numpy() for rows in (~is_total, is_total))
+        if np.count_nonzero(parts) < 2 or not totals.any():
+            continue
+        if np.isclose(totals, parts.sum(), rtol=1e-3).any() or np.isclose(totals.sum(), parts.sum(), rtol=1e-3):
+            seen.state(column.name, sums_to_totals=True)
+        # A sum is never less than its largest part.
+        elif has_grand_total and parts.min() >= 0 and totals.max() < parts.max():
+            seen.state(column.name, sums_to_totals=False)

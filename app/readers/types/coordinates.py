@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 import shapely
 
-from app.core.spelling import counted, transliterate
+from app.core.remarks import detail, note, warning
+from app.core.spelling import transliterate
 from app.geo import crs
-from app.geo.shapes import geometry_columns
+from app.geo.shapes import POSITION_COLUMNS, geometry_columns
 from app.readers.formats.features import remark_on_places
-from app.readers.parsed import Remarks, with_own_columns
+from app.readers.parsed import Observations, with_own_columns
 
 _SYSTEM = r"(?:koord|coord|gcs|wgs|utm|etrs|wert|soldner)"
 _EAST = (
@@ -30,23 +31,26 @@ def _words(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", " ", transliterate(name)).strip()
 
 
-def _mend_degrees(places: crs.Points, remarks: Remarks) -> crs.Points:
+def is_named_as_coordinate(column: pl.Series) -> bool:
+    """A bare "Länge" or "x" is one only if its values lie where Berlin's degrees do."""
+    words = _words(column.name)
+    if re.search(_VAGUE, words):
+        return column.dtype.is_float() and bool((column.is_between(11, 15) | column.is_between(51, 54)).all())
+    return bool(re.search(f"{_EAST}|{_NORTH}", words))
+
+
+def _repaired_degrees(places: crs.Points) -> tuple[crs.Points, int]:
     """Rows of a hand-kept list can have lost their decimal point, or have their two numbers the wrong way round."""
     astray = ~crs.inside(places, crs.BERLIN_AND_BRANDENBURG) & (places > 1).all(axis=1)
     scaled = places[astray] / 10 ** (np.floor(np.log10(places[astray])) - 1)
     ordered = np.sort(scaled, axis=1)
     fits = crs.inside(ordered, crs.BERLIN)
-    if fits.any():
-        places = places.copy()
-        places[np.flatnonzero(astray)[fits]] = ordered[fits]
-        remarks.notes.append(
-            f"In {counted(int(fits.sum()), 'row')} the coordinates lack their decimal point or are swapped; "
-            "lon and lat have them mended."
-        )
-    return places
+    places = places.copy()
+    places[np.flatnonzero(astray)[fits]] = ordered[fits]
+    return places, int(fits.sum())
 
 
-def with_point_geometry(frame: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
+def with_point_geometry(frame: pl.DataFrame, seen: Observations) -> pl.DataFrame:
     if "geometry_coordinates" in frame:
         return frame
     numeric = {name: _words(name) for name, dtype in frame.schema.items() if dtype.is_numeric()}
@@ -74,15 +78,18 @@ def with_point_geometry(frame: pl.DataFrame, remarks: Remarks) -> pl.DataFrame:
         return frame
     _, _, x, y, points, reading = min(found, key=lambda entry: entry[:2])
     places = reading.to_wgs84(points)
+    repaired = 0
     if reading.system == crs.WGS84:
-        places = _mend_degrees(places, remarks)
+        places, repaired = _repaired_degrees(places)
     usable = points.all(axis=1) & crs.inside(places, (-180, -90, 180, 90))
     shapes = np.full(frame.height, None)
     shapes[usable] = shapely.points(places[usable])
-    remarks.notes.append(f'Positions come from "{x}" and "{y}", read as {reading}.')
-    if reading.fits_either_way:
-        remarks.warnings.append(f'The coordinates fit Berlin with either axis first; "{x}" was taken as east.')
+    seen.add(detail("positions-from-columns", x=x, y=y, reading=reading.description))
     geometry = geometry_columns(shapes, pl.int_range(1, frame.height + 1, eager=True).cast(pl.String))
-    frame = with_own_columns(frame, geometry, remarks)
-    remark_on_places(geometry, remarks)
+    frame = with_own_columns(frame, geometry, seen)
+    if repaired:
+        seen.add(note("coordinates-repaired", *POSITION_COLUMNS, count=repaired))
+    if reading.fits_either_way:
+        seen.add(warning("axes-ambiguous", *POSITION_COLUMNS, east=x))
+    remark_on_places(geometry, seen)
     return frame

@@ -5,6 +5,7 @@ from datetime import MAXYEAR, date, timedelta
 
 import polars as pl
 
+from app.core.remarks import Remark, note, warning
 from app.readers.vocabulary import MONTHS
 
 _CLOCK = (
@@ -22,8 +23,8 @@ _PLAUSIBLE_SERIALS = (18_000, 73_000)  # 1949 to 2099
 @dataclass(frozen=True)
 class Moments:
     values: pl.Series
-    note: str = ""
-    doubt: str = ""
+    remarks: tuple[Remark, ...] = ()
+    """They name no column yet."""
 
 
 def _numbered_months(texts: pl.Series) -> pl.Series:
@@ -75,10 +76,10 @@ def _choose_days(texts: pl.Series, parts: pl.DataFrame, years: tuple[int, ...]) 
     if rival is None:
         return Moments(taken)
     at = (rival != taken).arg_true()[0]
-    reading = f'has dates like "{texts[at]}", read as {taken[at]} and not as {rival[at]}'
+    example, read, other = texts[at], str(taken[at]), str(rival[at])
     if len(fitting) == 1:
-        return Moments(taken, note=f"{reading}, which fits the dataset's year")
-    return Moments(taken, doubt=f"{reading}; nothing in the file settles which is meant")
+        return Moments(taken, (note("dates-settled-by-year", example=example, read=read, other=other),))
+    return Moments(taken, (warning("value-ambiguous", example=example, read=read, other=other),))
 
 
 def _in_berlin_time(moments: pl.Series, zones: pl.Series) -> pl.Series:
@@ -114,10 +115,10 @@ def read_moments(texts: pl.Series, years: tuple[int, ...]) -> Moments | None:
     if not (elapsed > 0).any():
         return days
     moments = days.values.cast(pl.Datetime("us")) + elapsed.fill_null(0).cast(pl.Duration("us"))
-    note = days.note
+    remarks = days.remarks
     if parts["zone"].count():
-        moments, note = _in_berlin_time(moments, parts["zone"]), "was converted to Berlin's local time"
-    return Moments(moments, note, days.doubt) if (moments.dt.year() <= MAXYEAR).all() else None
+        moments, remarks = _in_berlin_time(moments, parts["zone"]), (*remarks, note("in-berlin-time"))
+    return Moments(moments, remarks) if (moments.dt.year() <= MAXYEAR).all() else None
 
 
 def dates_from_numbers(numbers: pl.Series) -> Moments | None:
@@ -132,4 +133,5 @@ def dates_from_numbers(numbers: pl.Series) -> Moments | None:
         values = since_1970.cast(pl.Date)
     else:
         values = ((since_1970 * 86_400).round().cast(pl.Int64) * 1_000_000).cast(pl.Datetime("us"))
-    return Moments(values, f"holds Excel day numbers: {numbers.drop_nulls()[0]} was read as {values.drop_nulls()[0]}")
+    example, read = (str(column.drop_nulls()[0]) for column in (numbers, values))
+    return Moments(values, (note("excel-day-numbers", example=example, read=read),))

@@ -7,6 +7,7 @@ from typing import Literal
 
 import polars as pl
 
+from app.core.remarks import Remark, note, warning
 from app.readers.vocabulary import UNIT
 
 Mark = Literal[".", ","]
@@ -30,8 +31,8 @@ class Numbers:
     values: pl.Series
     """Null where the text is no number."""
     unit: str = ""
-    note: str = ""
-    doubt: str = ""
+    remarks: tuple[Remark, ...] = ()
+    """They name no column yet."""
 
 
 def decimal_mark_of(cells: pl.DataFrame) -> Mark | None:
@@ -96,24 +97,27 @@ def read_numbers(texts: pl.Series, assumed_mark: Mark, table_mark: Callable[[], 
     whole = texts.str.contains(_WHOLE) & ~texts.str.contains(rf"^-?[0-9]{{{EXACT_DIGITS + 1},}}$")
     dot, comma = texts.str.contains(_FORMS["."]), texts.str.contains(_FORMS[","])
     either, only_dot, only_comma = dot & comma, int((dot & ~comma).sum()), int((comma & ~dot).sum())
-    note = doubt = ""
+    remarks = []
     if only_dot and only_comma:
-        note = "mixes decimal commas and decimal points; each value was read by its own form"
+        remarks.append(note("mixed-decimal-marks"))
     if either.any():
         example = texts.filter(either)[0]
         mark: Mark = "." if only_dot > only_comma else ","
         if bool(only_dot) == bool(only_comma):
             mark, borne_out = (mark, False) if only_dot else _settle(texts, example, assumed_mark, table_mark)
-            taken, other = (_with_mark(pl.Series([example]), m)[0] for m in (mark, "," if mark == "." else "."))
-            reading = f'has values like "{example}", read as {taken:.10g} and not as {other:.10g}'
-            note, doubt = (
-                (reading, "") if borne_out else (note, f"{reading}; nothing in the file settles which is meant")
+            read, other = (
+                f"{_with_mark(pl.Series([example]), m)[0]:.10g}" for m in (mark, "," if mark == "." else ".")
+            )
+            remarks.append(
+                note("mark-settled", example=example, read=read, other=other)
+                if borne_out
+                else warning("value-ambiguous", example=example, read=read, other=other)
             )
         dot, comma = (dot, comma & ~either) if mark == "." else (dot & ~either, comma)
     values = pl.select(
         pl.when(comma).then(_with_mark(texts, ",")).when(dot | whole).then(_with_mark(texts, "."))
     ).to_series()
-    return Numbers(values.set(values.is_infinite().fill_null(False), None), unit, note, doubt)
+    return Numbers(values.set(values.is_infinite().fill_null(False), None), unit, tuple(remarks))
 
 
 def whole_if_possible(values: pl.Series) -> pl.Series:

@@ -1,15 +1,17 @@
 """Gives each column of text the type that all of its values share. No value is lost to typing."""
 
 import re
-from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache, partial
 
 import polars as pl
 
 from app.berlin.keys import is_named_as_key, read_keys
-from app.core.spelling import counted, listing, transliterate
+from app.core.messages import listed
+from app.core.remarks import detail, note, warning
+from app.core.spelling import transliterate
 from app.readers import vocabulary
-from app.readers.parsed import ReadOptions, Remarks, distinct_names
+from app.readers.parsed import Observations, ReadOptions, distinct_names
 from app.readers.types.dates import Moments, dates_from_numbers, read_moments
 from app.readers.types.numbers import EXACT_DIGITS, Mark, Numbers, decimal_mark_of, read_numbers, whole_if_possible
 
@@ -44,20 +46,23 @@ def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
 
 class _Typist:
     def __init__(
-        self, cells: pl.DataFrame, assumed_mark: Mark, options: ReadOptions, remarks: Remarks, others_settle_mark: bool
+        self,
+        cells: pl.DataFrame,
+        assumed_mark: Mark,
+        options: ReadOptions,
+        seen: Observations,
+        others_settle_mark: bool,
     ) -> None:
         self._assumed_mark = assumed_mark
         self._table_mark = cache(partial(decimal_mark_of, cells)) if others_settle_mark else lambda: None
         self._options = options
-        self._remarks = remarks
+        self._seen = seen
         self._names = cells.columns
         # Most columns are plain integers: the same text again after a round trip, so with no zero or sign to lose.
         texts = pl.col(pl.String)
         whole = texts.cast(pl.Int64, strict=False)
         is_plain = whole.cast(pl.String).eq_missing(texts).all() & (texts.str.len_bytes().max() <= EXACT_DIGITS)
         self._integers = cells.select(pl.col(columns_where(cells, is_plain)).cast(pl.Int64))
-        self._gaps: Counter[str] = Counter()
-        self._findings: defaultdict[str, list[str]] = defaultdict(list)
 
     def convert(self, column: pl.Series) -> list[pl.Series]:
         if column.null_count() == len(column):
@@ -91,16 +96,6 @@ class _Typist:
             return [self._spread(column, texts, moments.values)]
         return self._numeric(column, texts, label)
 
-    def report(self) -> None:
-        notes = self._remarks.notes
-        notes += [f"{listing(names, 5)}: {finding}." for finding, names in self._findings.items()]
-        if self._gaps:
-            kinds = ", ".join(f'"{mark}" ({count:,})' for mark, count in self._gaps.most_common(6))
-            notes.append(
-                f"{counted(self._gaps.total(), 'placeholder cell')} read as null, not as 0, and so left out of sums "
-                f"and means: {kinds}."
-            )
-
     def _native(self, column: pl.Series) -> pl.Series:
         if column.dtype.is_float():
             column = whole_if_possible(column.set(~column.is_finite().fill_null(True), None))
@@ -133,14 +128,14 @@ class _Typist:
         is_identifier = is_identifier or re.search(vocabulary.CODE_NAME, label)
         if is_identifier or read.count() < _MOSTLY * (read.count() + unread):
             if read.count() and not is_identifier:
-                self._findings["mixes numbers and words, so it stays text"].append(column.name)
+                self._seen.add(note("numbers-and-words", column.name))
             return [self._text(column)]
         (twin,) = distinct_names([f"{column.name} (number)"], self._names)
         self._remark(twin, numbers)
-        self._remarks.cautions[column.name] = self._remarks.cautions[twin] = (
-            f'"{column.name}" is text because of {counted(unread, "cell")} such as {listing(words.head(3))}. '
-            f'"{twin}" has its numbers, and null for those. {self._remarks.cautions.get(twin, "")}'
-        ).strip()
+        examples = listed(words.head(3))
+        self._seen.add(
+            warning("number-twin", column.name, twin, name=column.name, twin=twin, count=unread, examples=examples)
+        )
         return [self._text(column), read.alias(twin)]
 
     def _perhaps_dates(self, numbers: pl.Series, label: str) -> pl.Series:
@@ -151,35 +146,32 @@ class _Typist:
 
     def _keys(self, column: pl.Series, distinct: pl.Series, keys: pl.Series) -> pl.Series:
         if (keys.str.len_bytes() > distinct.str.len_bytes()).any():
-            self._findings["a lost leading zero was restored"].append(column.name)
+            self._seen.add(detail("zero-restored", column.name))
         return column.replace(distinct, keys)
 
     def _text(self, column: pl.Series) -> pl.Series:
         if nulls := int(column.is_in(vocabulary.TEXT_PLACEHOLDERS).sum()):
-            self._gaps["NULL"] += nulls
+            self._seen.add(note("placeholders", column.name, mark="NULL", cells=nulls))
             return column.replace(vocabulary.TEXT_PLACEHOLDERS, None)
         return column
 
     def _spread(self, column: pl.Series, texts: pl.Series, values: pl.Series) -> pl.Series:
         converted = column.replace_strict(texts, values, default=None)
         if converted.null_count() > column.null_count():
-            self._gaps.update(dict(column.filter(column.is_in(_PLACEHOLDERS)).rename("").value_counts().rows()))
+            marks = column.filter(column.is_in(_PLACEHOLDERS)).rename("").value_counts(sort=True).rows()
+            self._seen.add(*(note("placeholders", column.name, mark=mark, cells=count) for mark, count in marks))
         return converted
 
     def _remark(self, name: str, reading: Numbers | Moments) -> None:
         if isinstance(reading, Numbers) and reading.unit:
-            self._findings[f"in {reading.unit}"].append(name)
-        if reading.note:
-            self._findings[reading.note].append(name)
-        if reading.doubt:
-            self._remarks.cautions[name] = f'"{name}" {reading.doubt}.'
+            self._seen.state(name, unit=reading.unit)
+        self._seen.add(*(replace(remark, columns=(name,)) for remark in reading.remarks))
 
 
 def typed(
-    cells: pl.DataFrame, assumed_mark: Mark, options: ReadOptions, remarks: Remarks, others_settle_mark: bool = True
+    cells: pl.DataFrame, assumed_mark: Mark, options: ReadOptions, seen: Observations, others_settle_mark: bool = True
 ) -> pl.DataFrame:
     """Type trimmed cells. With `others_settle_mark`, other columns may settle what a dot or comma means."""
-    typist = _Typist(cells, assumed_mark, options, remarks, others_settle_mark)
+    typist = _Typist(cells, assumed_mark, options, seen, others_settle_mark)
     columns = [converted for column in cells for converted in typist.convert(column)]
-    typist.report()
     return pl.DataFrame(columns)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from app.berlin.lor import lor_edition
-from app.core.spelling import listing
+from app.core.messages import listed, say, sentences
+from app.core.remarks import Remark, warning
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -79,7 +80,7 @@ class _JoinCheck:
         self._right = side([self._join.this], _sql(self._join.this))
         self._only_keys = True
 
-    def warnings(self) -> Iterator[str]:
+    def warnings(self) -> Iterator[Remark]:
         self._find_keys()
         if not self._left.keys:
             return
@@ -88,11 +89,10 @@ class _JoinCheck:
             self._unmatched(self._right, self._left),
         )
         editions = [lor_edition(keys) for keys in (left_keys, right_keys)]
-        cause = ""
+        cause = sentences()
         if all(editions) and editions[0] != editions[1]:
-            cause = (
-                f" {self._left.label} has keys of the {editions[0]} and {self._right.label} of the {editions[1]}; "
-                "the editions share no keys. Join by Bezirk (the first two digits), or use data of one edition."
+            cause = sentences(
+                say("editions-differ", left=self._left.label, right=self._right.label, edition=str(editions[0]))
             )
         for own, other, count, lost, examples, kept_by in (
             (self._left, self._right, left_count, left_lost, left_keys, "LEFT"),
@@ -100,18 +100,21 @@ class _JoinCheck:
         ):
             # An area that the data does not mention is no loss, unless nothing matches at all.
             if lost and not (own.is_lookup and not other.is_lookup):
-                fate = "get nulls from it" if self._join.side in (kept_by, "FULL") else "are left out"
-                yield (
-                    f"{lost:,} of the {count:,} join keys of {own.label} ({', '.join(own.keys)}) find no partner in "
-                    f"{other.label}, such as {listing(examples[:4])}. Their rows {fate}.{cause}"
+                fate = "kept" if self._join.side in (kept_by, "FULL") else "dropped"
+                yield warning(
+                    "keys-without-partner",
+                    lost=lost,
+                    count=count,
+                    own=own.label,
+                    keys=", ".join(own.keys),
+                    other=other.label,
+                    examples=listed(examples[:4]),
+                    fate=fate,
+                    cause=cause,
                 )
-                cause = ""
+                cause = sentences()
         if left_repeats and right_repeats and self._only_keys and self._select.find(exp.Sum, exp.Count, exp.Avg):
-            yield (
-                f"Join keys repeat in both {self._left.label} and {self._right.label}, so rows multiply and "
-                "sums and counts "
-                "grow with them. Aggregate each side to one row per key first."
-            )
+            yield warning("rows-multiply", left=self._left.label, right=self._right.label)
 
     def _binds(self, expression: exp.Expr, side: _Side) -> bool:
         import duckdb
@@ -166,7 +169,7 @@ class _JoinCheck:
         return count, missing, examples or [], bool(repeats)
 
 
-def join_warnings(connection: "DuckDBPyConnection", tree: exp.Expr, lookups: Collection[str]) -> list[str]:
+def join_warnings(connection: "DuckDBPyConnection", tree: exp.Expr, lookups: Collection[str]) -> list[Remark]:
     """`lookups` are the built-in tables, which list every area whether the data mentions it or not."""
     import duckdb
 
@@ -179,7 +182,7 @@ def join_warnings(connection: "DuckDBPyConnection", tree: exp.Expr, lookups: Col
         and join.method != "ASOF"
         and isinstance(join.this, exp.Table | exp.Subquery)
     ]
-    unchecked = "A join could not be checked for keys without a partner; compare row counts before and after it."
+    unchecked = warning("join-not-checked")
     warnings = [unchecked] if len(joins) > _MOST_JOINS else []
     for select, position in joins[:_MOST_JOINS]:
         try:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from app.core.spelling import listing
+from app.core.messages import listed
 from app.mcpkit.markdown import table_line
 from app.tables.views import Rows
+from app.wording import word
 
 _CELL_CHARS = (2_000, 200, 60)
 _FEWEST_ROWS = 10
@@ -48,7 +49,9 @@ def fitted_grid(rows: Rows, budget: int, most_columns: int | None = None) -> Gri
         text, count = _render(rows, width, longest, budget)
     count, notes = max(count, 0), []
     if width < len(names):
-        notes.append(f"{len(names) - width:,} of {len(names):,} columns are not shown: {listing(names[width:], 25)}.")
+        notes.append(
+            f"{len(names) - width:,} of {len(names):,} columns are not shown: {word(listed(names[width:], 25))}."
+        )
     if any(isinstance(cell, str) and len(cell) > longest for row in rows.rows[:count] for cell in row[:width]):
         notes.append(f"Text over {longest:,} characters is shortened, and ends in …")
     return Grid(text, count, names[:width], notes)

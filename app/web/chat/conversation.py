@@ -1,20 +1,23 @@
-"""One visitor's conversation with Claude, who works with our own MCP tools."""
+"""One visitor's conversation with Claude, who works with our own tools."""
 
 import asyncio
-import re
+import base64
 from collections.abc import Awaitable, Callable
 from datetime import UTC, date, datetime
 from typing import Any
 
 import orjson
 from anthropic import AsyncAnthropic
-from anthropic.types import Message, ToolUseBlock
-from mcp import Client
-from mcp_types import ImageContent, TextContent
+from anthropic.types import Message as ModelReply
+from anthropic.types import ToolUseBlock
 
+from app.core.messages import Message
+from app.core.remarks import Weight
 from app.core.settings import Settings
+from app.mcpkit.toolbox import Toolbox
 from app.tools.server import INSTRUCTIONS
 from app.web.chat.markdown_tree import markdown_tree
+from app.wording import Voice, word
 
 Json = dict[str, Any]
 Emit = Callable[[Json], Awaitable[None]]
@@ -25,8 +28,6 @@ _SYSTEM = (
     "appear on the page "
     "by themselves. Decline what has nothing to do with Berlin's data."
 )
-_PAYLOAD = re.compile(r"^\[DOWNLOAD:([^:\]]+):([^\]]+)\]\n", re.M)
-_LINK = re.compile(r"^\*\*Link\*\*: (\S+)", re.M)
 _CALLS_PER_ROUND = 8
 _THINKING = ("thinking", "redacted_thinking")
 # Tables of numbers take more tokens than prose, and an estimate must not be too low.
@@ -67,11 +68,12 @@ def _forget_thinking(turn: list[Json]) -> None:
 
 class Conversation:
     def __init__(
-        self, settings: Settings, claude: AsyncAnthropic, tools: Client, budget: TokenBudget, emit: Emit
+        self, settings: Settings, claude: AsyncAnthropic, toolbox: Toolbox, budget: TokenBudget, emit: Emit
     ) -> None:
         self._settings = settings
         self._claude = claude
-        self._tools = tools
+        self._toolbox = toolbox
+        self.voice = Voice.ENGLISH
         self._budget = budget
         self._emit = emit
         self._turns: list[list[Json]] = []
@@ -87,9 +89,9 @@ class Conversation:
         self._turns.append(turn)
 
     async def _work(self, turn: list[Json]) -> None:
-        listed = (await self._tools.list_tools()).tools
         tools = [
-            {"name": tool.name, "description": tool.description, "input_schema": tool.input_schema} for tool in listed
+            {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
+            for tool in self._toolbox.operations.values()
         ]
         for rounds_left in range(self._settings.chat_tool_rounds, -1, -1):
             message = await self._reply(turn, tools, may_call=rounds_left > 0)
@@ -130,7 +132,7 @@ class Conversation:
         if _size(turn) > most:
             raise ChatLimit("history")
 
-    async def _reply(self, turn: list[Json], tools: list[Json], may_call: bool) -> Message:
+    async def _reply(self, turn: list[Json], tools: list[Json], may_call: bool) -> ModelReply:
         settings = self._settings
         self._trim(turn)
         most_tokens = settings.chat_reply_tokens + settings.chat_thinking_tokens
@@ -172,24 +174,19 @@ class Conversation:
         return message
 
     async def _run(self, call: ToolUseBlock) -> Json:
-        async def report(progress: float, total: float | None, message: str | None) -> None:
-            await self._emit({"type": "progress", "id": call.id, "status": message})
+        async def report(status: Message) -> None:
+            await self._emit({"type": "progress", "id": call.id, "status": word(status, self.voice)})
 
         await self._emit({"type": "tool", "id": call.id, "name": call.name, "arguments": call.input})
-        result = await self._tools.call_tool(call.name, call.input, progress_callback=report)
-        text = "\n".join(block.text for block in result.content if isinstance(block, TextContent))
-        file: Json | None = None
-        if payload := _PAYLOAD.search(text):
-            file = {"name": payload[1], "mime": payload[2], "content": text[payload.end() :]}
-            text = f"{text[: payload.start()]}The visitor's browser is saving the file {payload[1]}."
-        link = _LINK.search(text)
-        image = next((block.data for block in result.content if isinstance(block, ImageContent)), None)
+        reply = await self._toolbox.call(call.name, call.input, report)
         shown = {
-            "failed": result.is_error,
-            "tree": markdown_tree(text),
-            "image": image,
-            "file": file,
-            "link": link and link[1],
+            "failed": reply.failed,
+            "tree": markdown_tree(reply.text),
+            "image": reply.png and base64.b64encode(reply.png).decode(),
+            "file": reply.file,
+            "link": reply.link,
+            "warnings": [word(remark, self.voice) for remark in reply.remarks if remark.weight is Weight.WARNING],
         }
         await self._emit({"type": "result", "id": call.id} | shown)
-        return {"type": "tool_result", "tool_use_id": call.id, "content": text, "is_error": result.is_error}
+        saving = f"\n\nThe visitor's browser is saving the file {reply.file.name}." if reply.file else ""
+        return {"type": "tool_result", "tool_use_id": call.id, "content": reply.text + saving, "is_error": reply.failed}

@@ -4,17 +4,16 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any
 
 import anthropic
 import orjson
 from limits import RateLimitItemPerHour
-from mcp import Client
-from mcp.server.lowlevel import Server
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.core.settings import Settings
+from app.mcpkit.toolbox import Toolbox
 from app.web.chat.conversation import ChatLimit, Conversation, Emit, Json, TokenBudget
+from app.web.http.answers import voice_for
 from app.web.http.guard import is_own_page
 from app.web.http.rate_limit import Allowance, client_of
 
@@ -26,10 +25,10 @@ _POLICY_VIOLATION, _TRY_LATER = 1008, 1013
 
 
 class Chat:
-    def __init__(self, settings: Settings, claude: anthropic.AsyncAnthropic, server: Server[Any]) -> None:
+    def __init__(self, settings: Settings, claude: anthropic.AsyncAnthropic, toolbox: Toolbox) -> None:
         self._settings = settings
         self._claude = claude
-        self._server = server
+        self._toolbox = toolbox
         self._budget = TokenBudget(settings.chat_daily_tokens)
         self._allowance = Allowance(RateLimitItemPerHour(settings.chat_rate_limit))
         self._visitors: list[str] = []
@@ -48,10 +47,8 @@ class Chat:
         self._visitors.append(client)
         try:
             await socket.accept()
-            async with Client(self._server) as tools:
-                await self._listen(
-                    socket, client, Conversation(self._settings, self._claude, tools, self._budget, emit), emit
-                )
+            conversation = Conversation(self._settings, self._claude, self._toolbox, self._budget, emit)
+            await self._listen(socket, client, conversation, emit)
         finally:
             self._visitors.remove(client)
 
@@ -66,6 +63,7 @@ class Chat:
                 elif refusal := self._refusal(event["text"], client, busy=bool(working and not working.done())):
                     await emit({"type": "error", "code": refusal})
                 else:
+                    conversation.voice = voice_for(str(event.get("language")))
                     working = asyncio.create_task(self._answer(conversation, event["text"], emit))
         except (TimeoutError, ValueError, KeyError, TypeError):
             await socket.close(_POLICY_VIOLATION)
@@ -101,10 +99,10 @@ class Chat:
 
 
 @asynccontextmanager
-async def open_chat(settings: Settings, server: Server[Any]) -> AsyncIterator[Chat]:
+async def open_chat(settings: Settings, toolbox: Toolbox) -> AsyncIterator[Chat]:
     assert settings.anthropic_api_key
     key = settings.anthropic_api_key.get_secret_value()
     async with anthropic.AsyncAnthropic(
         api_key=key, base_url=settings.anthropic_base_url, timeout=_API_SECONDS
     ) as claude:
-        yield Chat(settings, claude, server)
+        yield Chat(settings, claude, toolbox)

@@ -9,21 +9,15 @@ from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from app.core.failures import Failure
+from app.core.messages import say
 from app.mcpkit.calls import Calls
 from app.service.files import MEDIA_TYPES, make_file
 from app.service.links import ExpiredLink
 from app.service.services import Services
+from app.web.http.answers import STATUS_BY_KIND, voice_of
+from app.wording import word
 from app.workers.flights import StillLoading
 
-STATUS_BY_KIND = {
-    "validation": 400,
-    "not_found": 404,
-    "too_large": 413,
-    "unreadable": 422,
-    "rate_limit": 503,
-    "upstream": 502,
-    "timeout": 504,
-}
 _RETRY = {"retry-after": "5"}
 _INERT = {
     "x-content-type-options": "nosniff",
@@ -48,17 +42,17 @@ def _chunks(file: BinaryIO) -> Iterator[bytes]:
 async def _download(request: Request) -> Response:
     services: Services = request.app.state.services
     calls: Calls = request.app.state.calls
+    voice = voice_of(request.headers)
     try:
         with calls.observed("files"):
             recipe, name = services.links.open(request.path_params["token"])
             file, size = await services.invoke(_opened, {"recipe": recipe})
-    except StillLoading as status:
-        return PlainTextResponse(
-            f"The file is being prepared: {status}. Try again in a moment.", 503, _INERT | _RETRY | {"refresh": "5"}
-        )
+    except StillLoading as loading:
+        text = word(say("file-being-prepared", status=loading.status), voice)
+        return PlainTextResponse(text, 503, _INERT | _RETRY | {"refresh": "5"})
     except Failure as failure:
         code = 410 if isinstance(failure, ExpiredLink) else STATUS_BY_KIND[failure.kind]
-        return PlainTextResponse(failure.message, code, _INERT | (_RETRY if code == 503 else {}))
+        return PlainTextResponse(word(failure, voice), code, _INERT | (_RETRY if code == 503 else {}))
     disposition = "inline" if recipe["format"] == "png" else "attachment"
     headers = _INERT | {"content-disposition": f'{disposition}; filename="{name}"', "content-length": str(size)}
     return StreamingResponse(_chunks(file), headers=headers, media_type=MEDIA_TYPES[recipe["format"]])

@@ -11,9 +11,12 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.core.messages import say
 from app.core.settings import Settings
 from app.mcpkit.calls import OVER_LIMIT
+from app.web.http.answers import voice_of
 from app.web.http.endpoint import is_mcp_path
+from app.wording import word
 
 _FREE_PATHS = ("/health", "/static/")
 
@@ -58,7 +61,7 @@ class RateLimit:
                 if not is_mcp_path(scope["path"]) or self._refusals.wait(client):
                     body = {
                         "error": "rate_limit",
-                        "message": f"Too many calls from this address. Try again in {wait} s.",
+                        "message": word(say("too-many-calls", seconds=wait), voice_of(Headers(scope=scope))),
                     }
                     return await JSONResponse(body, 429, {"retry-after": str(wait)})(scope, receive, send)
                 scope.setdefault("state", {})[OVER_LIMIT] = wait

@@ -21,7 +21,7 @@ function chartPanel(request, columns) {
     load(output, "chart", { ...request, ...drawing }, (chart) => {
       const image = picture(chart.png, chart.title);
       const links = [h("a", { class: "button", href: image.src, download: chart.name }, t("savePng")), h("a", { class: "button", href: chart.spec }, "Vega-Lite")];
-      return [warnings(chart.warnings), image, h("p", { class: "chips" }, links)];
+      return [warnings(chart.said.warnings), image, h("p", { class: "chips" }, links)];
     });
   };
   const chooser = (name, options) => select(t(`chart.${name}`), options, choice[name], (value) => (choice[name] = value));
@@ -54,10 +54,10 @@ export function analysisPanel(state, ref, schema) {
     remember({ sql: box.value });
     const request = { sql: box.value, tables: { t: ref } };
     load(output, "query", request, (result) => {
-      const count = h("span", { class: "muted", role: "status" }, t("shownRows", number(result.rows.length), number(result.total)));
+      const count = h("span", { class: "muted", role: "status" }, t("shownRows", number(result.cells.rows.length), number(result.cells.total)));
       const files = Object.entries(result.links).map(([format, url]) => h("a", { class: "button", href: url }, format.toUpperCase()));
-      const rows = [table(t("result"), result.columns, result.rows), h("p", { class: "chips" }, count, files), notes(result.notes)];
-      return [warnings(result.warnings), h("div", { class: "answer" }, h("div", {}, rows), h("div", {}, chartPanel(request, result.columns)))];
+      const rows = [table(t("result"), result.cells.columns, result.cells.rows), h("p", { class: "chips" }, count, files), notes(result.said.notes)];
+      return [warnings(result.said.warnings), h("div", { class: "answer" }, h("div", {}, rows), h("div", {}, chartPanel(request, result.cells.columns)))];
     });
   };
   box.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run());

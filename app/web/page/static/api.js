@@ -1,12 +1,12 @@
 import { fill, h } from "./dom.js";
-import { t } from "./texts.js";
+import { language, t } from "./texts.js";
 
 // Asks until the load is done, reporting its progress.
 export async function api(name, parameters, { signal, onProgress } = {}) {
   for (;;) {
     let response, body;
     try {
-      response = await fetch(`/api/${name}`, { method: "POST", body: JSON.stringify(parameters), signal });
+      response = await fetch(`/api/${name}`, { method: "POST", headers: { "accept-language": language() }, body: JSON.stringify(parameters), signal });
       body = await response.json();
     } catch (error) {
       throw signal?.aborted ? error : Object.assign(new Error(""), { kind: "offline" });

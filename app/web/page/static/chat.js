@@ -1,6 +1,6 @@
 import { fill, fromTree, h, save } from "./dom.js";
-import { picture } from "./parts.js";
-import { t } from "./texts.js";
+import { picture, warnings } from "./parts.js";
+import { language, t } from "./texts.js";
 
 // The conversation outlives the view, so that looking at a dataset in between loses nothing.
 const log = h("div", { class: "log", role: "log" });
@@ -62,11 +62,12 @@ const EVENTS = {
   progress({ id, status }) {
     if (badges.has(id)) fill(badges.get(id).status, status);
   },
-  result({ id, failed, tree, image, file, link }) {
+  result({ id, failed, tree, image, file, link, warnings: warned }) {
     const { element, status } = badges.get(id);
     fill(status, failed && t("failed"));
     element.classList.replace("running", failed ? "failed" : "finished");
     element.append(h("div", { class: "said" }, fromTree(tree)));
+    warnings(warned).forEach(add);
     if (image) add(picture(image, t("chart")));
     else if (file) add(h("p", {}, offerFile(file)));
     else if (link) add(h("p", {}, h("a", { class: "button", href: link }, `↓ ${link.split("/").pop()}`)));
@@ -102,7 +103,7 @@ function ask(question) {
   box.value = "";
   add(h("p", { class: "asked" }, question));
   setPending(question);
-  send({ type: "message", text: question });
+  send({ type: "message", text: question, language: language() });
 }
 
 action.addEventListener("click", () => (pending ? send({ type: "stop" }) : ask(box.value)));
@@ -112,7 +113,7 @@ box.addEventListener("keydown", (event) => {
   ask(box.value);
 });
 
-export function chatView({ chatChars }) {
+export function chatView({ chat_chars: chatChars }) {
   Object.assign(box, { maxLength: chatChars, placeholder: t("question"), ariaLabel: t("question") });
   fill(action, t(pending ? "stop" : "send"));
   fill(examples, t("examples").map((question) => h("button", { onclick: () => ask(question) }, question)));

@@ -26,30 +26,30 @@ function downloads(ref, formats) {
 const PANELS = {
   preview: (target, state, ref) =>
     load(target, "preview", { ref, offset: state.offset ?? 0 }, (shown) => [
-      h("div", { class: "toolbar" }, tableChooser(state, shown), h("div", {}, downloads(ref, shown.formats))),
-      warnings(shown.warnings),
-      table(t("preview"), shown.columns, shown.rows),
-      pager(state, shown.rows.length, shown.total, shown.pageSize),
-      notes(shown.notes),
+      h("div", { class: "toolbar" }, tableChooser(state, shown.choice), h("div", {}, downloads(ref, shown.formats))),
+      warnings(shown.said.warnings),
+      table(t("preview"), shown.cells.columns, shown.cells.rows),
+      pager(state, shown.cells.rows.length, shown.cells.total, shown.page_size),
+      notes(shown.said.notes),
     ]),
   schema: (target, state, ref) =>
     load(target, "schema", { ref }, (shown) => [
-      h("div", { class: "toolbar" }, tableChooser(state, shown)),
-      warnings(shown.warnings),
+      h("div", { class: "toolbar" }, tableChooser(state, shown.choice)),
+      warnings(shown.said.warnings),
       table(t("schema"), t("schemaColumns").map((name) => [name]), shown.rows.map(([name, type, ...rest]) => [name, t(`type.${type}`), ...rest])),
-      notes(shown.notes),
+      notes(shown.said.notes),
     ]),
-  analysis: (target, state, ref) => load(target, "schema", { ref }, (shown) => [h("div", { class: "toolbar" }, tableChooser(state, shown)), analysisPanel(state, ref, shown)]),
+  analysis: (target, state, ref) => load(target, "schema", { ref }, (shown) => [h("div", { class: "toolbar" }, tableChooser(state, shown.choice)), analysisPanel(state, ref, shown)]),
 };
 
 function workbench(state, found) {
   const readable = found.resources.filter((resource) => resource.readable);
-  if (!readable.length) return h("p", { class: "notice" }, t("nothingReadable"));
+  if (!readable.length) return h("p", { class: "notice" }, t("nothingReadable"), " ", found.wfs_twin && link({ dataset: found.wfs_twin.name }, {}, t("dataBehind")));
   const tab = Object.hasOwn(PANELS, state.tab) ? state.tab : "preview";
   const tabs = Object.keys(PANELS).map((name) => link({ ...state, tab: name, offset: 0 }, { id: `tab-${name}`, "aria-current": name === tab && "page" }, t(name)));
   const options = readable.map((resource) => [resource.id, [resource.name, resource.format].filter(Boolean).join(" · ")]);
   const panel = h("div");
-  PANELS[tab](panel, state, { dataset_id: found.name, resource_id: state.resource, table: state.table });
+  PANELS[tab](panel, state, { dataset_id: found.dataset.name, resource_id: state.resource, table: state.table });
   return [
     readable.length > 1 && select(t("resource"), options, state.resource, (resource) => go({ dataset: state.dataset, tab, resource })),
     h("nav", { class: "tabs", "aria-label": t("views") }, tabs),
@@ -59,14 +59,14 @@ function workbench(state, found) {
 
 function details(found) {
   const sources = found.resources.map((resource) => h("li", {}, externalLink(resource.url, resource.name || resource.url), ` (${resource.format})`));
-  const facts = [found.author, found.period, `${t("licence")}: ${found.licence || t("unknown")}`, found.modified && `${t("modified")} ${found.modified}`];
-  const isLong = found.notes.length > 320;
+  const facts = [found.dataset.author, found.dataset.period, `${t("licence")}: ${found.licence || t("unknown")}`, found.modified && `${t("modified")} ${found.modified}`];
+  const isLong = found.description.length > 320;
   return [
-    h("h1", {}, found.title),
+    h("h1", {}, found.dataset.title),
     h("p", { class: "muted" }, facts.filter(Boolean).join(" · "), " · ", externalLink(found.page, "daten.berlin.de")),
-    found.notes && h("p", { class: "description" }, isLong ? `${found.notes.slice(0, 300)}…` : found.notes),
-    h("details", { class: "notes", open: !found.readable }, h("summary", {}, t("details")), isLong && h("p", {}, found.notes), h("p", { class: "chips" }, chips(found.tags)), h("ul", {}, sources)),
-    warnings(found.warnings),
+    found.description && h("p", { class: "description" }, isLong ? `${found.description.slice(0, 300)}…` : found.description),
+    h("details", { class: "notes", open: !found.dataset.readable }, h("summary", {}, t("details")), isLong && h("p", {}, found.description), h("p", { class: "chips" }, chips(found.tags)), h("ul", {}, sources)),
+    warnings(found.said.warnings),
   ];
 }
 
@@ -75,11 +75,11 @@ let last;
 export function datasetView(state) {
   const render = (found) => {
     last = found;
-    document.title = `${found.title} · Berlin Open Data`;
+    document.title = `${found.dataset.title} · Berlin Open Data`;
     return [details(found), workbench(state, found)];
   };
   // Changing tab or page must not blank the heading.
-  if (last?.name === state.dataset) return render(last);
+  if (last?.dataset.name === state.dataset) return render(last);
   const output = h("div");
   load(output, "dataset", { dataset_id: state.dataset }, render);
   return output;

@@ -7,20 +7,20 @@ import { number, t } from "./texts.js";
 const FILTERS = ["category", "organization", "format", "year"];
 const SORTS = ["relevance", "newest", "modified", "title"];
 
-function hit(found) {
-  const years = found.years.map((other) => link({ dataset: other.name }, {}, other.period || other.name));
+function hit({ dataset: found, match, description, years: others }) {
+  const years = others.map((other) => link({ dataset: other.name }, {}, other.period || other.name));
   return h(
     "li",
     { class: "card hit" },
     h("h2", {}, link({ dataset: found.name }, {}, found.title)),
     h("p", { class: "muted" }, [found.author, found.period].filter(Boolean).join(" · ")),
-    found.notes && h("p", {}, found.notes),
+    description && h("p", {}, description),
     h(
       "p",
       { class: "chips" },
       h("span", { class: found.readable ? "chip good" : "chip" }, t(found.readable ? "readable" : "unreadable")),
       chips(found.formats),
-      ["Partial", "Low"].includes(found.match) && h("span", { class: "chip weak" }, t("weakMatch")),
+      ["Partial", "Low"].includes(match) && h("span", { class: "chip weak" }, t("weakMatch")),
     ),
     years.length > 0 && h("p", { class: "chips muted" }, t("otherYears"), years),
   );
@@ -48,11 +48,11 @@ function results(state, found) {
       "div",
       {},
       h("p", { role: "status" }, h("strong", {}, t("hits", number(found.total))), found.also.length > 0 && h("span", { class: "muted" }, ` · ${t("also")} ${found.also.join(", ")}`)),
-      warnings(found.warnings),
-      found.notes.map((note) => h("p", { class: "notice" }, note)),
-      !found.fits && h("p", { class: "notice chips" }, t("nothingFits"), suggestions),
+      warnings(found.said.warnings),
+      found.said.notes.map((note) => h("p", { class: "notice" }, note)),
+      suggestions.length > 0 && h("p", { class: "notice chips" }, t("similar"), suggestions),
       h("ol", { class: "hits" }, found.hits.map(hit)),
-      pager(state, found.hits.length, found.total, found.pageSize),
+      pager(state, found.hits.length, found.total, found.page_size),
     ),
   );
 }

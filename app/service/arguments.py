@@ -1,4 +1,4 @@
-"""Arguments that several tools share, besides a table's address."""
+"""Arguments that several use cases take, besides a table's address."""
 
 from typing import Annotated
 

@@ -1,0 +1,55 @@
+"""The coded columns of the statistics office's population files."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from app.core.columns import AddsUp, Column, Role
+from app.core.messages import Message, say
+from app.core.remarks import Remark, note
+
+_PEOPLE = {"E_E": say("residents"), "E_A": say("foreign-residents"), "MH_E": say("residents-with-migration-background")}
+# The broad bands were E_U1, E_1U6, … until 2013.
+_CODE = re.compile(r"(E_E|E_A|MH_E|E_(?=\d*U))(?:(M|W)|(\d\d)_(\d{2,3})|(\d*)U(\d+))?")
+_KEYS = {
+    "ZEIT": say("reference-month"),
+    "PGR": say("part-of-prognoseraum"),
+    "BZR": say("part-of-bezirksregion"),
+    "PLR": say("part-of-planungsraum"),
+    "STADTRAUM": say("inner-or-outer-city"),
+}
+_CITY_PARTS = (("1", say("inner-city")), ("2", say("outer-city")))
+_FEWEST_CODES = 3
+
+
+def _who(name: str) -> Message | None:
+    if not (code := _CODE.fullmatch(name.upper())):
+        return None
+    prefix, sex, start, end, broad_start, broad_end = code.groups()
+    people = _PEOPLE.get(prefix, _PEOPLE["E_E"])
+    if sex:
+        return say("people-by-sex", people=people, sex=sex.lower())
+    if start:
+        return say("people-aged", people=people, start=int(start), end=int(end))
+    if broad_end:
+        return say("people-in-broad-band", people=people, start=int(broad_start or 0), end=int(broad_end))
+    return people
+
+
+def is_population_table(names: Iterable[str]) -> bool:
+    return sum(_who(name) is not None for name in names) >= _FEWEST_CODES
+
+
+def as_population_column(column: Column) -> Column:
+    if (who := _who(column.name)) and column.type.is_numeric:
+        evidence = (say("evidence-population-code"),)
+        return replace(column, role=Role.MEASURE, label=who, description=who, adds_up=AddsUp.STOCK, evidence=evidence)
+    if column.name.upper() == "STADTRAUM":
+        column = replace(column, role=Role.CATEGORY, codes=_CITY_PARTS)
+    return replace(column, description=_KEYS.get(column.name.upper(), column.description))
+
+
+def population_remarks(names: Iterable[str]) -> list[Remark]:
+    bands = {name: who.code for name in names if (who := _who(name))}
+    broad = [name for name, kind in bands.items() if kind == "people-in-broad-band"]
+    return [note("two-sets-of-age-bands", *broad)] if broad and "people-aged" in bands.values() else []

@@ -1,0 +1,61 @@
+"""What is known of a table, besides its cells."""
+
+from dataclasses import dataclass
+
+from app.core.columns import Column
+from app.core.messages import Text
+from app.core.remarks import Remark
+
+IS_TOTAL = "is_total"
+TABLE_NAME = "table_name"
+
+
+@dataclass(frozen=True)
+class Sibling:
+    """A sheet, layer, member or block of the same file or service."""
+
+    name: str
+    size: Text = ""
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Period:
+    """Two years, months or days, in ISO form."""
+
+    first: str
+    last: str
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    name: str
+    format: str
+    rows: int
+    columns: tuple[Column, ...]
+    remarks: tuple[Remark, ...] = ()
+    title: str = ""
+    period: Period | None = None
+    siblings: tuple[Sibling, ...] = ()
+    """Every table of its file or service, itself included, if there are several."""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.name.lower() == name.lower()), None)
+
+    @property
+    def has_geometry(self) -> bool:
+        return {"geometry_type", "geometry_coordinates", "lon", "lat", "geo_plr_id"} <= set(self.names)
+
+    @property
+    def former_names(self) -> dict[str, str]:
+        """The present name for each former one, in lower case, that means one column only."""
+        claims: dict[str, list[str]] = {}
+        for column in self.columns:
+            for former in column.former_names:
+                claims.setdefault(former.lower(), []).append(column.name)
+        in_use = {name.lower() for name in self.names}
+        return {former: names[0] for former, names in claims.items() if len(names) == 1 and former not in in_use}

@@ -1,0 +1,105 @@
+"""How each measure adds up. Arithmetic is asked first, then the header, then the table's title."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from app.core.columns import AddsUp, Column, Ratio, Statistic, ValueType
+from app.core.messages import Message, say
+from app.readers.meaning.ratios import RatioFinder
+from app.readers.meaning.units import is_money
+from app.readers.meaning.words import WORDS, plain_words
+from app.readers.parsed import Stated
+
+# Each search compares all pairs of columns.
+_MOST_RATIOS_SOUGHT = 40
+
+
+def _statistic_named(text: str, unit: str = "") -> Statistic | None:
+    words = plain_words(f"{text} {unit}")
+    named = next((Statistic(name) for name, pattern in WORDS["statistic"].items() if pattern.search(words)), None)
+    # A "Gemeindeanteil in €" is an amount.
+    if named is Statistic.SHARE and is_money(unit):
+        return None
+    return named or (Statistic.RATE if "/" in unit else None)
+
+
+def _statistic_in_header(column: Column) -> Statistic | None:
+    label = column.label if isinstance(column.label, str) else ""
+    return _statistic_named(f"{column.name} {label}", column.unit)
+
+
+def _statistic_in_title(title: str) -> Statistic | None:
+    """A title that joins two subjects does not say which columns have which."""
+    return None if re.search(r"\b(und|sowie|and)\b", title.partition(" nach ")[0]) else _statistic_named(title)
+
+
+def _never(column: Column, statistic: Statistic | None, why: Message) -> Column:
+    return replace(column, adds_up=AddsUp.NEVER, statistic=statistic, evidence=(why, *column.evidence))
+
+
+def _additive(column: Column, title: str, sums_to_totals: bool | None) -> Column:
+    """The header or else the title may tell a stock from a flow."""
+    shown = (say("evidence-totals-are-sums"),) if sums_to_totals else ()
+    words = plain_words(column.name)
+    is_bare_count = sums_to_totals or WORDS["measure"]["count"].search(words)
+    for text, why in (
+        (words, say("evidence-header")),
+        (plain_words(title) if is_bare_count else "", say("evidence-title")),
+    ):
+        kinds = [kind for kind in (AddsUp.STOCK, AddsUp.FLOW) if WORDS["measure"][kind].search(text)]
+        if len(kinds) == 1:
+            return replace(column, adds_up=kinds[0], evidence=(*shown, why, *column.evidence))
+    return replace(column, adds_up=AddsUp.TO_TOTALS, evidence=(*shown, *column.evidence)) if shown else column
+
+
+def _judged(column: Column, sums_to_totals: bool | None, title: str, titled: Statistic | None) -> Column:
+    named = _statistic_in_header(column)
+    # Shares of a whole sum to their total of 100, and are shares all the same.
+    if sums_to_totals and named is not Statistic.SHARE:
+        return _additive(column, title, sums_to_totals)
+    if sums_to_totals:
+        return replace(column, adds_up=AddsUp.TO_TOTALS, statistic=named, evidence=(say("evidence-totals-are-sums"),))
+    if sums_to_totals is False:
+        return _never(column, named or titled, say("evidence-totals-are-no-sums"))
+    if named:
+        return _never(column, named, say("evidence-header"))
+    if titled and not WORDS["measure"]["count"].search(plain_words(column.name)):
+        return _never(column, titled, say("evidence-title"))
+    return _additive(column, title, None)
+
+
+def _with_ratio(column: Column, ratio: Ratio | None) -> Column:
+    if not ratio:
+        return column
+    why = say("evidence-quotient", numerator=ratio.numerator, denominator=ratio.denominator)
+    statistic = column.statistic or (Statistic.SHARE if ratio.factor == 100 else Statistic.RATE)
+    return replace(_never(column, statistic, why), ratio=ratio)
+
+
+def with_additivity(
+    measures: Sequence[Column], frame: pl.DataFrame, stated: Mapping[str, Stated], title: str
+) -> list[Column]:
+    # Where some header names its statistic, the title is about that column, and the others are not meant.
+    titled = None if any(map(_statistic_in_header, measures)) else _statistic_in_title(title)
+    judged = [_judged(column, stated.get(column.name, Stated()).sums_to_totals, title, titled) for column in measures]
+
+    def may_be_a_ratio(column: Column) -> bool:
+        has_fractions = column.type is ValueType.NUMBER and column.adds_up is not AddsUp.TO_TOTALS
+        return has_fractions or column.adds_up is AddsUp.NEVER
+
+    sought = [column for column in judged if may_be_a_ratio(column)][:_MOST_RATIOS_SOUGHT]
+    if not sought:
+        return judged
+    operands = [column for column in judged if column.adds_up is not AddsUp.NEVER]
+    # An amount is a price times a quantity, and so the quantity is a quotient too. Only a count is a safe divisor.
+    whole = {column.name for column in operands if column.type is ValueType.INTEGER}
+    finder = RatioFinder(frame, [column.name for column in operands])
+    found = {}
+    for column in sought:
+        ratio = finder.ratio_behind(column.name)
+        if ratio and (column.adds_up is AddsUp.NEVER or ratio.denominator in whole):
+            found[column.name] = ratio
+    return [_with_ratio(column, found.get(column.name)) for column in judged]

@@ -1,0 +1,36 @@
+"""Units, as headers and captions state them."""
+
+import re
+from collections.abc import Sequence
+
+_SCALE = r"(?:1[ .]?000|Tsd\.?|Tausend|Mio\.?|Mill\.|Millionen|Mrd\.?|Milliarden)"
+_BASE = (
+    r"(?:T€|TEUR|T?Euro|EUR|€|%|Prozent|‰|°C|km²|km2|m²|m2|m³|qm|ha|km|kg|[kMG]Wh?|µg|Std\.|Stunden|Minuten|Sekunden)"
+)
+_UNIT = rf"(?:{_SCALE} ?)?{_BASE}(?: ?/ ?[\w²³]+)?"
+# "m" and "t" are too short to be told from a code, such as that for male, unless "in" or brackets announce them.
+_ANNOUNCED = rf"(?:{_UNIT}|(?:{_SCALE} )?(?:[mt]|cm|mm|Tonnen|Metern?)|{_SCALE}(?! ?(?:Einw|EW|Pers)))"
+_IN_HEADER = re.compile(
+    rf"(?:\bin[ _]|[(\[])({_ANNOUNCED})(?![\w²³])|(?:(?<=[ _])|^)(?<!je )(?<!pro )({_UNIT})(?:_\d+)?$", re.I
+)
+_IN_CAPTION = re.compile(rf"(?:Angaben|Beträge|Werte|Zahlen|^\W*|[(–-]) ?in ({_ANNOUNCED})(?![\w²³])", re.I)
+_SPELLINGS = {"prozent": "%", "m2": "m²", "qm": "m²", "km2": "km²"}
+
+
+def _spelled(unit: str) -> str:
+    return _SPELLINGS.get(unit.lower(), unit)
+
+
+def unit_in_header(name: str) -> str:
+    found = _IN_HEADER.search(name.removesuffix(" (number)"))
+    return _spelled(found[1] or found[2]) if found else ""
+
+
+def unit_in_captions(captions: Sequence[str]) -> str:
+    """The unit of a line such as "Angaben in 1000 Euro", if the captions name only one."""
+    units = {_spelled(unit) for caption in captions for unit in _IN_CAPTION.findall(caption)}
+    return units.pop() if len(units) == 1 else ""
+
+
+def is_money(unit: str) -> bool:
+    return bool(re.search("€|eur", unit, re.I))

@@ -1,0 +1,87 @@
+"""A table's columns: what they hold, what they mean, and a first query that is sound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
+from app.core.columns import AddsUp, Area, AreaKind, Column, Role, ValueType
+from app.core.messages import Listing, Message, Text, say
+from app.core.remarks import Remark, note
+from app.core.table import IS_TOTAL
+from app.service.previews import table_remarks
+from app.service.services import Services
+from app.sql.engine import quoted
+from app.tables.address import TableRef
+from app.tables.loader import Table
+from app.tables.views import ColumnProfile, profile
+
+_MOST_GROUPS = 100
+
+
+@dataclass(frozen=True)
+class Described:
+    column: Column
+    values: ColumnProfile
+
+    @property
+    def meaning(self) -> Listing:
+        column = self.column
+        parts: list[Text] = [column.description, _key_meaning(column.area) if column.area else ""]
+        parts += [say("code-means", code=code, meaning=meaning) for code, meaning in column.codes]
+        parts += [say("in-unit", unit=column.unit) if column.unit else "", _how_it_adds_up(column)]
+        return Listing(tuple(filter(None, parts)), is_quoted=False, joint="; ")
+
+
+@dataclass(frozen=True)
+class Schema:
+    table: Table
+    rows: int
+    columns: list[Described]
+    starter_sql: str
+    """On the table as t."""
+    remarks: list[Remark]
+
+
+def _key_meaning(area: Area) -> Message:
+    if area.kind is AreaKind.BEZIRK:
+        return say("meaning-district")
+    key = f"{TABLE_OF_AREA[area]}.{AREA_TABLES[TABLE_OF_AREA[area]].key}"
+    if area.edition:
+        return say("meaning-lor-key", kind=area.kind.value, edition=area.edition.value, key=key)
+    return say("meaning-area-key", kind=area.kind.value, key=key)
+
+
+def _how_it_adds_up(column: Column) -> Text:
+    if column.adds_up is AddsUp.NEVER:
+        return say("never-adds-up", statistic=column.statistic or "other")
+    return "" if column.adds_up is AddsUp.UNKNOWN else say("adds-up", how=column.adds_up.value)
+
+
+def _starter_sql(columns: Sequence[Described], has_totals: bool) -> str:
+    """It sums only what is known to add up."""
+
+    def can_group(described: Described) -> bool:
+        column = described.column
+        is_shown = not column.is_helper or column.area
+        return bool(is_shown) and column.type is ValueType.TEXT and 1 < described.values.distinct <= _MOST_GROUPS
+
+    groups = [described.column for described in columns if can_group(described)]
+    group = min(groups, key=lambda column: column.area != Area(AreaKind.BEZIRK), default=None)
+    spans_time = any(d.column.role is Role.TIME and d.values.distinct > 1 for d in columns)
+    additive = (AddsUp.FLOW, AddsUp.TO_TOTALS, *(() if spans_time else (AddsUp.STOCK,)))
+    amounts = (d.column.name for d in columns if d.column.adds_up in additive and d.values.distinct)
+    measures = "count(*) AS anzahl" + next((f", sum({quoted(name)}) AS summe" for name in amounts), "")
+    source = f"FROM t WHERE NOT {IS_TOTAL}" if has_totals else "FROM t"
+    if not group:
+        return f"SELECT {measures} {source}"
+    return f"SELECT {quoted(group.name)}, {measures} {source} GROUP BY 1 ORDER BY 2 DESC"
+
+
+async def describe_table(services: Services, ref: TableRef) -> Schema:
+    services.query_workers.warm()
+    table = await services.tables.load(ref)
+    found = await services.query_workers.run(profile, table.view)
+    columns = [Described(*pair) for pair in zip(table.info.columns, found.columns, strict=True)]
+    without = [note("figures-without-totals", count=found.total_rows)] if found.total_rows else []
+    remarks = table_remarks(table, [*found.remarks, *without])
+    return Schema(table, found.total, columns, _starter_sql(columns, bool(found.total_rows)), remarks)

@@ -1,0 +1,84 @@
+"""Makes sentences of messages, from the Fluent catalogues beside this file.
+
+`en` and `de` speak to a person. `model` holds only what a model is told otherwise than in `en`: exact calls, ids and
+settings.
+"""
+
+import logging
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.core.failures import Failure
+from app.core.messages import Listing, Message, Param, listed, say
+from app.core.remarks import Remark
+from app.core.spelling import shorten
+
+if TYPE_CHECKING:
+    from fluent.runtime import FluentBundle
+
+log = logging.getLogger(__name__)
+CATALOGUES = Path(__file__).parent
+# Fluent gives up on a parameter of more than 2,500 characters.
+_LONGEST_PARAMETER = 2_400
+_COLUMNS_NAMED = 5
+
+
+class Voice(StrEnum):
+    MODEL = "model"
+    ENGLISH = "en"
+    GERMAN = "de"
+
+
+@cache
+def _bundle(voice: Voice) -> "FluentBundle":
+    # Loaded on first use, since a search seldom has anything to word.
+    from fluent.runtime import FluentBundle, FluentResource
+
+    language = Voice.ENGLISH if voice is Voice.MODEL else voice
+    bundle = FluentBundle([language], use_isolating=False)
+    for folder in dict.fromkeys((language, voice)):
+        for file in sorted((CATALOGUES / folder).glob("*.ftl")):
+            bundle.add_resource(FluentResource(file.read_text(encoding="utf-8")), allow_overrides=True)
+    return bundle
+
+
+def _sentence(code: str, params: dict[str, Param], voice: Voice) -> str:
+    bundle = _bundle(voice)
+    arguments = {
+        name: value if isinstance(value, int | float) else shorten(word(value, voice), _LONGEST_PARAMETER)
+        for name, value in params.items()
+    }
+    pattern = bundle.get_message(code).value
+    assert pattern
+    text, errors = bundle.format_pattern(pattern, arguments)
+    if errors:
+        log.error("The wording of %s is faulty: %s", code, errors)
+    return str(text).strip()
+
+
+def _list(listing: Listing, voice: Voice) -> str:
+    quote = "„{}“" if voice is Voice.GERMAN else '"{}"'
+    items = (
+        quote.format(item) if listing.is_quoted and isinstance(item, str) else word(item, voice)
+        for item in listing.items
+    )
+    shown = listing.joint.join(filter(None, items))
+    return word(say("and-more", shown=shown, count=listing.more), voice) if listing.more else shown
+
+
+def word(what: str | Message | Listing | Remark | Failure, voice: Voice = Voice.MODEL) -> str:
+    match what:
+        case Message():
+            return _sentence(what.code, dict(what.params), voice)
+        case Listing():
+            return _list(what, voice)
+        case Failure():
+            return _list(what.cause, voice)
+        case Remark():
+            text = _sentence(
+                what.code, {"columns": listed(what.columns, _COLUMNS_NAMED), **dict(what.message.params)}, voice
+            )
+            return f"{what.table}: {text}" if what.table else text
+    return what

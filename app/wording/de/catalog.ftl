@@ -1,0 +1,12 @@
+portal-gives-nothing = Das Portal hat statt seines Katalogs eine leere Antwort geschickt.
+portal-gives-page = Das Portal hat statt seines Katalogs eine Webseite namens „{ $title }“ geschickt.
+portal-not-ckan = Die Antwort des Portals ist kein Katalog.
+catalog-incomplete = Das Portal hat nur { $received } seiner { $count } Datensätze genannt.
+status-catalog = der Katalog des Portals wird geholt
+no-catalog = Der Katalog des Portals ließ sich nicht holen, und es gibt keine Kopie. { $cause } Der Server versucht es weiter; schauen Sie in einer Minute wieder vorbei.
+catalog-saved-copy = Dies ist eine Kopie des Katalogs von vor { $age }, weil das Portal nicht antwortet. { $cause }
+catalog-overdue = Dies ist eine Kopie des Katalogs von vor { $age }; eine neue wird gerade geholt.
+nearest-datasets = Versuchen Sie es mit der Suche.
+search-for-dataset = Versuchen Sie es mit der Suche.
+dataset-not-in-copy = Dieser Server kennt den Datensatz nicht, und das Portal ließ sich nicht fragen, ob er neu ist. { $cause }
+no-such-dataset = Diesen Datensatz gibt es nicht.

@@ -1,0 +1,12 @@
+portal-gives-nothing = The portal answered with nothing in place of its catalogue.
+portal-gives-page = The portal answered with a web page titled "{ $title }" in place of its catalogue.
+portal-not-ckan = The portal's answer is not that of a catalogue.
+catalog-incomplete = The portal listed { $received } of its { $count } datasets.
+status-catalog = fetching the portal's catalogue
+no-catalog = The portal's catalogue could not be fetched, and there is no saved copy. { $cause } The server keeps trying: try again in a minute.
+catalog-saved-copy = This is a saved copy of the catalogue, { $age } old, since the portal is not answering. { $cause }
+catalog-overdue = This is a saved copy of the catalogue, { $age } old; a new one is being fetched.
+nearest-datasets = Try the search.
+search-for-dataset = Try the search.
+dataset-not-in-copy = This server does not know the dataset, and the portal could not be asked whether it is new. { $cause }
+no-such-dataset = There is no such dataset.

@@ -1,0 +1,28 @@
+chart-needs-numbers = This kind of chart needs a column of numbers as { $channel }, and "{ $name }" is none.
+chart-without-values = The query gives no rows with values to draw.
+rows-not-drawn =
+    { $count ->
+        [one] 1 row
+       *[other] { $count } rows
+    } with no value could not be drawn.
+chart-rows-overlap = Several rows have { $name } = "{ $value }", and would be drawn over each other. Aggregate with GROUP BY, or tell them apart with color.
+chart-too-many-colours = "{ $name }" has { $count } values, and only { $most } colours can be told apart. Keep the largest and group the rest in SQL.
+chart-too-many-bars = { $count } bars cannot be read; the most is { $most }. Add ORDER BY … LIMIT 20, or draw a map or a line.
+pie-needs-positive-values = A pie needs values that are not negative. Draw bars.
+map-without-points = No point lies in Berlin. For a map of points, x must be lon and y lat, in degrees.
+points-not-drawn =
+    { $count ->
+        [one] 1 point
+       *[other] { $count } points
+    } outside Berlin could not be drawn.
+map-names-no-areas = "{ $name }" names no areas of Berlin: it has { $examples }. Use keys or names of Bezirke, Ortsteile or LOR areas, or postcodes; or lon as x and lat as y.
+areas-ambiguous = The values fit { $others } as well as { $areas }. Name the column after its kind of area to choose.
+rows-match-no-area =
+    { $count ->
+        [one] 1 row matches
+       *[other] { $count } rows match
+    } none of the { $areas } and could not be drawn: { $examples }.
+areas-without-value = { $count } of the { $total } { $areas } have no value and are grey: { $examples }.
+chart-too-many-rows = The query gives { $count } rows, and a chart takes { $most }. Aggregate or filter in SQL.
+chart-without-rows = The query gives no rows to draw.
+chart-needs-y = This kind of chart needs a column of values.

@@ -1,0 +1,1 @@
+unknown-filter-value = No dataset has { $filter }="{ $typed }". Try one of { $values }.

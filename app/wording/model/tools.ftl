@@ -1,0 +1,11 @@
+bad-argument = { $place }: { $problem }.
+unknown-argument = Unknown argument "{ $place }". { $advice }
+no-such-tool = There is no tool "{ $name }". The tools are { $tools }.
+instead-of-full-data = Compute over all rows with { $query }, get the file with { $download }, or narrow with where, columns, offset and limit.
+too-many-rows-for-full-data = The table has { $count } rows, and full_data shows up to { $most }.
+too-long-for-full-data = The table takes more than { $most } characters, the most that full_data shows.
+doctor-folder-not-writable = { $folder } cannot be written: { $exception }.
+doctor-folder-full = { $folder } has only { $megabytes } MB free.
+doctor-little-memory = There are { $megabytes } MB, and reading a workbook and drawing a map take { $least }.
+doctor-layer-empty = The layer is empty.
+doctor-no-office-file = The catalogue links to no file of the office.

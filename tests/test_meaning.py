@@ -1,0 +1,148 @@
+import random
+
+import pytest
+
+from app.core.columns import AddsUp, Area, AreaKind, Edition, Ratio, Role, Statistic, TimeUnit
+from app.core.table import Period
+from app.wording import Voice, word
+from tests.harness import read
+
+COUNTS = [412, 87, 1903, 256, 731, 58]
+
+
+def table(above="", **columns):
+    rows = zip(*columns.values(), strict=True)
+    lines = [["Ort", *columns], *([f"Ort {n}", *row] for n, row in enumerate(rows))]
+    return read((above + "\n".join(";".join(map(str, line)) for line in lines)).encode("utf-8-sig")).info
+
+
+def column(name, cells=COUNTS, above=""):
+    return table(above, **{name: cells}).columns[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("OBJECTID", COUNTS, Role.KEY),
+        ("Lfd. Nr.", COUNTS, Role.KEY),
+        ("Zeile", range(1, 31), Role.KEY),
+        ("Kohlendioxid", COUNTS, Role.MEASURE),
+        ("UKATEGORIE", [1, 2, 3, 3, 2, 1], Role.CATEGORY),
+        ("Anzahl je Art", [1, 2, 3, 3, 2, 1], Role.MEASURE),
+        ("IstRad", [0, 1, 1, 0, 0, 1], Role.MEASURE),
+        ("Träger", list("abcabc"), Role.CATEGORY),
+        ("Rechtswert", [391_000 + n for n in COUNTS], Role.COORDINATE),
+        ("Länge", [f"{n},5" for n in COUNTS], Role.MEASURE),
+        ("Ausgaben pro Jahr", [2020, 2011, 1999], Role.MEASURE),
+    ],
+)
+def test_roles(name, cells, role):
+    assert column(name, cells).role is role
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "unit", "period"),
+    [
+        ("UJAHR", [2021, 2019, 2020], TimeUnit.YEAR, Period("2019", "2021")),
+        ("ZEIT", [202412, 202306], TimeUnit.YEAR_MONTH, Period("2023-06", "2024-12")),
+        ("Tag", ["03.02.2024", "01.02.2024"], TimeUnit.DAY, Period("2024-02-01", "2024-02-03")),
+        ("Bezugsmonat", [1, 2, 3, 4], TimeUnit.CYCLE, None),
+        ("Pflanzjahr", [1950, "", 2001], TimeUnit.YEAR, None),
+    ],
+)
+def test_times_and_the_period(name, cells, unit, period):
+    info = table(**{name: cells, "n": COUNTS[: len(cells)]})
+    found = info.column(name)
+    assert (found.role, found.time_unit, found.area, info.period) == (Role.TIME, unit, None, period)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "area"),
+    [
+        ("RAUMID", ["01100101", "12601236"], Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2021)),
+        ("alt_plr", ["01011101", "03010101"], Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2019)),
+        ("BZR_ID", ["011001", "021002"], Area(AreaKind.BEZIRKSREGION, Edition.LOR_2021)),
+        ("BEZ", [1, 12], Area(AreaKind.BEZIRK)),
+        ("Bezirksname", ["Neukoelln", "Mitte"], Area(AreaKind.BEZIRK)),
+        ("Wahlbezirk", ["01", "02"], None),
+        ("Bezeichnung", ["Mitte", "Pankow"], None),
+        ("PLZ", [10115, 12043], Area(AreaKind.POSTCODE)),
+    ],
+)
+def test_keys_of_areas(name, cells, area):
+    assert table(**{name: cells, "n": [5, 6]}).column(name).area == area
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [
+        ("Ansatz 2020 in €", "€"),
+        ("Ist (T€)", "T€"),
+        ("Umsatz 1 000 EUR", "1 000 EUR"),
+        ("flaeche_qm", "m²"),
+        ("Miete in €/m²", "€/m²"),
+        ("Einwohner je km²", ""),
+        ("Kinder m", ""),
+    ],
+)
+def test_units_in_headers(name, unit):
+    assert column(name).unit == unit
+
+
+def test_a_unit_in_the_cells_or_above_the_table():
+    assert column("Preis", ["0,50 €", "2 €"]).unit == "€"
+    info = table("Haushalt\nAngaben in 1000 Euro\n\n", Jahr=[2020, 2021, 2022], Ausgaben=COUNTS[:3])
+    assert ([found.unit for found in info.columns], info.title) == (["", "", "1000 Euro"], "Haushalt")
+
+
+@pytest.mark.parametrize(
+    ("name", "adds_up", "statistic"),
+    [
+        ("Arbeitslosenquote", AddsUp.NEVER, Statistic.SHARE),
+        ("AnteilKinder", AddsUp.NEVER, Statistic.SHARE),
+        ("Fälle je 100.000 Einwohner", AddsUp.NEVER, Statistic.RATE),
+        ("Medianeinkommen in EUR", AddsUp.NEVER, Statistic.MEDIAN),
+        ("Durch- schnittsalter", AddsUp.NEVER, Statistic.MEAN),
+        ("Statusindex", AddsUp.NEVER, Statistic.INDEX),
+        ("Einwohner je Bezirk", AddsUp.STOCK, None),
+        ("Bestand per 31.12.", AddsUp.STOCK, None),
+        ("Einsätze pro Tag", AddsUp.FLOW, None),
+        ("Gemeindeanteil in €", AddsUp.UNKNOWN, None),
+        ("Mittel", AddsUp.UNKNOWN, None),
+    ],
+)
+def test_the_header_tells_how_a_measure_adds_up(name, adds_up, statistic):
+    assert (column(name).adds_up, column(name).statistic) == (adds_up, statistic)
+
+
+def test_a_title_speaks_for_columns_that_say_nothing():
+    assert column("Raub", above="Häufigkeitszahlen 2024\n\n").adds_up is AddsUp.NEVER
+    assert column("Raub", above="Fälle und Häufigkeitszahlen\n\n").adds_up is AddsUp.UNKNOWN
+    mixed = table("Anteil der Kinder\n\n", Kinder=COUNTS, Anteil=[3, 9, 4, 1, 7, 2])
+    assert [found.adds_up for found in mixed.columns[1:]] == [AddsUp.UNKNOWN, AddsUp.NEVER]
+
+
+def test_arithmetic_beats_vocabulary():
+    info = read("Ort;Stundenrate;Fälle\nMitte;120;40\nPankow;340;70\nSpandau;56;10\nInsgesamt;516;44").info
+    assert [found.adds_up for found in info.columns[1:3]] == [AddsUp.TO_TOTALS, AddsUp.NEVER]
+    assert "not the sums" in word(info.column("Fälle").evidence[0])
+
+
+def test_a_quotient_of_two_columns_is_a_rate_whatever_it_is_called():
+    chance = random.Random(1)
+    people = [chance.randint(2_000, 9_000) for _ in COUNTS]
+    rate = [f"{1_000 * count / whole:.1f}" for count, whole in zip(COUNTS, people, strict=True)]
+    info = table(a=COUNTS, b=people, c=rate, d=[f"{chance.uniform(9, 99):.1f}" for _ in COUNTS])
+    assert (info.column("c").adds_up, info.column("c").ratio) == (AddsUp.NEVER, Ratio("a", "b", 1_000))
+    assert info.column("d").adds_up is AddsUp.UNKNOWN
+
+
+def test_population_codes():
+    info = table(E_E=[9, 8], E_EW=[5, 4], E_E00_01=[1, 0], E_E1U6=[2, 3], E_U1=[1, 0])
+    assert {found.adds_up for found in info.columns[1:]} == {AddsUp.STOCK}
+    assert [word(found.description) for found in info.columns[2:4]] == [
+        "female residents",
+        "residents aged 0 to under 1",
+    ]
+    assert word(info.column("E_E1U6").label, Voice.GERMAN).startswith("Einwohner von 1 bis unter 6")
+    assert [remark.columns for remark in info.remarks] == [("E_E1U6", "E_U1")]
