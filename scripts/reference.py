@@ -31,27 +31,18 @@ def _type(schema: dict[str, Any]) -> str:
     return ", ".join(schema["enum"]) if "enum" in schema else str(schema.get("format") or schema.get("type"))
 
 
+def _arguments(schema: dict[str, Any]) -> Iterator[str]:
+    for name, argument in schema["properties"].items():
+        is_required = name in schema.get("required", ())
+        default = "required" if is_required else json.dumps(argument["default"]).replace("null", "")
+        yield _row(f"`{name}`", _type(argument), default, argument["description"])
+
+
 def _tools(functions: Sequence[Function]) -> Iterator[str]:
-    explained: set[str] = set()
     for operation in map(Operation, functions):
         yield from ("", f"### {operation.name}", "", operation.description)
-        schema, rows, again = operation.schema, [], []
-        for name, argument in schema["properties"].items():
-            default = (
-                "required"
-                if name in schema.get("required", ())
-                else json.dumps(argument["default"]).replace("null", "")
-            )
-            row = _row(f"`{name}`", _type(argument), default, argument["description"])
-            if row in explained:
-                again.append(f"`{name}`")
-            else:
-                rows.append(row)
-                explained.add(row)
-        if rows:
+        if rows := list(_arguments(operation.schema)):
             yield from ("", _row("Argument", "Type", "Default", "Meaning"), "|---|---|---|---|", *rows)
-        if again:
-            yield from ("", f"As above: {', '.join(again)}.")
 
 
 def _fields(model: type[BaseModel], prefix: str) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Every setting and limit. `docs/settings.md` is generated from these fields."""
+"""Every setting. `docs/settings.md` is generated from these fields."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self

@@ -60,7 +60,7 @@ def role_of(column: pl.Series) -> Role:
     is_counted = WORDS["measure"]["count"].search(words)
     is_identifier = not is_counted and (WORDS["role"]["identifier"].search(words) or is_named_as_key(column.name))
     if not column.dtype.is_numeric():
-        return Role.KEY if is_identifier and column.dtype == pl.String else Role.CATEGORY
+        return Role.KEY if is_identifier and column.dtype == pl.String and not words.endswith("name") else Role.CATEGORY
     if is_named_as_coordinate(column):
         return Role.COORDINATE
     if not column.dtype.is_integer() or is_counted:
