@@ -47,7 +47,7 @@ def checksum_of(file: BinaryIO) -> int:
     return checksum
 
 
-class Entry(BaseModel):
+class Entry(BaseModel, frozen=True):
     file: CachedFile
     fetched_at: float = 0
 

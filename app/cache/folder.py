@@ -8,16 +8,25 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import cast
 from uuid import uuid4
 
+from cachetools import LRUCache, cached
 from pydantic import ValidationError
 
-from app.cache.files import CachedFile, E, digest
+from app.cache.files import CachedFile, E, Entry, digest
 from app.cache.version import cache_version
 from app.core.settings import MEGABYTE, Settings
 
 log = logging.getLogger(__name__)
 _ABANDONED_SECONDS = 3_600
+_ENTRIES_KEPT_PARSED = 64
+
+
+@cached(LRUCache(_ENTRIES_KEPT_PARSED))
+def _parsed(kind: type[Entry], saved: bytes) -> Entry:
+    """Describing a wide table's columns anew would be a good part of a cached call."""
+    return kind.model_validate_json(saved)
 
 
 class Cache:
@@ -60,7 +69,7 @@ class Cache:
     def get(self, key: str, kind: type[E]) -> E | None:
         index = self._folder / f"{key}.json"
         try:
-            entry = kind.model_validate_json(index.read_bytes())
+            entry = cast(E, _parsed(kind, index.read_bytes()))
             if entry.file.path.stat().st_size != entry.file.size:
                 return None
         except (OSError, ValidationError):

@@ -67,7 +67,7 @@ class Dataset:
     def page_url(self) -> str:
         return f"{PORTAL_PAGES}/{quote(self.name, safe='')}"
 
-    @property
+    @cached_property
     def plain_title(self) -> str:
         return SERVICE_SUFFIX.sub("", self.title)
 

@@ -87,7 +87,7 @@ def _one_for_each_series(index: SearchIndex, found: Numbers, merit: Merit, prefe
     if not len(found):
         return found
     series = index.series[found]
-    starts = np.flatnonzero(np.diff(series, prepend=-1))
+    starts = np.concatenate(([True], series[1:] != series[:-1])).nonzero()[0]
     shown = found[np.lexsort((-preference, series))[starts]] if preference.any() else found[starts]
     return shown[(-np.maximum.reduceat(merit, starts)).argsort(kind="stable")]
 
@@ -117,7 +117,7 @@ def search(
     scores = relevance.overall * _allowed(index, text, query, filters)
     best = int(scores.argmax())
     is_hit = scores > scores[best] * _WORTH_LISTING
-    found = np.flatnonzero(is_hit)
+    found = is_hit.nonzero()[0]
     contends = scores[found] >= scores[best] * _CONTENDER
 
     for_year, year_note = np.zeros(len(found)), None
@@ -127,11 +127,12 @@ def search(
     ranked = _sorted(index, _one_for_each_series(index, found, merit, for_year), sort)
 
     shown = ranked[offset : offset + limit]
+    best_match, *matches = relevance.matches([best, *shown])
     hits = [
-        Hit(index.datasets[number], match, index.members[int(index.series[number])])
-        for number, match in zip(shown, relevance.matches(shown), strict=True)
+        Hit(index.datasets[number], match, index.members[series])
+        for number, match, series in zip(shown, matches, index.series[shown].tolist(), strict=True)
     ]
-    fits = bool(ranked) and relevance.matches([best]) != ["Low"]
+    fits = bool(ranked) and best_match != "Low"
     lost = relevance.unknown_words if fits else [concept.typed for concept in query.concepts]
     return Results(
         hits=hits,

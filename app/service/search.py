@@ -1,6 +1,7 @@
 """Finds datasets."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from app.catalog.models import Dataset
 from app.core.failures import Invalid
@@ -13,8 +14,7 @@ from app.search.relevance import Match
 from app.service.services import Services
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     dataset: Dataset
     match: Match
     series: list[Dataset]

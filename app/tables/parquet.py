@@ -22,7 +22,7 @@ from app.wfs.pages import Expectation, Page, join_pages
 _HELD_BYTES = 150_000_000
 
 
-class StoredTable(Entry):
+class StoredTable(Entry, frozen=True):
     info: TableInfo
     sample_of: int | None = None
     """If these rows are only one page of a WFS layer: how many features it has."""

@@ -20,7 +20,7 @@ from app.workers.flights import report_status
 _OPENING_BYTES = 200_000
 
 
-class Source(Entry):
+class Source(Entry, frozen=True):
     url: str
     """Where the file really is, which for a page that needs the browser is not the resource's link."""
     content_id: str

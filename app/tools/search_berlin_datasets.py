@@ -1,9 +1,9 @@
 from datetime import date
 from typing import Annotated
 
-from cachetools import LRUCache
 from pydantic import Field
 
+from app.catalog.models import Dataset
 from app.core.messages import listed
 from app.core.remarks import Weight
 from app.core.spelling import counted, shorten
@@ -20,7 +20,7 @@ _DESCRIPTION_CHARS = 170
 _SERIES_CHARS = 600
 _FACET_VALUES = 5
 # A hit's text depends only on the catalogue, and writing it costs more than finding it.
-_WRITTEN: LRUCache[str, tuple[Found, str]] = LRUCache(4_000)
+_WRITTEN: dict[str, tuple[list[Dataset], str, str]] = {}
 
 
 def _describe(hit: Found) -> str:
@@ -43,8 +43,6 @@ def _describe(hit: Found) -> str:
         "twins",
     )
     return md.lines(
-        title(dataset),
-        f"**Match**: {hit.match}",
         md.field("ID", dataset.name),
         " · ".join(filter(None, facts)),
         md.field("About", shorten(dataset.notes, _DESCRIPTION_CHARS)),
@@ -55,11 +53,12 @@ def _describe(hit: Found) -> str:
 
 
 def _entry(number: int, hit: Found) -> str:
-    known, text = _WRITTEN.get(hit.dataset.id, (None, ""))
-    if hit != known:
-        text = _describe(hit)
-        _WRITTEN[hit.dataset.id] = hit, text
-    return f"## {number}. {text}\n"
+    series, heading, body = _WRITTEN.get(hit.dataset.id, (None, "", ""))
+    # A new index has new lists.
+    if series is not hit.series:
+        heading, body = title(hit.dataset), _describe(hit)
+        _WRITTEN[hit.dataset.id] = hit.series, heading, body
+    return f"## {number}. {heading}\n**Match**: {hit.match}\n{body}\n"
 
 
 def _searched_words(found: SearchPage) -> str:

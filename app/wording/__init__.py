@@ -6,7 +6,7 @@ settings.
 
 import logging
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ CATALOGUES = Path(__file__).parent
 # Fluent gives up on a parameter of more than 2,500 characters.
 _LONGEST_PARAMETER = 2_400
 _COLUMNS_NAMED = 5
+_SENTENCES_KEPT = 1_000
 
 
 class Voice(StrEnum):
@@ -44,11 +45,12 @@ def _bundle(voice: Voice) -> "FluentBundle":
     return bundle
 
 
-def _sentence(code: str, params: dict[str, Param], voice: Voice) -> str:
+@lru_cache(_SENTENCES_KEPT)
+def _sentence(code: str, params: tuple[tuple[str, Param], ...], voice: Voice) -> str:
     bundle = _bundle(voice)
     arguments = {
         name: value if isinstance(value, int | float) else shorten(word(value, voice), _LONGEST_PARAMETER)
-        for name, value in params.items()
+        for name, value in params
     }
     pattern = bundle.get_message(code).value
     assert pattern
@@ -71,14 +73,14 @@ def _list(listing: Listing, voice: Voice) -> str:
 def word(what: str | Message | Listing | Remark | Failure, voice: Voice = Voice.MODEL) -> str:
     match what:
         case Message():
-            return _sentence(what.code, dict(what.params), voice)
+            return _sentence(what.code, what.params, voice)
         case Listing():
             return _list(what, voice)
         case Failure():
             return _list(what.cause, voice)
         case Remark():
             text = _sentence(
-                what.code, {"columns": listed(what.columns, _COLUMNS_NAMED), **dict(what.message.params)}, voice
+                what.code, (("columns", listed(what.columns, _COLUMNS_NAMED)), *what.message.params), voice
             )
             return f"{what.table}: {text}" if what.table else text
     return what

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 _SCALE = r"(?:1[ .]?000|Tsd\.?|Tausend|Mio\.?|Mill\.|Millionen|Mrd\.?|Milliarden)"
-_BASE = r"(?:T ?€|T ?EUR|T?Euro|EUR|€|%|Prozent|‰|°C|km²|km2|m²|m2|m³|qm|ha|km|kg|[kMG]Wh?|µg|Std\.|Stunden|Minuten|Sekunden)"
+_MONEY = r"T ?€|T ?EUR|T?Euro|EUR|€"
+_BASE = rf"(?:{_MONEY}|%|Prozent|‰|°C|km²|km2|m²|m2|m³|qm|ha|km|kg|[kMG]Wh?|µg|Std\.|Stunden|Minuten|Sekunden)"
 _UNIT = rf"(?:{_SCALE} ?)?{_BASE}(?: ?/ ?[\w²³]+)?"
 # "m" and "t" are too short to be told from a code, such as that for male, unless "in" or brackets announce them.
 _ANNOUNCED = rf"(?:{_UNIT}|(?:{_SCALE} )?(?:[mt]|cm|mm|Tonnen|Metern?)|{_SCALE}(?! ?(?:Einw|EW|Pers)))"

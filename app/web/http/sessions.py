@@ -6,6 +6,7 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from cachetools import TTLCache
@@ -14,6 +15,7 @@ from itsdangerous import BadData, TimestampSigner
 log = logging.getLogger(__name__)
 _LIFETIME_SECONDS = 30 * 86_400
 _ENDED_IN_MEMORY = 10_000
+_TOKENS_KEPT = 256
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Session:
 class Sessions:
     def __init__(self, secret: str, folder: Path) -> None:
         self._signer = TimestampSigner(secret, salt="sessions")
+        # Every request of a session brings the same token.
+        self._unsign = lru_cache(_TOKENS_KEPT)(lambda token: self._signer.unsign(token, return_timestamp=True))
         self._process = secrets.token_hex(4)
         self._file = folder / "ended-sessions.sqlite"
         # For when the folder cannot be written.
@@ -37,7 +41,7 @@ class Sessions:
     def find(self, token: str) -> Session | None:
         """The session behind a token that was issued under this secret, unless its client has ended it."""
         try:
-            signed, issued = self._signer.unsign(token, return_timestamp=True)
+            signed, issued = self._unsign(token)
         except BadData:
             return None
         session_id, process = signed.decode().split(".")
