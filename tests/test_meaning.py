@@ -46,7 +46,7 @@ def test_roles(name, cells, role):
         ("UJAHR", [2021, 2019, 2020], TimeUnit.YEAR, Period("2019", "2021")),
         ("ZEIT", [202412, 202306], TimeUnit.YEAR_MONTH, Period("2023-06", "2024-12")),
         ("Tag", ["03.02.2024", "01.02.2024"], TimeUnit.DAY, Period("2024-02-01", "2024-02-03")),
-        ("Bezugsmonat", [1, 2, 3, 4], TimeUnit.CYCLE, None),
+        ("Bezugsmonat", [1, 2, 3, 4], TimeUnit.MONTH, None),
         ("Pflanzjahr", [1950, "", 2001], TimeUnit.YEAR, None),
     ],
 )

@@ -54,6 +54,7 @@ async def test_tools_keep_their_contract(demo, mode):
         "get_dataset_details": {"dataset_id"},
         "fetch_dataset_data": {*TABLE, "full_data", "columns", "offset", "limit"},
         "get_schema": {*TABLE},
+        "get_documentation": {"dataset_id", "resource_id", "find", "offset"},
         "query_data": {"sql", "tables", "format"},
         "create_chart": {"sql", "tables", "kind", "x", "y", "color", "title"},
         "download_dataset": {*TABLE, "format", "delivery"},

@@ -42,7 +42,7 @@ def is_population_table(names: Iterable[str]) -> bool:
 
 def as_population_column(column: Column) -> Column:
     if (who := _who(column.name)) and column.type.is_numeric:
-        evidence = (say("evidence-population-code"),)
+        evidence = (say("evidence-known-code"),)
         return replace(column, role=Role.MEASURE, label=who, description=who, adds_up=AddsUp.STOCK, evidence=evidence)
     if column.name.upper() == "STADTRAUM":
         column = replace(column, role=Role.CATEGORY, codes=_CITY_PARTS)

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from app.catalog.formats import READABLE, UNKNOWN, format_name
+from app.catalog.licences import licence_name
 
 PORTAL_PAGES = "https://daten.berlin.de/datensaetze"
 SERVICE_SUFFIX = re.compile(r"\s*-?\s*\[(?:WFS|WMS|WMTS|WCS|Atom)\]\s*$", re.I)
@@ -120,7 +121,7 @@ def dataset_from_ckan(record: Mapping[str, Any]) -> Dataset:
         categories=tuple((_text(group, "name"), _text(group, "title", "name")) for group in _records(record, "groups")),
         author=" ".join(_text(record, "author").split()),
         maintainer=_text(record, "maintainer"),
-        licence=_text(record, "license_title", "license_id"),
+        licence=licence_name(*(_text(record, key) for key in ("license_title", "license_id", "license_url"))),
         attribution=_text(record, "attribution_text"),
         released=_text(record, "date_released", "metadata_created")[:10],
         modified=_text(record, "date_updated", "metadata_modified")[:10],

@@ -47,7 +47,8 @@ class Picture:
 
 
 def sketch(query: Query, drawing: Drawing, most_rows: int, folder: Path) -> Sketch:
-    frame, total, findings = run(query, most_rows)
+    result = run(query, most_rows, is_drawn=True)
+    frame, total, findings = result.frame, result.total, result.findings
     if total > most_rows:
         raise TooLarge("chart-too-many-rows", count=total, most=most_rows)
     if not total:
@@ -66,9 +67,7 @@ def sketch(query: Query, drawing: Drawing, most_rows: int, folder: Path) -> Sket
         if name
     }
     data = frame.select(**{channel: frame[name] for channel, name in names.items()})
-    described = result_columns(
-        frame.select(*dict.fromkeys(names.values())), (table.info for table in query.tables.values())
-    )
+    described = {column.name: column for column in result_columns(frame, result.inspection)}
     columns = {channel: described[name] for channel, name in names.items()}
     layers = candidate_areas(Plot(data, columns, [])) if drawing.kind == "map" else []
     file = CachedFile.write(folder / "sketch", data.serialize())
@@ -104,4 +103,4 @@ def draw(
 
 
 def warm_up() -> None:
-    run(Query("SELECT bezirk_id(bezirk), count(*) FROM bezirke GROUP BY 1", {}, {}, 1, 1), 1)
+    run(Query("SELECT bezirk_id(bezirk), count(*) FROM bezirke GROUP BY 1", {}, {}, 1, 1, 5), 1)

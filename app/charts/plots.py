@@ -6,6 +6,7 @@ from typing import Literal
 import polars as pl
 
 from app.berlin.districts import DISTRICTS, district_id
+from app.charts.gaps import with_gaps_left_open
 from app.charts.style import HEIGHT, NUMBER_FORMAT, PALETTE, Spec, label
 from app.core.columns import Area, AreaKind, Column, Role
 from app.core.failures import Invalid, TooLarge
@@ -31,9 +32,9 @@ _TIME_FORMAT = {
 class Drawing:
     kind: Kind
     x: str
-    y: str | None
-    color: str | None
-    title: str | None
+    y: str | None = None
+    color: str | None = None
+    title: str | None = None
 
 
 @dataclass
@@ -168,6 +169,14 @@ def _line(plot: Plot, mark: str) -> Spec:
         if plot.data["x"].dtype != pl.String or plot.data["x"].str.contains(r"^\d{4}").all()
         else plot.data
     )
+    plot.data, gaps = with_gaps_left_open(plot.data)
+    plot.remarks += gaps
+    pieces = {"detail": {"field": "piece"}} if gaps else {}
+    if gaps and plot.data["x"].dtype == pl.String:
+        # On an axis of labels, the missing periods would take no room.
+        digits = pl.col("x").str.replace("-", "")
+        is_years = (plot.data["x"].str.len_bytes() == 4).all()
+        plot.data = plot.data.with_columns(digits.cast(pl.Int64) if is_years else (digits + "01").str.to_date("%Y%m%d"))
     colors, x = plot.colors(), plot.axis("x")
     if x["type"] == "quantitative":
         x["scale"] = {"zero": False, "nice": False}
@@ -176,7 +185,9 @@ def _line(plot: Plot, mark: str) -> Spec:
         if mark == "line"
         else {"opacity": 0.85}
     )
-    return {"mark": {"type": mark} | style, "encoding": {"x": x, "y": plot.axis("y")} | colors}
+    # A stacked area would otherwise fall to zero wherever one of its pieces is not.
+    unfilled = {"impute": None} if gaps and mark == "area" else {}
+    return {"mark": {"type": mark} | style, "encoding": {"x": x, "y": plot.axis("y") | unfilled} | colors | pieces}
 
 
 def _scatter(plot: Plot) -> Spec:

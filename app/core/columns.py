@@ -57,8 +57,10 @@ class TimeUnit(StrEnum):
     """Written as 202412."""
     DAY = "day"
     MOMENT = "moment"
+    MONTH = "month"
+    """Of a year that another column has."""
     CYCLE = "cycle"
-    """A month, week, weekday or hour, which comes round again and dates nothing by itself."""
+    """A week, weekday or hour, which comes round again and dates nothing by itself."""
 
 
 class AddsUp(StrEnum):
@@ -80,6 +82,16 @@ class Statistic(StrEnum):
     MEAN = "mean"
     MEDIAN = "median"
     INDEX = "index"
+
+
+class Divide(StrEnum):
+    """What a column's values tell apart, where rows of different values must not go into one sum."""
+
+    BUDGET_SIDE = "side"
+    BUDGET_TITLE = "title"
+    """Its first digit tells income from spending."""
+    UNIT = "unit"
+    VOTE = "vote"
 
 
 @dataclass(frozen=True)
@@ -104,6 +116,7 @@ class Column:
     adds_up: AddsUp = AddsUp.UNKNOWN
     statistic: Statistic | None = None
     ratio: Ratio | None = None
+    divides: Divide | None = None
     description: Text = ""
     codes: tuple[tuple[str, Text], ...] = ()
     """Pairs of a value and what it stands for."""
@@ -111,5 +124,7 @@ class Column:
     """Why it is taken to add up as it does, and to have its unit."""
     former_names: tuple[str, ...] = ()
     """What an earlier release called it. These still work in SQL, where and columns."""
+    is_stacking: bool = False
+    """Tells from which of several stacked tables a row is."""
     is_helper: bool = False
     """Made here for queries and maps, and of little use to look at."""

@@ -17,6 +17,15 @@ class Weight(StrEnum):
 
 
 @dataclass(frozen=True)
+class Fix:
+    """What to ask in place of what was asked: another query, or the same of another table or file."""
+
+    sql: str = ""
+    table: str = ""
+    resource_id: str = ""
+
+
+@dataclass(frozen=True)
 class Remark:
     message: Message
     weight: Weight
@@ -24,6 +33,7 @@ class Remark:
     """Those that it concerns; none for the table as a whole. Its wording has them as $columns."""
     table: str = ""
     """In a query, the alias of the table that it is about."""
+    fix: Fix | None = None
 
     @property
     def code(self) -> str:
@@ -63,7 +73,7 @@ def merged(remarks: Iterable[Remark]) -> list[Remark]:
     groups: dict[object, list[Remark]] = {}
     for remark in dict.fromkeys(remarks):
         params = tuple(param for param in remark.message.params if param[0] != "cells" or not remark.columns)
-        groups.setdefault((remark.code, params, remark.weight, remark.table), []).append(remark)
+        groups.setdefault((remark.code, params, remark.weight, remark.table, remark.fix), []).append(remark)
     return [_as_one(group) for group in groups.values()]
 
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from app.core.columns import Column
+from app.core.columns import Column, Edition
 from app.core.messages import Text
 from app.core.remarks import Remark
 
 IS_TOTAL = "is_total"
 TABLE_NAME = "table_name"
+ROW_LEVEL = "row_level"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,15 @@ class Period:
 
 
 @dataclass(frozen=True)
+class Misplaced:
+    """Rows whose position lies far outside the district that they name."""
+
+    column: str
+    count: int
+    farthest_m: int
+
+
+@dataclass(frozen=True)
 class TableInfo:
     name: str
     format: str
@@ -38,6 +48,7 @@ class TableInfo:
     period: Period | None = None
     siblings: tuple[Sibling, ...] = ()
     """Every table of its file or service, itself included, if there are several."""
+    misplaced: Misplaced | None = None
 
     @property
     def names(self) -> list[str]:
@@ -45,6 +56,12 @@ class TableInfo:
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name.lower() == name.lower()), None)
+
+    @property
+    def edition(self) -> Edition | None:
+        """That of the LOR keys in the file, if they agree."""
+        editions = {column.area.edition for column in self.columns if column.area and not column.is_helper} - {None}
+        return editions.pop() if len(editions) == 1 else None
 
     @property
     def has_geometry(self) -> bool:

@@ -43,9 +43,9 @@ class Portal:
         self.files[name] = content
         return {"url": f"{self.url}/files/{name}", "format": name.rpartition(".")[2].upper()}
 
-    def layer(self, name: str, title: str, features: Sequence[wfs.Feature]) -> dict[str, str]:
+    def layer(self, name: str, title: str, features: Sequence[wfs.Feature], **labels: str) -> dict[str, str]:
         """Serve a layer named `service:layer`, and return its service's resource."""
-        self.layers[name] = wfs.DemoLayer(title, features)
+        self.layers[name] = wfs.DemoLayer(title, features, labels)
         return {
             "url": f"{self.url}/services/wfs/{name.partition(':')[0]}",
             "format": "WFS",

@@ -1,7 +1,7 @@
 """Just enough of a WFS 2.0 to serve the demo's layers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -21,6 +21,7 @@ _CRS = "urn:ogc:def:crs:EPSG::25833"
 class DemoLayer:
     title: str
     features: Sequence[Feature]
+    labels: Mapping[str, str] = field(default_factory=dict)
 
 
 def _xml(body: str, status: int = 200) -> Response:
@@ -64,8 +65,13 @@ def answer(layers: Mapping[str, DemoLayer], query: Mapping[str, str]) -> Respons
         return exception_report(f"Unknown layer {name}")
     if query["request"] == "DescribeFeatureType":
         types = {key: "string" if isinstance(value, str) else "double" for key, value in layer.features[0][0].items()}
+        notes = {
+            key: f"<annotation><documentation>{escape(text)}</documentation></annotation>"
+            for key, text in layer.labels.items()
+        }
+        types["geom"] = "GeometryPropertyType"
         fields = "".join(
-            f'<element name="{key}" type="{kind}"/>' for key, kind in (types | {"geom": "GeometryPropertyType"}).items()
+            f'<element name="{key}" type="{kind}">{notes.get(key, "")}</element>' for key, kind in types.items()
         )
         return _xml(f"<schema><sequence>{fields}</sequence></schema>")
     numbers = _matching(layer, query)

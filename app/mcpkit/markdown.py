@@ -87,7 +87,11 @@ def within(texts: Iterable[str], budget: int, noun: str) -> list[str]:
 
 
 def _worded(remarks: Iterable[Remark]) -> list[str]:
-    return [prose(shorten(text, _LONGEST_REMARK)) for text in dict.fromkeys(map(word, remarks))]
+    def with_its_query(remark: Remark) -> str:
+        text, sql = prose(shorten(word(remark), _LONGEST_REMARK)), remark.fix.sql if remark.fix else ""
+        return f"{text} Instead: `sql={inert_json(sql)}`" if 0 < len(sql) <= _LONGEST_REMARK else text
+
+    return list(dict.fromkeys(map(with_its_query, remarks)))
 
 
 def warnings(remarks: Iterable[Remark], budget: int = 4_000) -> str:

@@ -24,10 +24,15 @@ _FRONT_MATTER = re.compile(
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
+def is_front_matter(name: str) -> bool:
+    """A cover, a legend or the like, going by its name."""
+    return bool(_FRONT_MATTER.match(fold(PurePosixPath(name).stem)))
+
+
 def main_part(parts: Sequence[Part]) -> Part:
     """The first substantial part that is no front matter; of a yearly series, the newest."""
     filled = [part for part in parts if part.weight] or parts
-    content = [part for part in filled if not _FRONT_MATTER.match(fold(PurePosixPath(part.name).stem))] or filled
+    content = [part for part in filled if not is_front_matter(part.name)] or filled
     heaviest = max(part.weight for part in content)
     first = next(part for part in content if part.weight >= heaviest / 4)
     series = [part for part in content if _YEAR.sub("", part.name) == _YEAR.sub("", first.name)]

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from app.catalog.models import Dataset
 from app.charts.pictures import Picture, draw, sketch
 from app.charts.plots import Drawing
 from app.core.remarks import Remark, merged
+from app.core.values import day_of
 from app.service.queries import Answer, prepare
 from app.service.services import Services
 from app.tables.address import TableRef
+from app.tables.loader import Table
 from app.workers.flights import together
 
 
@@ -24,12 +25,13 @@ class Chart:
         return merged([*self.answer.findings.remarks, *self.picture.remarks])
 
 
-def _credits(datasets: Sequence[Dataset], drawing: Drawing, is_demo: bool) -> list[str]:
+def _credits(tables: Sequence[Table], drawing: Drawing, is_demo: bool) -> list[str]:
     """The lines under a picture, which is in German."""
     sources = [
-        f"Quelle: {', '.join(filter(None, (dataset.author, dataset.plain_title)))} "
-        f"({dataset.licence or 'Lizenz nicht angegeben'}), daten.berlin.de"
-        for dataset in datasets
+        f"Quelle: {', '.join(filter(None, (table.dataset.author, table.dataset.plain_title)))} "
+        f"({table.dataset.licence or 'Lizenz nicht angegeben'}), daten.berlin.de, "
+        f"abgerufen am {day_of(table.fetched_at):%d.%m.%Y}"
+        for table in tables
     ] or ["Quelle: Geoportal Berlin"]
     if is_demo:
         return ["Beispieldaten: nicht zitieren.", *sources]
@@ -45,7 +47,7 @@ async def draw_chart(services: Services, sql: str, refs: Mapping[str, TableRef],
         answer = Answer(sql, tables, outline.rows, outline.findings)
         needed = list(dict.fromkeys([*outline.layers, "bezirke"])) if outline.layers else []
         areas = dict(zip(needed, await together(*map(services.areas.get, needed)), strict=True))
-        datasets = list({table.dataset.id: table.dataset for table in answer.used_tables.values()}.values())
-        subject = datasets[0].plain_title if datasets else "Berlin"
-        picture = await workers.run(draw, outline, drawing, areas, subject, _credits(datasets, drawing, settings.demo))
+        credited = list({table.dataset.id: table for table in answer.used_tables.values()}.values())
+        subject = credited[0].dataset.plain_title if credited else "Berlin"
+        picture = await workers.run(draw, outline, drawing, areas, subject, _credits(credited, drawing, settings.demo))
     return Chart(answer, drawing, picture)

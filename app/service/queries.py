@@ -63,7 +63,8 @@ async def prepare(services: Services, sql: str, refs: Mapping[str, TableRef]) ->
     tables = dict(zip(aliases, await together(*map(services.tables.load, refs.values())), strict=True))
     areas = dict(zip(named, await together(*(_area_or_trouble(services, name) for name in named)), strict=True))
     inputs = {alias: QueryTable(table.view, table.info) for alias, table in tables.items()}
-    return Query(sql, inputs, areas, services.settings.max_result_mb, services.settings.max_export_rows), tables
+    settings = services.settings
+    return Query(sql, inputs, areas, settings.max_result_mb, settings.max_export_rows, settings.query_seconds), tables
 
 
 async def run_query(services: Services, sql: str, refs: Mapping[str, TableRef], format: Format | None = None) -> Answer:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
-from app.core.columns import AddsUp, Area, AreaKind, Column, Role, ValueType
+from app.core.columns import AddsUp, Area, AreaKind, Column, Divide, Role, ValueType
 from app.core.messages import Listing, Message, Text, say
 from app.core.remarks import Remark, note
 from app.core.table import IS_TOTAL
+from app.readers.documents import explains
 from app.service.previews import table_remarks
 from app.service.services import Services
 from app.sql.engine import quoted
 from app.tables.address import TableRef
+from app.tables.documents import documentation_of
 from app.tables.loader import Table
 from app.tables.views import ColumnProfile, profile
 
@@ -22,6 +24,12 @@ _MOST_GROUPS = 100
 class Described:
     column: Column
     values: ColumnProfile
+
+    @property
+    def is_blank(self) -> bool:
+        """Empty or zero throughout."""
+        values = self.values
+        return values.distinct == 0 or (self.column.role is Role.MEASURE and values.least == values.most == 0)
 
     @property
     def meaning(self) -> Listing:
@@ -39,6 +47,7 @@ class Schema:
     columns: list[Described]
     starter_sql: str
     """On the table as t."""
+    is_documented: bool
     remarks: list[Remark]
 
 
@@ -66,11 +75,16 @@ def _starter_sql(columns: Sequence[Described], has_totals: bool) -> str:
         return bool(is_shown) and column.type is ValueType.TEXT and 1 < described.values.distinct <= _MOST_GROUPS
 
     groups = [described.column for described in columns if can_group(described)]
-    group = min(groups, key=lambda column: column.area != Area(AreaKind.BEZIRK), default=None)
-    spans_time = any(d.column.role is Role.TIME and d.values.distinct > 1 for d in columns)
+    # Income and spending, or blocks in different units, must stay apart.
+    group = min(groups, key=lambda column: (not column.divides, column.area != Area(AreaKind.BEZIRK)), default=None)
+    must_stay_apart = any(
+        d.column.divides and (d.column is not group or d.column.divides is Divide.BUDGET_TITLE) for d in columns
+    )
+    spans_time = any(d.column.time_unit and d.values.distinct > 1 for d in columns)
     additive = (AddsUp.FLOW, AddsUp.TO_TOTALS, *(() if spans_time else (AddsUp.STOCK,)))
-    amounts = (d.column.name for d in columns if d.column.adds_up in additive and d.values.distinct)
-    measures = "count(*) AS anzahl" + next((f", sum({quoted(name)}) AS summe" for name in amounts), "")
+    amounts = (d.column.name for d in columns if d.column.adds_up in additive and not d.is_blank)
+    summed = None if must_stay_apart else next(amounts, None)
+    measures = "count(*) AS anzahl" + (f", sum({quoted(summed)}) AS summe" if summed else "")
     source = f"FROM t WHERE NOT {IS_TOTAL}" if has_totals else "FROM t"
     if not group:
         return f"SELECT {measures} {source}"
@@ -84,4 +98,6 @@ async def describe_table(services: Services, ref: TableRef) -> Schema:
     columns = [Described(*pair) for pair in zip(table.info.columns, found.columns, strict=True)]
     without = [note("figures-without-totals", count=found.total_rows)] if found.total_rows else []
     remarks = table_remarks(table, [*found.remarks, *without])
-    return Schema(table, found.total, columns, _starter_sql(columns, bool(found.total_rows)), remarks)
+    is_documented = bool(documentation_of(table.dataset)) or any(explains(other.name) for other in table.info.siblings)
+    starter = _starter_sql(columns, bool(found.total_rows))
+    return Schema(table, found.total, columns, starter, is_documented, remarks)

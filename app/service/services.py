@@ -21,6 +21,7 @@ from app.search.index import SearchIndex
 from app.service.links import Links, signing_secret
 from app.tables import parquet as stored
 from app.tables.areas import Areas
+from app.tables.documents import Documents
 from app.tables.layers import Layers
 from app.tables.loader import Tables
 from app.tables.sources import Sources
@@ -41,6 +42,7 @@ class Services:
     browser: PageBrowser
     areas: Areas
     tables: Tables
+    documents: Documents
     secret: str
     links: Links
     load_workers: WorkerPool
@@ -90,6 +92,7 @@ async def open_services(
         stack.callback(layers.close)
         areas = Areas(settings, layers, store, loads)
         tables = Tables(catalog, sources, layers, areas, store, loads, options)
+        documents = Documents(sources, layers, store, loads, options)
         secret = signing_secret(settings, cache.home)
 
         refreshing = asyncio.create_task(_run_catalog(catalog, loads, queries))
@@ -101,6 +104,7 @@ async def open_services(
                 browser,
                 areas,
                 tables,
+                documents,
                 secret,
                 Links(settings, secret),
                 loads,

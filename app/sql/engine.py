@@ -31,11 +31,15 @@ _CONFIGURATION: dict[str, Any] = {
 }
 _SPELLING = "replace(replace(replace(strip_accents(lower(x::VARCHAR)), 'ae', 'a'), 'oe', 'o'), 'ue', 'u')"
 _BARE_SPELLING = rf"regexp_replace(regexp_replace({_SPELLING}, '\.0+$', ''), '{DISTRICT_FILLER}|[^a-z0-9]', '', 'g')"
+# Keys of four, six or eight digits, or of seven that lost their zero. Five digits could be a postcode.
+_KEY = r"regexp_replace(trim(x::VARCHAR), '^([1-9]\d{6})$', '0\1')"
+_DISTRICT_OF_KEY = rf"nullif(regexp_extract({_KEY}, '^(0[1-9]|1[0-2])(\d\d){{1,3}}$', 1), '')"
 _MIDDLE = "radians((lat1 + lat2) / 2)"
 _FLATTENING = f"(1 - 0.00669438 * pow(sin({_MIDDLE}), 2))"
 _MACROS = (
     rf"""CREATE MACRO bezirk_id(x) AS CASE WHEN NOT regexp_full_match(x::VARCHAR, '-\d+|\d+[.,]0*[1-9]\d*') THEN
-        {list(DISTRICT_SPELLINGS.values())}[list_position({list(DISTRICT_SPELLINGS)}, {_BARE_SPELLING})] END""",
+        coalesce({list(DISTRICT_SPELLINGS.values())}[list_position({list(DISTRICT_SPELLINGS)}, {_BARE_SPELLING})],
+            {_DISTRICT_OF_KEY}) END""",
     # Flat, with the ellipsoid's radii at the middle latitude: within a metre across Berlin.
     f"""CREATE MACRO distance_m(lon1, lat1, lon2, lat2) AS 6378137 * sqrt(
         pow(radians(lon2 - lon1) * cos({_MIDDLE}), 2) / {_FLATTENING}
@@ -94,6 +98,10 @@ def _explained(error: Exception) -> Failure:
     return Invalid("query-failed", report=shorten(" ".join(report.split()), 600)).adding(advice)
 
 
+def register(connection: "DuckDBPyConnection", name: str, frame: pl.DataFrame) -> None:
+    connection.register(name, _Stream(frame))
+
+
 @contextmanager
 def session(frames: Mapping[str, pl.DataFrame]) -> Iterator["DuckDBPyConnection"]:
     """A connection that sees these frames and no earlier query's. The engine's errors leave it as failures."""
@@ -102,7 +110,7 @@ def session(frames: Mapping[str, pl.DataFrame]) -> Iterator["DuckDBPyConnection"
     try:
         with _database().cursor() as connection:
             for name, frame in frames.items():
-                connection.register(name, _Stream(frame))
+                register(connection, name, frame)
             yield connection
     except (duckdb.FatalException, duckdb.InternalException) as error:
         _database.cache_clear()

@@ -17,7 +17,7 @@ _TABLE_FUNCTIONS = {"range", "generate_series", "unnest", "json_each", "json_tre
 _PRYING_FUNCTIONS = {"current_setting", "getenv", "getvariable", "write_log", "sleep_ms"}
 
 
-def _function_name(function: exp.Func) -> str:
+def function_name(function: exp.Func) -> str:
     return (function.name if isinstance(function, exp.Anonymous) else function.sql_name()).lower()
 
 
@@ -37,7 +37,7 @@ def parse_select(sql: str, connection: "DuckDBPyConnection") -> exp.Expr:
         raise Invalid("only-one-select").adding(say("advice-describe"))
     for function in tree.find_all(exp.Func):
         is_source = isinstance(function.parent, exp.Table | exp.Lateral) and function.arg_key == "this"
-        name = _function_name(function)
+        name = function_name(function)
         if name in _PRYING_FUNCTIONS or (is_source and name not in _TABLE_FUNCTIONS | {"explode"}):
             raise Invalid("function-not-available", name=name)
     return tree

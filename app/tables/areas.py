@@ -11,14 +11,18 @@ from cachetools import TTLCache
 from app.berlin.area_tables import AREA_TABLES, AreaTable
 from app.berlin.districts import district_id
 from app.cache.files import CachedFile, Entry, digest
-from app.cache.store import Store
+from app.cache.store import Found, Store
+from app.core.columns import AddsUp, Column, Role
 from app.core.failures import DamagedEntry, Failure, Upstream
 from app.core.messages import Listing, say, sentences
-from app.core.remarks import Remark, warning
+from app.core.remarks import warning
 from app.core.settings import Settings
+from app.core.table import TableInfo
 from app.geo.shapes import geometry_columns, made_valid, shapes_of
+from app.readers.meaning.roles import value_type
 from app.tables.layers import LayerRequest, Layers
-from app.tables.parquet import StoredTable, frame_of, parquet_bytes, store_located
+from app.tables.locating import Located, store_located
+from app.tables.parquet import StoredTable, frame_of, parquet_bytes
 from app.workers.flights import together
 from app.workers.pool import WorkerPool
 
@@ -64,6 +68,23 @@ def store_areas(layer: CachedFile, kind: AreaTable, folder: Path) -> Entry:
     return Entry(file=CachedFile.write(folder / "areas", parquet_bytes(areas)))
 
 
+def describe_areas(name: str, frame: pl.DataFrame) -> TableInfo:
+    """A built-in table's keys are known, so they are not left to inference."""
+    edition = AREA_TABLES[name].area.edition
+    areas = {table.key: table.area for table in AREA_TABLES.values() if table.area.edition in (None, edition)}
+    areas["bezirk"] = areas["bezirk_id"]
+
+    def column(cells: pl.Series) -> Column:
+        kind = value_type(cells.dtype)
+        if cells.name == "area_km2":
+            return Column(cells.name, kind, Role.MEASURE, say("label-area"), "km²", adds_up=AddsUp.STOCK)
+        if cells.name in areas:
+            return Column(cells.name, kind, Role.KEY, area=areas[cells.name])
+        return Column(cells.name, kind, Role.COORDINATE if kind.is_numeric else Role.CATEGORY)
+
+    return TableInfo(name, "", frame.height, tuple(map(column, frame)))
+
+
 class Areas:
     def __init__(self, settings: Settings, layers: Layers, store: Store, workers: WorkerPool) -> None:
         self._url = settings.geo_url.rstrip("/")
@@ -92,7 +113,7 @@ class Areas:
             )
         ).entry.file
 
-    async def locate(self, table: StoredTable) -> tuple[CachedFile, Remark | None]:
+    async def locate(self, table: StoredTable) -> Found[Located]:
         """The table's file with geo_bezirk_id and geo_plr_id filled in; or as it is, and why."""
         if not (trouble := self._trouble.get("")):
             try:
@@ -105,10 +126,11 @@ class Areas:
             except Failure as failure:
                 trouble = self._trouble[""] = failure.cause
         if trouble:
-            return table.file, warning("not-located", "geo_bezirk_id", "geo_plr_id", cause=trouble)
+            unlocated = warning("not-located", "geo_bezirk_id", "geo_plr_id", cause=trouble)
+            return Found(Located(file=table.file), True, (unlocated,))
 
-        async def make(folder: Path, _old: Entry | None) -> Entry:
-            return await self._workers.run(store_located, table.file, districts, planning_areas, folder)
+        async def make(folder: Path, _old: Located | None) -> Located:
+            return await self._workers.run(store_located, table.file, table.info, districts, planning_areas, folder)
 
         key = digest("located", table.file, districts, planning_areas)
-        return (await self._store.get(key, Entry, say("status-locating"), make)).entry.file, None
+        return await self._store.get(key, Located, say("status-locating"), make)

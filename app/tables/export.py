@@ -1,7 +1,6 @@
 """A table as a file."""
 
-import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +12,7 @@ from app.core.remarks import Remark, warning
 from app.geo.shapes import geojson_geometry
 from app.tables.parquet import parquet_bytes
 from app.tables.views import View, select
+from app.tables.workbooks import About, workbook_bytes
 
 Format = Literal["csv", "json", "geojson", "xlsx", "parquet"]
 
@@ -74,34 +74,6 @@ def _geojson(frame: pl.DataFrame) -> bytes:
     return b'{"type":"FeatureCollection","features":[\n' + features.item().encode() + b"\n]}"  # type: ignore[no-any-return]
 
 
-def _xlsx(frame: pl.DataFrame) -> bytes:
-    import xlsxwriter
-
-    buffer = io.BytesIO()
-    text_stays_text = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True} | text_stays_text) as book:
-        sheet = book.add_worksheet("Daten")
-        # Even with formulas off, `write` takes "{=…}" for an array formula.
-        sheet.add_write_handler(str, lambda own, *arguments: own.write_string(*arguments))
-        patterns = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
-        # Excel's calendar starts in 1900.
-        early = [c.name for c in frame if c.dtype in (pl.Date, pl.Datetime) and (c.dt.year() <= 1900).any()]
-        frame = frame.cast(dict.fromkeys(early, pl.String))
-        for at, (name, dtype) in enumerate(frame.schema.items()):
-            pattern = patterns.get(dtype.base_type())
-            sheet.set_column(
-                at,
-                at,
-                min(40, max(19 if pattern else 12, len(name) + 2)),
-                pattern and book.add_format({"num_format": pattern}),
-            )
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, frame.columns, book.add_format({"bold": True}))
-        for number, row in enumerate(frame.iter_rows(), 1):
-            sheet.write_row(number, 0, row)
-    return buffer.getvalue()
-
-
 def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[Remark]]:
     """The frame as the format can hold it, and what that costs; or a refusal."""
     if format == "geojson" and any(frame.schema.get(name) != pl.String for name in _GEOMETRY):
@@ -114,15 +86,17 @@ def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[Rem
     return frame.drop(too_long), [warning("outlines-left-out")] if too_long else []
 
 
-def file_bytes(frame: pl.DataFrame, format: Format) -> bytes:
-    frame, _ = fit_for(frame, format)
+def file_bytes(frame: pl.DataFrame, format: Format, about: About | None = None) -> bytes:
+    frame, losses = fit_for(frame, format)
+    if format == "xlsx":
+        return workbook_bytes(frame, replace(about, remarks=[*losses, *about.remarks]) if about else About())
     if format == "json":
         return _with_iso_times(frame).write_json().encode()
-    return {"csv": _csv, "geojson": _geojson, "xlsx": _xlsx, "parquet": parquet_bytes}[format](frame)
+    return {"csv": _csv, "geojson": _geojson, "parquet": parquet_bytes}[format](frame)
 
 
-def store_export(view: View, format: Format, folder: Path) -> Entry:
-    return Entry(file=CachedFile.write(folder / "export", file_bytes(select(view)[0], format)))
+def store_export(view: View, format: Format, about: About, folder: Path) -> Entry:
+    return Entry(file=CachedFile.write(folder / "export", file_bytes(select(view)[0], format, about)))
 
 
 def inline(view: View, format: Format, most_bytes: int, most_rows: int | None, may_cut: bool) -> Inline:

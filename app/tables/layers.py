@@ -11,8 +11,8 @@ from app.cache.files import digest
 from app.cache.store import Found, Store
 from app.core.failures import NoData, Upstream
 from app.core.filters import Where
-from app.core.messages import say
-from app.core.remarks import warning
+from app.core.messages import listed, say
+from app.core.remarks import Fix, warning
 from app.core.settings import Settings
 from app.core.table import Sibling
 from app.geo.crs import Box
@@ -23,13 +23,14 @@ from app.tables.parquet import StoredTable, store_pages, store_stack
 from app.tables.sources import Sources
 from app.tables.unfinished import UnfinishedLoads
 from app.wfs.client import LayerClient, layer_in_url, request_url
-from app.wfs.documents import Capabilities, Layer, fitting_layer, read_capabilities
+from app.wfs.documents import Capabilities, Layer, fitting_layers, read_attributes, read_capabilities, service_document
 from app.wfs.query import LayerQuery
 from app.workers.flights import together
 from app.workers.pool import WorkerPool
 
 # A layer that its service will not count is loaded whole even for a preview, unless it is known to have more pages.
 _MOST_PAGES_FOR_A_COUNT = 10
+_MOST_LAYERS_DESCRIBED = 6
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,11 @@ class LayerRequest:
 
 
 def _chosen(capabilities: Capabilities, request: LayerRequest) -> list[Layer]:
+    """For a pattern, all that match. With no table named, the default and its rivals."""
     by_name = {layer.name: layer for layer in capabilities.layers}
     if not request.table:
         linked = matching(list(by_name), layer_in_url(request.url) or "")
-        return [by_name[linked[0]] if linked else fitting_layer(capabilities.layers, request.title)]
+        return [by_name[linked[0]]] if linked else fitting_layers(capabilities.layers, request.title)
     by_title = [layer for layer in capabilities.layers if layer.title == request.table][:1]
     if found := [by_name[name] for name in matching(list(by_name), request.table)] or by_title:
         return found
@@ -83,8 +85,22 @@ class Layers:
             found = await self._stacked(replace(request, window=None), capabilities, layers)
         else:
             found = await self._layer(request, capabilities, layers[0])
+        if not request.table and len(layers) > 1:
+            names = listed((layer.name for layer in layers[1:]), 4)
+            several = warning("one-of-several-layers", name=layers[0].name, count=len(layers), others=names)
+            found = replace(found, remarks=(*found.remarks, replace(several, fix=Fix(table="*"))))
         siblings = tuple(Sibling(layer.name, title=layer.title) for layer in capabilities.layers)
         return replace(found, entry=found.entry.with_info(siblings=siblings if len(siblings) > 1 else ()))
+
+    async def attribute_labels(self, request: LayerRequest) -> dict[str, tuple[tuple[str, str], ...]]:
+        """Of the layers that the request may mean, without loading any."""
+        capabilities = await self._describe(request.url)
+        labels = {}
+        for layer in _chosen(capabilities, request)[:_MOST_LAYERS_DESCRIBED]:
+            url = request_url(request.url, "DescribeFeatureType", {"typeNames": layer.name})
+            schema = (await self._sources.get(url, is_service=True)).entry.file
+            labels[layer.name] = read_attributes(service_document(schema.read())).labels
+        return labels
 
     async def _describe(self, url: str) -> Capabilities:
         try:

@@ -11,13 +11,14 @@ from app.catalog.models import Dataset, Resource
 from app.core.failures import Busy, DamagedEntry, Failure, Invalid, NotFound, Unreadable, Upstream
 from app.core.filters import Where
 from app.core.messages import say
-from app.core.remarks import note, warning
+from app.core.remarks import warning
 from app.core.table import TableInfo
 from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.parsed import ReadOptions
 from app.tables import resources
 from app.tables.address import TableRef
 from app.tables.areas import Areas
+from app.tables.defaults import defaults_taken
 from app.tables.layers import LayerRequest, Layers
 from app.tables.parquet import StoredTable, store_file
 from app.tables.sources import Sources
@@ -79,11 +80,11 @@ class Tables:
         resource, found = await self._first_alive(dataset, ref, window)
         stored, info = found.entry, found.entry.info
         file, remarks = stored.file, [*found.remarks, *info.remarks]
-        if not ref.resource_id and (others := resources.other_files(dataset, resource)):
-            remarks.insert(0, note("one-of-several-files", count=others + 1, label=resources.label(resource)))
+        remarks[:0] = defaults_taken(ref, dataset, resource, info)
         if info.has_geometry:
-            file, trouble = await self._areas.locate(stored)
-            remarks += [trouble] if trouble else []
+            located = await self._areas.locate(stored)
+            file, info = located.entry.file, replace(info, misplaced=located.entry.misplaced)
+            remarks += located.remarks
         elif ref.bbox:
             raise Invalid("bbox-without-geometry")
         remote = _for_the_service(ref.conditions) if info.format == "WFS" else {}

@@ -12,14 +12,17 @@ from cachetools import LRUCache, cached
 from app.cache.files import CachedFile, Entry
 from app.core.failures import Failure, Unreadable
 from app.core.table import TableInfo
-from app.geo.shapes import containing, shapes_of
 from app.readers.choice import stack
+from app.readers.documents import explains
+from app.readers.formats.workbook import sheet_texts
 from app.readers.meaning.describe import as_parsed, describe
+from app.readers.meaning.legends import state_legend
 from app.readers.parsed import Parsed, ReadOptions
 from app.readers.read import read_table
 from app.wfs.pages import Expectation, Page, join_pages
 
 _HELD_BYTES = 150_000_000
+_WORKBOOKS = ("XLSX", "XLS", "ODS")
 
 
 class StoredTable(Entry, frozen=True):
@@ -50,6 +53,11 @@ def store_file(source: CachedFile, table: str | None, options: ReadOptions, fold
     data = source.read()
     try:
         parsed = read_table(data, table, options)
+        if parsed.format in _WORKBOOKS and any(
+            explains(other.name) and "/" not in other.name for other in parsed.siblings
+        ):
+            legends = sheet_texts(data, options, lambda name: explains(name) and name != parsed.name)
+            state_legend(parsed, (row for rows in legends.values() for row in rows))
     except (Failure, MemoryError, OSError):
         raise
     except Exception as error:
@@ -58,20 +66,14 @@ def store_file(source: CachedFile, table: str | None, options: ReadOptions, fold
 
 
 def store_pages(pages: Sequence[Page], expected: Expectation, folder: Path) -> StoredTable:
-    return store(join_pages(pages, expected), folder)
+    parsed = join_pages(pages, expected)
+    for name, label in expected.attributes.labels:
+        parsed.seen.state(name, label=label, description=label)
+    return store(parsed, folder)
 
 
 def store_stack(tables: Sequence[StoredTable], folder: Path) -> StoredTable:
     return store(stack([as_parsed(frame_of(table.file), table.info) for table in tables]), folder)
-
-
-def store_located(table: CachedFile, districts: CachedFile, planning_areas: CachedFile, folder: Path) -> Entry:
-    """The table with the district and the Planungsraum of each row."""
-    frame = pl.read_parquet(table.read())
-    for column, file in (("geo_bezirk_id", districts), ("geo_plr_id", planning_areas)):
-        areas = frame_of(file)
-        frame = frame.with_columns(containing(frame, shapes_of(areas), areas[:, 0]).alias(column))
-    return Entry(file=CachedFile.write(folder / "located", parquet_bytes(frame)))
 
 
 def warm_up() -> None:

@@ -25,12 +25,16 @@ def label(resource: Resource) -> Text:
     return say("named-resource", name=shorten(resource.name, 80), format=resource.format)
 
 
+def describes_the_data(resource: Resource) -> bool:
+    return resource.is_documentation or bool(_DESCRIBES_THE_DATA.search(fold(resource.name)))
+
+
 def ranked(dataset: Dataset) -> list[Resource]:
     """The resources worth trying, best first."""
 
     def rank(resource: Resource) -> tuple[bool, bool, bool, int, int]:
         preference = READABLE.index(resource.format) if resource.readable else len(READABLE)
-        describes = bool(_DESCRIBES_THE_DATA.search(fold(resource.name)))
+        describes = describes_the_data(resource)
         is_service = resource.is_endpoint and resource.format == "WFS"
         return not resource.readable, describes, not is_service, -max(years_in(resource.name), default=0), preference
 
@@ -80,6 +84,11 @@ def offer(dataset: Dataset, tried: list[Resource]) -> Message:
     return say("dataset-also-has", resources=listed(each, joint="; "))
 
 
-def other_files(dataset: Dataset, read: Resource) -> int:
-    """The same name in another format is the same file."""
-    return len({bare_name(other) for other in ranked(dataset) if other.format != "WFS"} - {bare_name(read)})
+def of_its_kind(dataset: Dataset, read: Resource) -> list[Resource]:
+    """`read`, then the other files of data in its format: more years or districts, most likely."""
+    others = {
+        resource.url: resource
+        for resource in ranked(dataset)
+        if resource.format == read.format != "WFS" and resource.url != read.url and not describes_the_data(resource)
+    }
+    return [read, *others.values()]

@@ -9,7 +9,6 @@ from app.service.arguments import QueryTables, Sql
 from app.service.charts import draw_chart
 from app.service.files import chart_link
 from app.service.services import Services
-from app.tools.replies.follow_ups import query_arguments
 from app.tools.replies.grids import fitted_grid
 from app.tools.replies.provenance import answer_sources
 from app.wording import word
@@ -63,8 +62,4 @@ async def create_chart(
         md.notes(chart.remarks, 1_000),
         answer_sources(chart.answer),
     )
-    steps = md.next_steps(
-        f"The numbers as a file: {md.call('query_data', **query_arguments(sql, tables), format='csv')}"
-    )
-    text = md.blocks(text, steps if len(text) + len(steps) < services.settings.max_reply_chars - 200 else "")
     return Reply(text, png=picture.png, link=link, remarks=chart.remarks)

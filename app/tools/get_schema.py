@@ -10,6 +10,7 @@ from app.wording import word
 
 _HEADER = ["Column", "Type", "Gaps", "Distinct", "Range", "Mean", "Commonest values", "Meaning"]
 _SPARE_CHARS = 1_500
+_FEWEST_FOLDED = 4
 
 
 def _line(described: Described) -> str:
@@ -25,6 +26,10 @@ def _line(described: Described) -> str:
     return md.table_line([shorten(column.name, 300), column.type.value, *cells])
 
 
+def _names(heading: str, columns: list[Described]) -> str:
+    return md.field(heading, ", ".join(md.within((shorten(d.column.name, 40) for d in columns), 1_000, "columns")))
+
+
 async def get_schema(
     services: Services,
     dataset_id: DatasetId,
@@ -33,19 +38,29 @@ async def get_schema(
     where: WhereArgument = None,
     bbox: BboxArgument = None,
 ) -> str:
-    """Describe every column of a table over all its rows: type, gaps, range, commonest values, meaning, and the keys
-    it can be joined on. Call this before query_data."""
+    """Describe every column of a table over all its rows: type, gaps, range, commonest values, meaning, unit, how it
+    adds up, and the keys it can be joined on. Call this before query_data."""
     ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox)
     schema = await describe_table(services, ref)
     keys = [column.name for column in schema.table.info.columns if column.area]
     head = md.blocks(table_heading(schema.table, schema.rows), md.warnings(schema.remarks, 2_500))
+    blank = [described for described in schema.columns if described.is_blank]
+    shown = [described for described in schema.columns if not described.is_blank or len(blank) < _FEWEST_FOLDED]
+    codes = md.call("get_documentation", dataset_id=dataset_id)
     tail = md.blocks(
-        md.field("Join keys", word(listed(keys))),
+        md.lines(
+            _names("Always 0", [d for d in blank if d.values.distinct]) if len(blank) >= _FEWEST_FOLDED else "",
+            _names("Always empty", [d for d in blank if not d.values.distinct]) if len(blank) >= _FEWEST_FOLDED else "",
+            md.field("Join keys", word(listed(keys))),
+        ),
         md.notes(schema.remarks),
-        md.next_steps(f"Compute: {query_call(ref, schema.starter_sql)}"),
+        md.next_steps(
+            f"Compute: {query_call(ref, schema.starter_sql)}",
+            f"What its codes mean: {codes}" if schema.is_documented else "",
+        ),
     )
     budget = services.settings.max_reply_chars - len(head) - len(tail) - _SPARE_CHARS
-    rows = md.fitting(map(_line, schema.columns), budget)
-    rest = [shorten(name, 40) for name in schema.table.info.names[len(rows) :]]
+    rows = md.fitting(map(_line, shown), budget)
+    rest = [shorten(described.column.name, 40) for described in shown[len(rows) :]]
     left_out = f"{counted(len(rest), 'more column')} did not fit; SQL can use them: {word(listed(rest, 20))}."
     return md.blocks(head, md.lines(md.table(_HEADER, []), *rows), md.prose(left_out) if rest else "", tail)

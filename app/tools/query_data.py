@@ -1,8 +1,8 @@
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
-from app.core.columns import ValueType
 from app.mcpkit import markdown as md
 from app.mcpkit.toolbox import Reply
 from app.service.arguments import QueryTables, Sql
@@ -10,11 +10,14 @@ from app.service.files import result_link
 from app.service.queries import run_query
 from app.service.services import Services
 from app.tables.export import Format
-from app.tools.replies.follow_ups import query_arguments
 from app.tools.replies.grids import fitted_grid
 from app.tools.replies.provenance import answer_sources
 
 _SPARE_CHARS = 3_200
+_ROWS_BESIDE_A_FILE = 15
+_WAYS_TO_THE_REST = (
+    'Aggregate further, page with ORDER BY … LIMIT {shown} OFFSET {shown}, or add format="csv" for a file.'
+)
 
 
 async def query_data(
@@ -28,23 +31,19 @@ async def query_data(
     bzr_name, pgr_id, pgr_name, bezirk_id, area_km2, …), bezirksregionen, prognoseraeume (each also with _2019 for the
     LOR until 2020), ortsteile(ortsteil_id, ortsteil, bezirk_id, …), postleitzahlen(plz, …); bezirk_id(x), which reads
     any spelling of a district; distance_m(lon, lat, lon, lat). Tables with places have lon, lat, area_m2, length_m,
-    geo_bezirk_id and geo_plr_id. Where a table has is_total, filter on it. Aggregate each table before joining."""
+    geo_bezirk_id and geo_plr_id. Where a table has is_total, filter on it. Aggregate each table before joining.
+    A warning tells when a query misleads, and often gives the right one."""
     answer = await run_query(services, sql, tables or {}, format)
     rows, remarks = answer.rows, answer.remarks
     link = result_link(services, answer, format) if format else ""
     head = md.blocks(md.lines(f"**Rows**: {rows.total}", link and f"**Link**: {link}"), md.warnings(remarks))
     tail = md.blocks(md.notes(remarks, 1_500), answer_sources(answer))
-    again = query_arguments(sql, tables)
-    steps = [] if format else [f"The whole result as a file: {md.call('query_data', **again, format='csv')}"]
-    names = list(rows.columns)
-    if 1 < rows.total <= 100 and len(names) > 1 and rows.columns[names[-1]].is_numeric:
-        kind = "line" if rows.columns[names[0]] in (ValueType.DATE, ValueType.TIMESTAMP) else "bar"
-        steps.append(f"Draw it: {md.call('create_chart', **again, kind=kind, x=names[0], y=names[-1])}")
-    closing = md.next_steps(*steps) if steps else ""
-    grid = fitted_grid(rows, services.settings.max_reply_chars - len(head) - len(tail) - len(closing) - _SPARE_CHARS)
+    budget = services.settings.max_reply_chars - len(head) - len(tail) - _SPARE_CHARS
+    # Who asks for a file wants the rows there.
+    grid = fitted_grid(replace(rows, rows=rows.rows[:_ROWS_BESIDE_A_FILE]) if format else rows, budget)
     cut = (
         f"The result was cut: {grid.rows:,} of {rows.total:,} rows are shown, {rows.total - grid.rows:,} are not. "
-        f"Aggregate further, page with ORDER BY … LIMIT {max(1, grid.rows)} OFFSET {grid.rows}, or take the file."
+        + ("The file has them all." if format else _WAYS_TO_THE_REST.format(shown=max(1, grid.rows)))
     )
     left_out = md.lines(cut if grid.rows < rows.total else "", *map(md.prose, grid.notes))
-    return Reply(md.blocks(head, grid.text, left_out, tail, closing), link=link, remarks=remarks)
+    return Reply(md.blocks(head, grid.text, left_out, tail), link=link, remarks=remarks)

@@ -43,6 +43,8 @@ class Attributes:
     names: tuple[str, ...] = ()
     numeric: frozenset[str] = frozenset()
     geometry: str | None = None
+    labels: tuple[tuple[str, str], ...] = ()
+    """Pairs of an attribute and what its schema says of it."""
 
 
 def service_document(body: bytes) -> Element:
@@ -88,11 +90,16 @@ def read_attributes(root: Element) -> Attributes:
     spatial = [name for name, kind in fields.items() if kind.endswith("PropertyType")]
     numeric = frozenset(name for name, kind in fields.items() if kind in _NUMERIC_TYPES)
     names = tuple(name for name in fields if name not in spatial)
-    return Attributes(names, numeric, spatial[0] if spatial else None)
+    notes = {
+        field.get("name"): " ".join(str(field.findtext(".//{*}documentation") or "").split())
+        for field in below(root, "element")
+    }
+    labels = tuple((name, notes[name]) for name in names if notes.get(name))
+    return Attributes(names, numeric, spatial[0] if spatial else None, labels)
 
 
-def fitting_layer(layers: Sequence[Layer], dataset_title: str) -> Layer:
-    """The layer that the dataset is about, which is often not the first."""
+def fitting_layers(layers: Sequence[Layer], dataset_title: str) -> list[Layer]:
+    """The layer that the dataset is about, which is often not the first; then those that its title names as much."""
 
     def words(text: str) -> set[str]:
         return set(re.findall("[a-z]{3,}|[0-9]+", fold(text)))
@@ -107,4 +114,6 @@ def fitting_layer(layers: Sequence[Layer], dataset_title: str) -> Layer:
         # Coarse, so that layers that fit about equally stay in the service's order.
         return shared, round(fuzz.ratio(fold(dataset_title), fold(layer.title)) / 25)
 
-    return max(layers, key=fit)
+    fits = {layer: fit(layer) for layer in layers}
+    best = max(layers, key=fits.__getitem__)
+    return [best, *(layer for layer in layers if layer is not best and fits[layer][0] == fits[best][0])]

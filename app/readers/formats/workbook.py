@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from functools import partial
 
 import fastexcel
@@ -114,3 +115,9 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]
         raise Unreadable("workbook-damaged", exception=cause) from None
+
+
+def sheet_texts(data: bytes, options: ReadOptions, wanted: Callable[[str], bool]) -> dict[str, list[list[str]]]:
+    book = fastexcel.read_excel(data)
+    sheets = {name: _load(book, name, "string").to_polars() for name in book.sheet_names if wanted(name)}
+    return {name: [[c for c in row if c] for row in grid.rows() if any(row)] for name, grid in sheets.items()}

@@ -17,7 +17,7 @@ from app.readers.parsed import Stated
 _MOST_RATIOS_SOUGHT = 40
 
 
-def _statistic_named(text: str, unit: str = "") -> Statistic | None:
+def statistic_named(text: str, unit: str = "") -> Statistic | None:
     words = plain_words(f"{text} {unit}")
     named = next((Statistic(name) for name, pattern in WORDS["statistic"].items() if pattern.search(words)), None)
     # A "Gemeindeanteil in €" is an amount.
@@ -28,12 +28,12 @@ def _statistic_named(text: str, unit: str = "") -> Statistic | None:
 
 def _statistic_in_header(column: Column) -> Statistic | None:
     label = column.label if isinstance(column.label, str) else ""
-    return _statistic_named(f"{column.name} {label}", column.unit)
+    return statistic_named(f"{column.name} {label}", column.unit)
 
 
 def _statistic_in_title(title: str) -> Statistic | None:
     """A title that joins two subjects does not say which columns have which."""
-    return None if re.search(r"\b(und|sowie|and)\b", title.partition(" nach ")[0]) else _statistic_named(title)
+    return None if re.search(r"\b(und|sowie|and)\b", title.partition(" nach ")[0]) else statistic_named(title)
 
 
 def _never(column: Column, statistic: Statistic | None, why: Message) -> Column:

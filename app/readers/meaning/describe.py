@@ -7,12 +7,14 @@ from datetime import date
 import polars as pl
 
 from app.berlin.area_keys import area_of
+from app.berlin.column_codes import with_known_codes
 from app.berlin.population import as_population_column, is_population_table, population_remarks
 from app.core.columns import Column, Role, TimeUnit
 from app.core.messages import say
 from app.core.remarks import Remark, detail
-from app.core.table import Period, TableInfo
+from app.core.table import TABLE_NAME, Period, TableInfo
 from app.readers.meaning.additivity import with_additivity
+from app.readers.meaning.dividers import with_dividers
 from app.readers.meaning.own_columns import PLACE_COLUMNS, ROW_COLUMNS
 from app.readers.meaning.roles import role_of, time_unit_of, value_type
 from app.readers.meaning.units import unit_in_captions, unit_in_header
@@ -43,6 +45,12 @@ def _column(cells: pl.Series, stated: Stated, shared_unit: str) -> Column:
     return replace(column, unit=shared_unit, evidence=(say("evidence-unit-in-caption"),)) if shared_unit else column
 
 
+def _stacking(column: Column, names: pl.Series) -> Column:
+    """Tables whose names differ by their years date their rows."""
+    years = names.unique().str.extract(r"((?:19|20)\d\d)")
+    return replace(column, is_stacking=True, time_unit=TimeUnit.YEAR if years.drop_nulls().n_unique() > 1 else None)
+
+
 def describe_columns(frame: pl.DataFrame, seen: Observations, title: str = "") -> tuple[Column, ...]:
     made_here = [*ROW_COLUMNS, *(PLACE_COLUMNS if "geometry_coordinates" in frame else ())]
     own = {c.name: c for c in made_here if c.name in frame and value_type(frame.schema[c.name]) is c.type}
@@ -51,10 +59,11 @@ def describe_columns(frame: pl.DataFrame, seen: Observations, title: str = "") -
         _column(cells, seen.stated.get(cells.name, Stated()), shared_unit) for cells in frame if cells.name not in own
     ]
     measures = with_additivity([column for column in found if column.role is Role.MEASURE], frame, seen.stated, title)
-    by_name = {column.name: column for column in (*found, *measures)}
+    by_name = with_known_codes({column.name: column for column in (*found, *measures)})
     if is_population_table(by_name):
         by_name = {name: as_population_column(column) for name, column in by_name.items()}
-    return tuple(own.get(name) or by_name[name] for name in frame.columns)
+    by_name |= {name: _stacking(column, frame[name]) if name == TABLE_NAME else column for name, column in own.items()}
+    return tuple(with_dividers([by_name[name] for name in frame.columns], frame))
 
 
 def _written(value: object, unit: TimeUnit | None) -> str:
@@ -68,7 +77,12 @@ def _period(frame: pl.DataFrame, columns: Sequence[Column]) -> Period | None:
     """By the first column that dates every row. One with gaps, such as a year of planting, only describes."""
     for column in columns:
         cells = frame[column.name]
-        if column.time_unit in _DATING and 0 < 0.99 * frame.height <= cells.count() and cells.min() != 0:
+        if (
+            column.time_unit in _DATING
+            and column.role is Role.TIME
+            and 0 < 0.99 * frame.height <= cells.count()
+            and cells.min() != 0
+        ):
             return Period(_written(cells.min(), column.time_unit), _written(cells.max(), column.time_unit))
     return None
 

@@ -9,7 +9,12 @@ from app.core.columns import Role, TimeUnit, ValueType
 from app.readers.meaning.words import WORDS, plain_words
 from app.readers.types.coordinates import is_named_as_coordinate
 
-_RANGES = {TimeUnit.YEAR: (1000, 2200), TimeUnit.YEAR_MONTH: (190_001, 220_012), TimeUnit.CYCLE: (0, 53)}
+_RANGES = {
+    TimeUnit.YEAR: (1000, 2200),
+    TimeUnit.YEAR_MONTH: (190_001, 220_012),
+    TimeUnit.MONTH: (1, 12),
+    TimeUnit.CYCLE: (0, 53),
+}
 _TEXT_FORMS = {TimeUnit.YEAR: r"^(19|20)\d\d(/\d{2,4})?$", TimeUnit.YEAR_MONTH: r"^(19|20)\d\d-?(0[1-9]|1[0-2])$"}
 _MOST_CODES = 40
 _FEWEST_NUMBERED_ROWS = 20
@@ -34,7 +39,7 @@ def _fits(column: pl.Series, unit: TimeUnit) -> bool:
         return bool((column.is_between(*_RANGES[unit]) | (column == 0)).all())
     if column.dtype != pl.String:
         return False
-    return unit is TimeUnit.CYCLE or bool(column.drop_nulls().head(_SAMPLE).str.contains(_TEXT_FORMS[unit]).all())
+    return unit not in _TEXT_FORMS or bool(column.drop_nulls().head(_SAMPLE).str.contains(_TEXT_FORMS[unit]).all())
 
 
 def time_unit_of(column: pl.Series) -> TimeUnit | None:

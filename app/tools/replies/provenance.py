@@ -6,6 +6,7 @@ from app.catalog.models import Dataset
 from app.core.messages import duration
 from app.core.spelling import shorten
 from app.core.table import Sibling
+from app.core.values import day_of
 from app.mcpkit import markdown as md
 from app.service.queries import Answer
 from app.tables.loader import Table
@@ -23,10 +24,11 @@ def licence(dataset: Dataset) -> str:
     return shorten(dataset.licence, 150) or "not stated; see the dataset's page"
 
 
-def credit(dataset: Dataset) -> str:
-    names = ", ".join(filter(None, (dataset.author, dataset.attribution)))
+def credit(dataset: Dataset, fetched_at: float | None = None) -> str:
+    names = shorten(", ".join(filter(None, (dataset.author, dataset.attribution))), 300)
+    retrieved = f"retrieved {day_of(fetched_at)}" if fetched_at else ""
     return md.escape(
-        " · ".join(filter(None, (shorten(names, 300), f"Licence: {licence(dataset)}", shorten(dataset.page_url, 300))))
+        " · ".join(filter(None, (names, f"Licence: {licence(dataset)}", shorten(dataset.page_url, 300), retrieved)))
     )
 
 
@@ -47,14 +49,15 @@ def table_heading(table: Table, rows: int) -> str:
         md.field("Table", shorten(info.name, 300)),
         f"**All tables**: {', '.join(others)}" if others else "",
         f"**Rows**: {rows}" + (f" (matching {kept})" if kept else ""),
-        f"**Source**: {credit(table.dataset)}",
+        f"**Source**: {credit(table.dataset, table.fetched_at)}",
     )
 
 
 def answer_sources(answer: Answer) -> str:
     def source(alias: str, table: Table) -> str:
         chosen = f' (table "{shorten(table.info.name, 80)}")' if table.info.siblings else ""
-        return f"- {md.escape(f'{alias}: {shorten(table.dataset.title, 120)}{chosen}')} · {credit(table.dataset)}"
+        named = md.escape(f"{alias}: {shorten(table.dataset.title, 120)}{chosen}")
+        return f"- {named} · {credit(table.dataset, table.fetched_at)}"
 
     sources = [source(alias, table) for alias, table in answer.used_tables.items()]
     if answer.findings.areas:

@@ -8,5 +8,114 @@ keys-without-partner =
         [kept] bleiben dort leer
        *[dropped] fallen weg
     }. { $cause }
-rows-multiply = Die Schlüssel wiederholen sich in { $left } und in { $right }; dadurch vervielfachen sich Zeilen, Summen und Anzahlen. Fassen Sie jede Seite zuerst zu einer Zeile je Schlüssel zusammen.
-join-not-checked = Eine Verknüpfung ließ sich nicht auf Schlüssel ohne Partner prüfen; vergleichen Sie die Zahl der Zeilen davor und danach.
+statistic =
+    { $statistic ->
+        [rate] eine Rate
+        [share] ein Anteil
+        [mean] ein Mittelwert
+        [median] ein Median
+        [index] ein Index
+       *[other] eine Rate oder Ähnliches
+    }
+rate-aggregated =
+    { $columns } ist { $what }; { $function ->
+        [sum] die Summe
+        [avg] der einfache Durchschnitt
+       *[median] der Median
+    } über bis zu { $count } Zeilen von verschiedenem Gewicht ist nicht der Wert des Ganzen. { $advice }
+divide-the-sums = Teilen Sie die Summe von „{ $numerator }“ durch die von „{ $denominator }“.
+total-rows-have-it = Die richtigen Werte stehen in den Gesamtzeilen der Tabelle.
+another-table-may-have-it = Vielleicht steht er in einer anderen Tabelle der Datei: { $tables }.
+weight-by-size = Berechnen Sie ihn aus den zugrunde liegenden Anzahlen, oder gewichten Sie jede Zeile mit ihrer Größe.
+quotient-aggregated =
+    Die Abfrage bildet { $function ->
+        [sum] die Summe
+       *[avg] den einfachen Durchschnitt
+    } von bis zu { $count } selbst berechneten Raten oder Mittelwerten, von denen einer { $spread }-mal so viel wiegt wie ein anderer. Das ist nicht die Rate des Ganzen: Addieren Sie erst die Anzahlen, und teilen Sie dann.
+code-aggregated =
+    { $columns } ist { $role ->
+        [key] eine Kennung
+        [time] eine Zeitangabe
+       *[category] ein Code
+    } und keine Menge; { $function ->
+        [sum] die Summe
+       *[avg] der Mittelwert
+    } sagt nichts aus. Zählen Sie die Zeilen, oder gruppieren Sie danach.
+stock-over-time = { $columns } ist ein Bestand und wird über bis zu { $count } Werte von „{ $time }“ addiert; so zählen dieselben Menschen oder Dinge für jedes Jahr oder Datum erneut. Gruppieren Sie nach „{ $time }“, oder wählen Sie einen Zeitpunkt.
+join-repeats-values =
+    Die Verknüpfung wiederholt Zeilen: { $rows } Zeilen von { $columns } gehen { $times }-mal ein, sodass { $function ->
+        [sum] die Summe
+       *[avg] der Mittelwert
+    } über alle Gruppen { $wrong } statt { $right } beträgt. Fassen Sie die andere Tabelle vorher zu einer Zeile je Schlüssel zusammen.
+rows-of-table = { $count } Zeilen von { $table }
+join-counts-pairs = Zeilen jeder verknüpften Tabelle haben mehrere Partner und vervielfachen sich: Gezählt werden { $count } Paare aus { $tables }. Zählen Sie Schlüssel mit DISTINCT, oder nutzen Sie EXISTS.
+totals-with-parts =
+    { $count ->
+        [one] 1 Summenzeile
+       *[other] { $count } Summenzeilen
+    } ({ $examples }) { $count ->
+        [one] wird
+       *[other] werden
+    } mit den Zeilen verrechnet, die darin schon enthalten sind; diese zählen doppelt. Behalten Sie nur Zeilen mit NOT is_total.
+totals-of-several-levels = { $count } Summenzeilen verschiedener Ebenen ({ $examples }) werden verrechnet, obwohl einige die anderen enthalten. Nehmen Sie eine Ebene, oder die Zeilen mit NOT is_total.
+totals-ranked =
+    { $count ->
+        [one] 1 Summenzeile
+       *[other] { $count } Summenzeilen
+    } ({ $examples }) { $count ->
+        [one] steht
+       *[other] stehen
+    } im Ergebnis neben den eigenen Teilen, als wären es Einzelwerte. Behalten Sie nur Zeilen mit NOT is_total.
+part-of-sum = „{ $label }“ { $amount }
+kinds-mixed =
+    { $columns } wird über { $kind ->
+        [side] Einnahmen und Ausgaben
+        [vote] verschiedene Stimmen
+       *[unit] Blöcke in verschiedenen Einheiten
+    } verrechnet, die „{ $name }“ unterscheidet ({ $parts }). Filtern oder gruppieren Sie danach.
+budget-titles-mixed = { $columns } wird über Einnahmen ({ $income }) und Ausgaben ({ $spending }) verrechnet. Ein „{ $name }“ mit 0 bis 3 am Anfang ist eine Einnahme, einer mit 4 bis 9 eine Ausgabe.
+values-suppressed =
+    { $columns }: { $exact ->
+        [yes] { $count }
+       *[no] Bis zu { $count }
+    } der { $total } Werte in der Summe sind geheim gehalten oder fehlen ({ $marks }); die wahre Summe ist höher.
+period-incomplete =
+    { $unit ->
+        [week] Die Woche
+        [month] Der Monat
+        [quarter] Das Quartal
+       *[year] Das Jahr
+    } { $period } ist unvollständig: Die Daten { $edge ->
+        [last] enden mit
+       *[first] beginnen mit
+    } { $day } und decken etwa { $share } % davon ab. Ein Vergleich mit ganzen Zeiträumen führt in die Irre.
+period-lacks-days =
+    { $period } { $count ->
+        [one] fehlt 1 Tag
+       *[other] fehlen { $count } Tage
+    }
+days-missing = In der Tagesreihe fehlen Tage, zuerst der { $first }; diese Summen sind deshalb zu niedrig: { $periods }. Vergleichen Sie Mittelwerte oder dieselben Tage.
+months-uneven = Die Daten reichen von { $first } bis { $last }; manche Monate zählen deshalb für { $most } Jahre, andere für { $fewest }. Nehmen Sie ganze Jahre.
+axes-swapped = In { $function }() sind Breite und Länge vertauscht; der Ort liegt so weit außerhalb Berlins. Zuerst kommt die Länge (etwa 13), dann die Breite (etwa 52).
+axes-swapped-in-condition = In { $condition } sind Breite und Länge vertauscht. Berlins Länge ist etwa 13, seine Breite etwa 52.
+point-for-shape =
+    Gemessen wird zu einem einzigen Punkt jeder { $kind ->
+        [line] Linie
+       *[area] Fläche
+    }, nicht zu ihrer Form, obwohl ein Viertel davon { $metres } m oder mehr misst.
+positions-misplaced =
+    { $count ->
+        [one] 1 Zeile liegt
+       *[other] { $count } Zeilen liegen
+    } bis zu { $kilometres } km außerhalb des Bezirks, den „{ $name }“ nennt; dort stimmt die Position oder der Bezirk nicht.
+editions-joined-by-name =
+    { $left } hat Gebiete der { lor-edition }, { $right } der { $edition ->
+        [lor2021] LOR bis 2020
+       *[lor2019] LOR 2021
+    }, und sie werden über den Namen verknüpft; ein Gebiet mit demselben Namen kann aber andere Grenzen haben. Vergleichen Sie Bezirke.
+keys-never-match =
+    { $matched ->
+        [0] Keiner
+       *[other] Nur { $matched }
+    } der { $count } Schlüssel von { $own }, etwa „{ $example }“, kommt in { $other } vor, wo sie wie „{ $partner }“ lauten. { $cause }
+not-audited = Die Abfrage ließ sich nicht vollständig prüfen. Achten Sie selbst darauf, dass sie keine Summenzeilen, Raten oder durch Verknüpfung wiederholten Zeilen addiert und dass ihre Schlüssel zusammenpassen.

@@ -26,3 +26,8 @@ areas-without-value = { $count } der { $total } { $areas } haben keinen Wert und
 chart-too-many-rows = Die Abfrage liefert { $count } Zeilen, ein Diagramm fasst { $most }. Fassen Sie zusammen, oder filtern Sie.
 chart-without-rows = Die Abfrage liefert keine Zeilen, die sich zeichnen lassen.
 chart-needs-y = Diese Art von Diagramm braucht eine Spalte mit Werten.
+line-has-gaps =
+    Die Reihe hat { $count ->
+        [one] eine Lücke
+       *[other] { $count } Lücken
+    }, zuerst zwischen { $start } und { $end }. Die Linie ist dort unterbrochen, weil über die Zeit dazwischen nichts bekannt ist.

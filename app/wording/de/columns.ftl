@@ -15,7 +15,6 @@ part-of-planungsraum = die zwei Ziffern des Planungsraums; allein nicht eindeuti
 inner-or-outer-city = Stadtraum
 inner-city = innere Stadt
 outer-city = äußere Stadt
-evidence-population-code = ihr Kürzel in den Einwohnerdaten des Amts für Statistik
 two-sets-of-age-bands = { $columns }: eine zweite Einteilung nach Alter, mit denselben Menschen wie E_E00_01 und die folgenden. Addieren Sie die beiden nie.
 areas =
     { $kind ->
@@ -85,3 +84,5 @@ adds-up =
        *[totals] ergibt addiert die Summenzeilen
     }
 span = { $least } bis { $most }
+in-both-languages = { $de }
+evidence-known-code = ihr Kürzel in den Dateien des Amts für Statistik

@@ -16,11 +16,6 @@ function-not-available = { $name }() steht nicht zur Verfügung. Eine Abfrage si
 unknown-column-in = In { $table } gibt es keine Spalte „{ $name }“.
 advice-text-in-quotes = Text steht in einfachen Anführungszeichen.
 unknown-table = Es gibt keine Tabelle „{ $name }“. Bekannt sind { $known }.
-totals-aggregated =
-    { $name } hat { $count ->
-        [one] 1 Summenzeile
-       *[other] { $count } Summenzeilen
-    }, und die Abfrage verrechnet sie mit den Zeilen, die darin schon enthalten sind. Ergänzen Sie WHERE NOT is_total.
 column-corrected = Die Spalte „{ $typed }“ wurde als „{ $name }“ verstanden.
 result-too-large = Das Ergebnis ist größer als { $megabytes } MB. Wählen Sie weniger Spalten, oder fassen Sie zusammen.
 result-not-finite = { $columns }: Ein unendliches oder unbestimmtes Ergebnis bleibt leer.

@@ -8,5 +8,120 @@ keys-without-partner =
         [kept] get nulls from it
        *[dropped] are left out
     }. { $cause }
-rows-multiply = Join keys repeat in both { $left } and { $right }, so rows multiply and sums and counts grow with them. Aggregate each side to one row per key first.
-join-not-checked = A join could not be checked for keys without a partner; compare row counts before and after it.
+statistic =
+    { $statistic ->
+        [rate] a rate
+        [share] a share
+        [mean] a mean
+        [median] a median
+        [index] an index
+       *[other] a rate or the like
+    }
+rate-aggregated =
+    { $columns } is { $what }, and its { $function ->
+        [sum] sum
+        [avg] plain average
+       *[median] median
+    } over up to { $count } rows of different weight is not the value of their whole. { $advice }
+divide-the-sums = Divide the sum of "{ $numerator }" by that of "{ $denominator }".
+total-rows-have-it = The table's total rows have the true values.
+another-table-may-have-it = Another table of the file may have it: { $tables }.
+weight-by-size = Compute it from the counts behind it, or weight each row by its size.
+quotient-aggregated =
+    The query takes the { $function ->
+        [sum] sum
+       *[avg] plain average
+    } of up to { $count } rates or means that it computed itself, of which one stands for { $spread } times as much as another. That is not the rate of their whole: add up the counts first, then divide.
+code-aggregated =
+    { $columns } is { $role ->
+        [key] an id
+        [time] a time
+       *[category] a code
+    }, not an amount, so its { $function ->
+        [sum] sum
+       *[avg] mean
+    } means nothing. Count the rows, or group by it.
+stock-over-time = { $columns } is a stock, and is summed over up to { $count } values of "{ $time }", which counts the same people or things once for each year or date. Group by "{ $time }", or pick one.
+join-repeats-values =
+    The join repeats rows: { $rows } rows of { $columns } are taken { $times } times, so that over all groups its { $function ->
+        [sum] sum
+       *[avg] mean
+    } is { $wrong } and not { $right }. Aggregate the other table to one row per key before joining.
+rows-of-table = { $count } rows of { $table }
+join-counts-pairs = Rows of each joined table have several partners, so rows multiply: the count is of { $count } pairs, made of { $tables }. Count DISTINCT keys, or use EXISTS.
+totals-with-parts =
+    { $count ->
+        [one] 1 total row
+       *[other] { $count } total rows
+    } ({ $examples }) { $count ->
+        [one] is
+       *[other] are
+    } aggregated together with the rows that { $count ->
+        [one] it adds
+       *[other] they add
+    } up, which counts those twice. Keep only rows that are NOT is_total.
+totals-of-several-levels = { $count } total rows of several levels ({ $examples }) are aggregated, though some of them include others. Take one level, or the rows that are NOT is_total.
+totals-ranked =
+    { $count ->
+        [one] 1 total row
+       *[other] { $count } total rows
+    } ({ $examples }) { $count ->
+        [one] stands
+       *[other] stand
+    } in the result beside the rows that { $count ->
+        [one] it adds
+       *[other] they add
+    } up, as if one of them. Keep only rows that are NOT is_total.
+part-of-sum = "{ $label }" { $amount }
+kinds-mixed =
+    { $columns } is aggregated over { $kind ->
+        [side] income and spending
+        [vote] different votes
+       *[unit] blocks in different units
+    }, which "{ $name }" tells apart ({ $parts }). Filter or group by it.
+budget-titles-mixed = { $columns } is aggregated over income ({ $income }) and spending ({ $spending }). A "{ $name }" that starts with 0 to 3 is income, and one with 4 to 9 spending.
+values-suppressed =
+    { $columns }: { $exact ->
+        [yes] { $count }
+       *[no] up to { $count }
+    } of the { $total } values in the sum are suppressed or missing ({ $marks }) and left out, so the true sum is higher.
+period-incomplete =
+    The { $unit ->
+        [week] week
+        [month] month
+        [quarter] quarter
+       *[year] year
+    } { $period } is incomplete: the data { $edge ->
+        [last] ends with
+       *[first] starts with
+    } { $day } and covers about { $share }% of it, so it cannot be compared with whole ones.
+period-lacks-days =
+    { $period } lacks { $count ->
+        [one] 1 day
+       *[other] { $count } days
+    }
+days-missing = Days are missing from the daily series, the first on { $first }, so these sums are too low: { $periods }. Compare means, or the same days.
+months-uneven = The data runs from { $first } to { $last }, so some months are counted for { $most } years and others for { $fewest }. Take whole years.
+axes-swapped = Latitude and longitude are swapped in { $function }(), which puts the place far outside Berlin. The order is longitude (about 13), then latitude (about 52).
+axes-swapped-in-condition = Latitude and longitude are swapped in { $condition }. Berlin's longitude is about 13, and its latitude about 52.
+point-for-shape =
+    The distance is to one point of each { $kind ->
+        [line] line
+       *[area] area
+    }, and not to its shape, though a quarter of them reach { $metres } m or more.
+positions-misplaced =
+    { $count ->
+        [one] 1 row lies
+       *[other] { $count } rows lie
+    } up to { $kilometres } km outside the district that "{ $name }" gives, so their position or their district is wrong. Compare geo_bezirk_id with bezirk_id("{ $name }").
+editions-joined-by-name =
+    { $left } has areas of the { lor-edition } and { $right } of the { $edition ->
+        [lor2021] LOR until 2020
+       *[lor2019] LOR 2021
+    }, and they are matched by name; but an area that kept its name need not have kept its outline. Compare districts.
+keys-never-match =
+    { $matched ->
+        [0] None
+       *[other] Only { $matched }
+    } of the { $count } keys of { $own }, such as "{ $example }", match one of { $other }, such as "{ $partner }". { $cause }
+not-audited = The query could not be fully checked. See for yourself that it sums no total rows, rates or rows that a join repeats, and that its keys match.

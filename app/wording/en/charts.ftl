@@ -26,3 +26,8 @@ areas-without-value = { $count } of the { $total } { $areas } have no value and 
 chart-too-many-rows = The query gives { $count } rows, and a chart takes { $most }. Aggregate or filter in SQL.
 chart-without-rows = The query gives no rows to draw.
 chart-needs-y = This kind of chart needs a column of values.
+line-has-gaps =
+    The series has { $count ->
+        [one] a gap
+       *[other] { $count } gaps
+    }, the first between { $start } and { $end }. The line is broken there, since nothing is known of the time between.

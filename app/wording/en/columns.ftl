@@ -15,7 +15,6 @@ part-of-planungsraum = the Planungsraum's two digits; not unique by themselves, 
 inner-or-outer-city = part of the city
 inner-city = inner city
 outer-city = outer city
-evidence-population-code = its code in the statistics office's population files
 two-sets-of-age-bands = { $columns }: a second set of age bands, over the same people as E_E00_01 and its like. Never add the two sets.
 areas =
     { $kind ->
@@ -85,3 +84,5 @@ adds-up =
        *[totals] adds up to the total rows
     }
 span = { $least } to { $most }
+in-both-languages = { $en }
+evidence-known-code = its code in the statistics office's files

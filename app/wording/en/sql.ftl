@@ -16,11 +16,6 @@ function-not-available = { $name }() is not available. A query sees only its own
 unknown-column-in = There is no column "{ $name }" in { $table }.
 advice-text-in-quotes = Text goes in single quotes.
 unknown-table = There is no table "{ $name }". Known here: { $known }.
-totals-aggregated =
-    { $name } has { $count ->
-        [one] 1 total row
-       *[other] { $count } total rows
-    }, and the query aggregates them with the rows that they add up. Add WHERE NOT is_total.
 column-corrected = Corrected the column "{ $typed }" to "{ $name }".
 result-too-large = The result is larger than { $megabytes } MB. Select fewer columns, or aggregate.
 result-not-finite = { $columns }: an infinite or undefined result is shown as empty.

@@ -117,6 +117,7 @@ const TEXTS = {
   "tool.get_dataset_details": ["Details", "Details"],
   "tool.fetch_dataset_data": ["Vorschau", "Preview"],
   "tool.get_schema": ["Spalten", "Columns"],
+  "tool.get_documentation": ["Erläuterungen", "Documentation"],
   "tool.query_data": ["Berechnung", "Computation"],
   "tool.create_chart": ["Grafik", "Chart"],
   "tool.download_dataset": ["Datei", "File"],

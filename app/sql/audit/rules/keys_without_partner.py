@@ -1,4 +1,7 @@
-"""Checks each join for keys that find no partner, by running small queries of its own."""
+"""A row whose key finds no partner drops out of a join without a trace.
+
+Wrong: joining keys of two LOR editions, or "1" with "01". Right: keys of one kind, spelled alike.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -10,11 +13,12 @@ from sqlglot import exp
 from app.berlin.lor import lor_edition
 from app.core.messages import listed, say, sentences
 from app.core.remarks import Remark, warning
+from app.sql.audit.inspection import Inspection
+from app.sql.audit.probes import conjuncts, standalone
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_MOST_JOINS = 8
 _EXAMPLES = 200
 
 
@@ -32,31 +36,6 @@ def _sql(node: exp.Expr) -> str:
     return node.sql(dialect="duckdb")
 
 
-def _conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
-    if condition is None:
-        return []
-    condition = condition.unnest()
-    return (
-        [*_conjuncts(condition.left), *_conjuncts(condition.right)] if isinstance(condition, exp.And) else [condition]
-    )
-
-
-def _common_tables(select: exp.Expr) -> str:
-    """The WITH clause that holds everything this SELECT can see."""
-    clauses: list[exp.With] = []
-    node: exp.Expr | None = select
-    while node:
-        if isinstance(clause := node.args.get("with_"), exp.With):
-            clauses.insert(0, clause)
-        node = node.parent
-    tables = [_sql(table) for clause in clauses for table in clause.expressions]
-    return (
-        f"WITH {'RECURSIVE ' if any(clause.recursive for clause in clauses) else ''}{', '.join(tables)} "
-        if tables
-        else ""
-    )
-
-
 def _label(source: exp.Expr) -> str:
     inner = source.find(exp.Table)
     return source.alias_or_name or (inner.name if inner else "the subquery")
@@ -68,7 +47,7 @@ class _JoinCheck:
     ) -> None:
         self._connection = connection
         self._select = select
-        self._with = _common_tables(select)
+        self._with = standalone(select, "")
         *earlier, self._join = select.args["joins"][: position + 1]
         first = select.args["from_"].this
 
@@ -78,13 +57,12 @@ class _JoinCheck:
 
         self._left = side([first, *(join.this for join in earlier)], " ".join(map(_sql, [first, *earlier])))
         self._right = side([self._join.this], _sql(self._join.this))
-        self._only_keys = True
 
     def warnings(self) -> Iterator[Remark]:
         self._find_keys()
         if not self._left.keys:
             return
-        (left_count, left_lost, left_keys, left_repeats), (right_count, right_lost, right_keys, right_repeats) = (
+        (left_count, left_lost, left_keys), (right_count, right_lost, right_keys) = (
             self._unmatched(self._left, self._right),
             self._unmatched(self._right, self._left),
         )
@@ -99,7 +77,7 @@ class _JoinCheck:
             (self._right, self._left, right_count, right_lost, right_keys, "RIGHT"),
         ):
             # An area that the data does not mention is no loss, unless nothing matches at all.
-            if lost and not (own.is_lookup and not other.is_lookup):
+            if lost and not (own.is_lookup and not other.is_lookup) and not self._is_a_selection(other):
                 fate = "kept" if self._join.side in (kept_by, "FULL") else "dropped"
                 yield warning(
                     "keys-without-partner",
@@ -113,8 +91,12 @@ class _JoinCheck:
                     cause=cause,
                 )
                 cause = sentences()
-        if left_repeats and right_repeats and self._only_keys and self._select.find(exp.Sum, exp.Count, exp.Avg):
-            yield warning("rows-multiply", left=self._left.label, right=self._right.label)
+
+    def _is_a_selection(self, side: _Side) -> bool:
+        """Who joins the top five is not surprised to lose the rest."""
+        joined = self._join.this if side is self._right else self._select.args["from_"].this
+        tables = {common.alias.lower(): common for common in self._select.root().find_all(exp.CTE)}
+        return (tables.get(joined.name.lower()) or joined).find(exp.Limit, exp.Having, exp.Qualify) is not None
 
     def _binds(self, expression: exp.Expr, side: _Side) -> bool:
         import duckdb
@@ -131,8 +113,7 @@ class _JoinCheck:
             a, b = (self._connection.sql(f"{self._with}SELECT * FROM {side.source}").columns for side in (left, right))
             names = [_sql(exp.to_identifier(name, quoted=True)) for name in a if name.lower() in map(str.lower, b)]
         left.keys, right.keys = list(names), list(names)
-        where = self._select.args.get("where")
-        for condition in _conjuncts(self._join.args.get("on")) + _conjuncts(where.this if where else None):
+        for condition in conjuncts(self._join.args.get("on")) + conjuncts(self._select.args.get("where")):
             if owners := [side for side in (left, right) if self._binds(condition, side)]:
                 for side in owners:
                     side.filters.append(_sql(condition))
@@ -145,12 +126,9 @@ class _JoinCheck:
             if pair := next(((a, b) for a, b in pairs if self._binds(a, left) and self._binds(b, right)), None):
                 left.keys.append(_sql(pair[0]))
                 right.keys.append(_sql(pair[1]))
-            else:
-                self._only_keys = False
 
-    def _unmatched(self, own: _Side, other: _Side) -> tuple[int, int, list[str], bool]:
-        """Of the keys that pass their own side's filters: how many, how many have no partner, which, and whether any
-        repeats."""
+    def _unmatched(self, own: _Side, other: _Side) -> tuple[int, int, list[str]]:
+        """Of the keys that pass their own side's filters: how many, how many have no partner, and which."""
 
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))
@@ -161,32 +139,19 @@ class _JoinCheck:
         same = " AND ".join(f"own.k{at} = other.k{at}" for at in places)
         text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '(empty)')" for at in places) + ")"
         lost = "FILTER (other.copies IS NULL)"
-        ((count, missing, examples, repeats),) = self._connection.sql(
-            f"{self._with}SELECT count(*), count(*) {lost}, min({text}, {_EXAMPLES}) {lost}, "
-            f"bool_or(own.copies > 1 AND other.copies IS NOT NULL) "
+        ((count, missing, examples),) = self._connection.sql(
+            f"{self._with}SELECT count(*), count(*) {lost}, min({text}, {_EXAMPLES}) {lost} "
             f"FROM {keys(own, own.filters)} own LEFT JOIN {keys(other, [])} other ON {same}"
         ).fetchall()
-        return count, missing, examples or [], bool(repeats)
+        return count, missing, examples or []
 
 
-def join_warnings(connection: "DuckDBPyConnection", tree: exp.Expr, lookups: Collection[str]) -> list[Remark]:
-    """`lookups` are the built-in tables, which list every area whether the data mentions it or not."""
-    import duckdb
-
-    joins = [
-        (select, position)
-        for select in tree.find_all(exp.Select)
-        for position, join in enumerate(select.args.get("joins") or ())
-        # These ask for the missing partners, or have no keys.
-        if join.kind not in ("ANTI", "SEMI")
-        and join.method != "ASOF"
-        and isinstance(join.this, exp.Table | exp.Subquery)
-    ]
-    unchecked = warning("join-not-checked")
-    warnings = [unchecked] if len(joins) > _MOST_JOINS else []
-    for select, position in joins[:_MOST_JOINS]:
-        try:
-            warnings += _JoinCheck(connection, select, position, lookups).warnings()
-        except duckdb.Error:
-            warnings.append(unchecked)
-    return list(dict.fromkeys(warnings))
+def check(query: Inspection) -> Iterator[Remark]:
+    # The built-in tables list every area, whether the data mentions it or not.
+    lookups = [name for name, source in query.sources.items() if source.is_built_in]
+    for select in query.written.find_all(exp.Select):
+        for position, join in enumerate(select.args.get("joins") or ()):
+            # The first two ask which rows have a partner, and the last has no keys.
+            is_by_keys = join.kind not in ("ANTI", "SEMI") and join.method != "ASOF"
+            if is_by_keys and isinstance(join.this, exp.Table | exp.Subquery):
+                yield from _JoinCheck(query.connection, select, position, lookups).warnings()

@@ -1,0 +1,47 @@
+"""A line must not be drawn through periods for which there are no values."""
+
+import numpy as np
+import polars as pl
+
+from app.core.remarks import Remark, warning
+from app.core.values import plain
+
+# A series has a rhythm if most of its steps are alike; elections have none.
+_REGULAR_SHARE = 0.6
+# Months and quarters differ a little in length.
+_LONGER_STEP = 1.5
+_FEWEST_POINTS = 3
+
+
+def _positions(x: pl.Series) -> pl.Series | None:
+    if x.dtype in (pl.Date, pl.Datetime):
+        return x.cast(pl.Datetime("ms")).cast(pl.Int64)
+    digits = x.cast(pl.String).str.replace("-", "")
+    if digits.str.contains(r"^(19|20)\d\d(0[1-9]|1[0-2])$").all():
+        return digits.str.head(4).cast(pl.Int64) * 12 + digits.str.tail(2).cast(pl.Int64)
+    return digits.cast(pl.Int64) if digits.str.contains(r"^(1[89]|20)\d\d$").all() else None
+
+
+def _after_a_gap(series: pl.DataFrame, usual: float) -> pl.Series:
+    positions = _positions(series["x"])
+    assert positions is not None
+    return (positions.diff() > _LONGER_STEP * usual).fill_null(False)
+
+
+def with_gaps_left_open(data: pl.DataFrame) -> tuple[pl.DataFrame, list[Remark]]:
+    """`data`, sorted by x, with the number of the `piece` that each point is on; as it is if it has no gaps."""
+    known = data.drop_nulls("y")
+    positions = _positions(known["x"].unique().sort()) if known["x"].n_unique() >= _FEWEST_POINTS else None
+    if positions is None:
+        return data, []
+    steps = positions.diff().drop_nulls().to_numpy()
+    usual = float(np.median(steps)) if len(steps) > 2 else float(steps.min())
+    if (abs(steps - usual) < (_LONGER_STEP - 1) * usual).mean() < (_REGULAR_SHARE if len(steps) > 2 else 0.5):
+        return data, []
+    lines = known.partition_by("color") if "color" in known else [known]
+    marked = pl.concat(line.with_columns(opens=_after_a_gap(line, usual), before=pl.col("x").shift()) for line in lines)
+    if (gaps := marked.filter("opens")).is_empty():
+        return data, []
+    start, end = (plain(gaps[name][0]).removesuffix("T00:00:00") for name in ("before", "x"))
+    pieces = marked.with_columns(piece=pl.col("opens").cum_sum()).drop("opens", "before")
+    return pieces, [warning("line-has-gaps", count=gaps.height, start=start, end=end)]

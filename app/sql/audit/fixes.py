@@ -1,0 +1,60 @@
+"""Makes the query that is right out of the one that was written."""
+
+from collections.abc import Callable
+
+import sqlglot
+from sqlglot import exp
+
+from app.core.remarks import Fix
+from app.sql.audit.hops import Hop
+from app.sql.audit.inspection import Inspection
+from app.sql.audit.lineage import NODE_ID
+from app.sql.audit.probes import conjuncts
+
+Naming = Callable[[str], str]
+"""Gives a column's name as it must be written at the place of a change."""
+
+
+def _naming(hop: Hop) -> Naming:
+    table = hop.source if hop.select.args.get("joins") else None
+    return lambda name: exp.column(exp.to_identifier(name), table).sql(dialect="duckdb")
+
+
+def with_change(query: Inspection, resolved: exp.Expr, change: Callable[[exp.Expr], object]) -> Fix | None:
+    """None where the change cannot be placed, or gives no query that binds."""
+    import duckdb
+
+    tree, wanted = query.written.copy(), resolved.meta.get(NODE_ID, -1)
+    node = next((node for node in tree.walk() if node.meta.get(NODE_ID) == wanted), None)
+    if node is None:
+        return None
+    try:
+        change(node)
+        sql = tree.sql(dialect="duckdb", normalize_functions="lower")
+        query.connection.sql(sql)
+    except (duckdb.Error, sqlglot.errors.SqlglotError):
+        return None
+    return Fix(sql)
+
+
+def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], str], instead_of: str = "") -> Fix | None:
+    """Adds a condition to the hop's SELECT. Those on the column `instead_of` are taken out."""
+
+    def change(select: exp.Expr) -> None:
+        assert isinstance(select, exp.Select)
+        kept = [
+            old
+            for old in conjuncts(select.args.get("where"))
+            if not any(column.name.lower() == instead_of for column in old.find_all(exp.Column))
+        ]
+        select.where(*kept, condition(_naming(hop)), append=False, dialect="duckdb", copy=False)
+
+    return with_change(query, hop.select, change)
+
+
+def with_expression(query: Inspection, hop: Hop, old: exp.Expr, new: Callable[[Naming], str]) -> Fix | None:
+    return with_change(query, old, lambda node: node.replace(sqlglot.parse_one(new(_naming(hop)), dialect="duckdb")))
+
+
+def text(value: object) -> str:
+    return exp.Literal.string(value).sql(dialect="duckdb")

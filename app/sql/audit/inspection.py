@@ -1,0 +1,223 @@
+"""What the rules see of a query: its aggregates, their source columns, and the rows behind them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import polars as pl
+from sqlglot import exp
+
+from app.core.columns import Column
+from app.core.remarks import Fix, Remark
+from app.core.table import TableInfo
+from app.sql import engine
+from app.sql.audit.hops import Hop, aggregates_of, group_keys
+from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
+from app.sql.audit.probes import ROWS, Probe, numbered
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_MOST_PAIRS = 3_000_000
+_FUNCTIONS: dict[type[exp.Expr], str] = {
+    exp.Sum: "sum",
+    exp.Avg: "avg",
+    exp.Median: "median",
+    exp.PercentileCont: "median",
+    exp.PercentileDisc: "median",
+    exp.Quantile: "median",
+    exp.Count: "count",
+    exp.CountIf: "count",
+    exp.Max: "max",
+    exp.ArgMax: "max",
+    exp.Min: "min",
+    exp.ArgMin: "min",
+}
+# After these, a value is still of the kind that its column has.
+_KEEP_THE_KIND = (exp.Sum, exp.Max, exp.Min, exp.First, exp.Last, exp.AnyValue)
+
+
+class TooManyRows(Exception):
+    """A join gives more rows than are worth tracing."""
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    info: TableInfo
+    frame: pl.DataFrame
+    is_built_in: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    """An aggregate, with one of the columns that go into it."""
+
+    query: "Inspection"
+    origin: Origin
+    """From the last SELECT that hands the aggregate's rows on, so that outer filters count."""
+    hop: Hop
+
+    @property
+    def node(self) -> exp.AggFunc:
+        assert self.hop.aggregate
+        return self.hop.aggregate
+
+    @property
+    def function(self) -> str:
+        named = _FUNCTIONS.get(type(self.node), "other")
+        return "count" if named == "sum" and self.column is None and not self._inner_aggregates else named
+
+    @property
+    def column(self) -> Column | None:
+        return self.origin.column
+
+    @property
+    def source(self) -> Source:
+        return self.query.sources[self.origin.table]
+
+    @property
+    def inner_hops(self) -> Sequence[Hop]:
+        hops = self.origin.hops
+        return hops[[id(hop) for hop in hops].index(id(self.hop)) + 1 :]
+
+    @property
+    def _inner_aggregates(self) -> list[exp.AggFunc]:
+        return [hop.aggregate for hop in self.inner_hops if hop.aggregate]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the column's own values are aggregated: not weighted, not distinct, not made into something else."""
+        keeps_kind = _KEEP_THE_KIND if self.column else (exp.Count, exp.CountIf, *_KEEP_THE_KIND)
+        return (
+            self.hop.enters_plainly
+            and not isinstance(self.node.this, exp.Distinct)
+            and all(hop.enters_plainly and hop.leaves_plainly for hop in self.inner_hops)
+            and all(isinstance(inner, keeps_kind) for inner in self._inner_aggregates)
+        )
+
+    @property
+    def is_part_of_a_quotient(self) -> bool:
+        """As in sum(a) / sum(b), where what affects both cancels out."""
+        quotient = self.node.find_ancestor(exp.Div, exp.Select)
+        return isinstance(quotient, exp.Div) and all(map(aggregates_of, (quotient.left, quotient.right)))
+
+    @property
+    def has_joins(self) -> bool:
+        return any(hop.select.args.get("joins") for hop in (self.hop, *self.inner_hops))
+
+    @property
+    def keys(self) -> Sequence[exp.Expr]:
+        window = self.hop.window
+        return (window.args.get("partition_by") or []) if window else group_keys(self.hop.select)
+
+    @property
+    def rows(self) -> pl.DataFrame:
+        """The columns `group` and `row`: each row of the source that goes into each group, as often as it does."""
+        return self.query.rows_behind(self.origin, self.keys if self.hop.window else None, takes_all=True)
+
+    def cells(self, *names: str) -> pl.DataFrame:
+        """`rows`, with these columns of the source under the names "0", "1" and so on."""
+        rows = self.rows
+        return rows.with_columns(
+            self.source.frame[name].gather(rows["row"]).alias(str(at)) for at, name in enumerate(names)
+        )
+
+    def said(self, remark: Remark, fix: Fix | None = None) -> Remark:
+        return replace(remark, table=self.origin.table, fix=fix)
+
+
+class Inspection:
+    def __init__(
+        self, connection: "DuckDBPyConnection", written: exp.Expr, sources: Mapping[str, Source], is_drawn: bool
+    ) -> None:
+        self.connection = connection
+        self.written = written
+        self.sources = sources
+        self.is_drawn = is_drawn
+        self.lineage = Lineage(written, {name: source.info for name, source in sources.items()})
+        self._numbered: set[str] = set()
+        self._probed: dict[object, pl.DataFrame] = {}
+        self.origins = [*(origin for column in self.outputs for origin in column), *self._steering()]
+
+    @cached_property
+    def outputs(self) -> list[list[Origin]]:
+        """For each column of the result, where it comes from."""
+        branches = ([self.lineage.origins(output) for output in select.selects] for select in self.lineage.outermost)
+        return [[origin for origins in column for origin in origins] for column in zip(*branches, strict=False)]
+
+    def _steering(self) -> list[Origin]:
+        """Of all that filters, joins, groups or orders rows, and of the subqueries within expressions."""
+        found: list[exp.Expr] = []
+        for select in self.lineage.selects:
+            found += filter(
+                None, (select.args.get(clause) for clause in ("where", "group", "having", "qualify", "order"))
+            )
+            found += filter(None, (join.args.get("on") for join in select.args.get("joins") or ()))
+            holder = select.parent
+            if isinstance(holder, exp.Subquery) and not isinstance(
+                holder.parent, exp.From | exp.Join | exp.SetOperation
+            ):
+                found += select.selects
+        return [origin for expression in found for origin in self.lineage.origins(expression)]
+
+    def used_columns(self, table: str) -> set[str]:
+        return {origin.column.name for origin in self.origins if origin.table == table and origin.column}
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        distinct: dict[object, Call] = {}
+        for call in (call for origin in self.origins for call in self._calls_along(origin)):
+            way = (call.hop.select.meta[SELECT_ID], call.node, call.hop.conditions, call.origin.hops[-1].source)
+            distinct.setdefault((way, call.origin.table, call.column and call.column.name), call)
+        return list(distinct.values())
+
+    def aggregates(self, *functions: str) -> list[Call]:
+        return [call for call in self.calls if call.function in functions]
+
+    def _calls_along(self, origin: Origin) -> Iterator[Call]:
+        start = 0
+        for at, hop in enumerate(origin.hops):
+            if not hop.aggregate:
+                continue
+            # A running sum or moving mean only shows rows, and a value that went through a window is no one row's.
+            is_running = hop.window is not None and bool(hop.window.args.get("order") or hop.window.args.get("alias"))
+            if not is_running and not any(inner.window for inner in origin.hops[at + 1 :]):
+                yield Call(self, replace(origin, hops=origin.hops[at if hop.window else start :]), hop)
+            start = at + 1
+
+    def rows_behind(
+        self,
+        origin: Origin,
+        partition: Sequence[exp.Expr] | None = None,
+        takes_all: bool = False,
+        keeps_limit: bool = False,
+    ) -> pl.DataFrame:
+        def kind(hop: Hop) -> object:
+            is_sum = isinstance(hop.aggregate, exp.Sum | exp.Count | exp.Avg) or (takes_all and hop is first)
+            return is_sum or hop.aggregate
+
+        first = next((hop for hop in origin.hops if hop.aggregate), None)
+        way = tuple((hop.select.meta[SELECT_ID], hop.source, hop.conditions, kind(hop)) for hop in origin.hops)
+        key = (way, partition is None or tuple(partition), keeps_limit)
+        if key not in self._probed:
+            self._probed[key] = self._probe(origin, partition, takes_all, keeps_limit)
+        return self._probed[key]
+
+    def _probe(
+        self, origin: Origin, partition: Sequence[exp.Expr] | None, takes_all: bool, keeps_limit: bool
+    ) -> pl.DataFrame:
+        if origin.table not in self._numbered:
+            engine.register(
+                self.connection, numbered(origin.table), self.sources[origin.table].frame.with_row_index(ROWS)
+            )
+            self._numbered.add(origin.table)
+        probe, top = Probe(self.lineage, origin.hops, origin.table, takes_all), origin.hops[0].select
+        own = (column for column in top.find_all(exp.Column) if column.parent_select is top)
+        if outer := {column.table for column in own if self.lineage.is_correlated(column)}:
+            probe.decorrelate(outer)
+        pairs = pl.DataFrame(self.connection.sql(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}"))
+        if pairs.height == _MOST_PAIRS:
+            raise TooManyRows
+        return pairs.drop_nulls()

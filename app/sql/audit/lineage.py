@@ -1,0 +1,177 @@
+"""Traces an expression of a query back to the columns of its tables, through aliases, CTEs and subqueries."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from sqlglot import exp
+from sqlglot.dialects.duckdb import DuckDB
+from sqlglot.optimizer.qualify import qualify
+from sqlglot.optimizer.scope import Scope, traverse_scope, walk_in_scope
+from sqlglot.schema import MappingSchema
+
+from app.core.columns import Column
+from app.core.table import TableInfo
+from app.sql.audit.hops import Hop, counting_hops, counts_rows, folds_rows, hops_between, is_aggregate
+
+NODE_ID, SELECT_ID = "written as", "select"
+"""Keys in a node's meta, by which it is found in the query as written, and in a copy of the resolved one."""
+_OTHER_NAMES: dict[str, type[exp.AggFunc]] = {
+    "mean": exp.Avg,
+    "favg": exp.Avg,
+    "fsum": exp.Sum,
+    "sumkahan": exp.Sum,
+    "kahan_sum": exp.Sum,
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    table: str
+    column: Column | None
+    """None for the rows as such, which count(*) counts."""
+    hops: tuple[Hop, ...]
+    """From the outermost SELECT to the one that reads the table."""
+
+    @property
+    def is_plain(self) -> bool:
+        return all(hop.enters_plainly and hop.leaves_plainly for hop in self.hops)
+
+    @property
+    def is_aggregated(self) -> bool:
+        return any(hop.aggregate for hop in self.hops)
+
+
+def _with_usual_names(node: exp.Expr) -> exp.Expr:
+    if isinstance(node, exp.Anonymous) and node.name.lower() in _OTHER_NAMES and node.expressions:
+        usual = _OTHER_NAMES[node.name.lower()](this=node.expressions[0])
+        usual.meta.update(node.meta)
+        return usual
+    return node
+
+
+def _as_duckdb_folds(name: str) -> str:
+    return (
+        DuckDB().normalize_identifier(exp.to_identifier(name, quoted=True)).name if not name.isascii() else name.lower()
+    )
+
+
+class Lineage:
+    def __init__(self, written: exp.Expr, tables: Mapping[str, TableInfo]) -> None:
+        """Raises sqlglot's errors for a query that it cannot resolve."""
+        for number, node in enumerate(written.walk()):
+            node.meta[NODE_ID] = number
+        self._columns = {
+            table: {_as_duckdb_folds(column.name): column for column in info.columns} for table, info in tables.items()
+        }
+        schema = {table: dict.fromkeys(columns, "UNKNOWN") for table, columns in self._columns.items()}
+        self.tree = qualify(
+            written.transform(_with_usual_names),
+            dialect="duckdb",
+            schema=MappingSchema(schema, dialect="duckdb", normalize=False),  # type: ignore[arg-type]
+            validate_qualify_columns=False,
+        )
+        self._scopes = {id(scope.expression): scope for scope in traverse_scope(self.tree)}
+        self.selects = [scope.expression for scope in self._scopes.values() if isinstance(scope.expression, exp.Select)]
+        for number, select in enumerate(self.selects):
+            select.meta[SELECT_ID] = number
+
+    def origins(self, expression: exp.Expr) -> list[Origin]:
+        select = expression.parent_select
+        return list(self._origins(expression, select, frozenset())) if select else []
+
+    def definition(self, column: exp.Expr) -> exp.Expr:
+        """What a name stands for in the SELECT that brings it in; anything else as it is."""
+        for _ in self.selects:
+            select = column.parent_select
+            if not isinstance(column, exp.Column) or not select:
+                break
+            scope = self._scope_of(column, select) or self._scopes[id(select)]
+            source = scope.sources.get(column.table) if column.table else scope
+            outputs = self._outputs(source.expression, column.name) if isinstance(source, Scope) else []
+            if len(outputs) != 1 or outputs[0] is column.parent:
+                break
+            column = outputs[0].unalias()
+        return column
+
+    def is_correlated(self, column: exp.Column) -> bool:
+        select = column.parent_select
+        return bool(select and column.table and column.table not in self._scopes[id(select)].selected_sources)
+
+    def row_origins(self, select: exp.Select) -> list[Origin]:
+        return list(self._row_origins(select, frozenset()))
+
+    def sources_of(self, select: exp.Select) -> list[str]:
+        return list(self._scopes[id(select)].selected_sources)
+
+    def _scope_of(self, column: exp.Column, select: exp.Select) -> Scope | None:
+        scope: Scope | None = self._scopes.get(id(select))
+        while scope and column.table not in scope.selected_sources:
+            scope = scope.parent
+        return scope
+
+    def _branches(self, query: exp.Expr) -> list[exp.Select]:
+        """The SELECTs whose rows a query hands on."""
+        query = query.unnest()
+        if isinstance(query, exp.Union):
+            return [*self._branches(query.left), *self._branches(query.right)]
+        if isinstance(query, exp.SetOperation):
+            return self._branches(query.left)
+        return [query] if isinstance(query, exp.Select) and id(query) in self._scopes else []
+
+    def _outputs(self, query: exp.Expr, name: str) -> list[exp.Expr]:
+        branches = self._branches(query)
+        if not branches or query.args.get("by_name"):
+            return [output for branch in branches for output in branch.selects if output.alias_or_name == name]
+        names = branches[0].named_selects
+        at = names.index(name) if name in names else None
+        return [branch.selects[at] for branch in branches if at is not None and at < len(branch.selects)]
+
+    @property
+    def outermost(self) -> list[exp.Select]:
+        return self._branches(self.tree)
+
+    def _origins(self, top: exp.Expr, select: exp.Select, visited: frozenset[int]) -> Iterator[Origin]:
+        if id(top) in visited:
+            return
+        visited |= {id(top)}
+        for node in walk_in_scope(top):
+            if isinstance(node, exp.Column):
+                yield from self._column_origins(node, top, select, visited)
+            elif is_aggregate(node) and counts_rows(node):
+                for origin in self._row_origins(select, visited):
+                    hops = counting_hops(node, top, select, origin.hops[0].source)
+                    yield Origin(origin.table, None, (*hops, *origin.hops[1:]))
+
+    def _column_origins(
+        self, column: exp.Column, top: exp.Expr, select: exp.Select, visited: frozenset[int]
+    ) -> Iterator[Origin]:
+        if not column.table:
+            # ORDER BY and HAVING name the outputs of their own SELECT.
+            for output in self._outputs(select, column.name)[:1]:
+                yield from self._origins(output, select, visited)
+            return
+        if not (scope := self._scope_of(column, select)) or not isinstance(scope.expression, exp.Select):
+            return
+        _, source = scope.selected_sources[column.table]
+        hops = tuple(hops_between(column, top, scope.expression, column.table))
+        if isinstance(source, Scope):
+            for output in self._outputs(source.expression, column.name):
+                assert output.parent_select
+                for origin in self._origins(output, output.parent_select, visited):
+                    yield Origin(origin.table, origin.column, hops + origin.hops)
+        elif found := self._columns.get(source.name, {}).get(column.name):
+            yield Origin(source.name, found, hops)
+
+    def _row_origins(self, select: exp.Select, visited: frozenset[int]) -> Iterator[Origin]:
+        if id(select) in visited:
+            return
+        for alias, (_, source) in self._scopes[id(select)].selected_sources.items():
+            hop = Hop(select, alias)
+            if not isinstance(source, Scope):
+                if source.name in self._columns:
+                    yield Origin(source.name, None, (hop,))
+                continue
+            for branch in self._branches(source.expression):
+                if not folds_rows(branch) and not branch.args.get("distinct"):
+                    for origin in self._row_origins(branch, visited | {id(select)}):
+                        yield Origin(origin.table, None, (hop, *origin.hops))

@@ -1,0 +1,113 @@
+"""The weeks, months or years by which a sum or count goes, as the dates of its rows show them."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+import polars as pl
+from sqlglot import exp
+
+from app.core.columns import Column, TimeUnit
+from app.sql.audit.inspection import Call, Source
+from app.sql.audit.probes import conjuncts
+
+UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
+_DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
+# The longest usual pause between two dates: the rarest hundredth are holes, and no rhythm.
+_USUAL_GAPS = 0.99
+
+
+@dataclass(frozen=True)
+class Periods:
+    column: Column
+    """The one that dates the rows."""
+    unit: str
+    dated: pl.DataFrame
+    """Each `row` that counts, with its `day` and the first day of its `period`."""
+    days: pl.Series
+    """All the dates that the table has, in order."""
+
+    @cached_property
+    def usual_gap(self) -> int:
+        gaps = self.days.diff().drop_nulls().dt.total_days()
+        return int(gaps.quantile(_USUAL_GAPS, "lower") or 1)
+
+    def start_of(self, day: date) -> date:
+        return pl.Series([day]).dt.truncate(self.unit).item()  # type: ignore[no-any-return]
+
+    def start_of_next(self, day: date) -> date:
+        return pl.Series([day]).dt.truncate(self.unit).dt.offset_by(self.unit).item()  # type: ignore[no-any-return]
+
+    def name(self, day: date) -> str:
+        week = day.isocalendar()
+        names = {
+            "1w": f"{week.year}-W{week.week:02}",
+            "1mo": f"{day:%Y-%m}",
+            "1q": f"{day.year}-Q{(day.month + 2) // 3}",
+        }
+        return names.get(self.unit, str(day.year))
+
+
+def _first(source: Source, *units: TimeUnit) -> Column | None:
+    return next((column for column in source.info.columns if column.time_unit in units), None)
+
+
+def days_of(source: Source, column: Column) -> tuple[Column, pl.Series] | None:
+    """The date of each row. For a column of years or months, the table must have the rest of the date elsewhere."""
+    cells = source.frame[column.name]
+    if column.time_unit in _DAYS:
+        return column, cells.cast(pl.Date)
+    if column.time_unit is TimeUnit.YEAR_MONTH:
+        return column, (cells.cast(pl.String).str.replace("-", "") + "01").str.to_date("%Y%m%d", strict=False)
+    if column.time_unit not in (TimeUnit.YEAR, TimeUnit.MONTH):
+        return None
+    year, month = _first(source, TimeUnit.YEAR), _first(source, TimeUnit.MONTH)
+    if year and month and year.type.is_numeric and month.type.is_numeric:
+        written = pl.format("{}-{}-1", pl.col(year.name), pl.col(month.name)).str.to_date("%Y-%m-%d", strict=False)
+        return year, source.frame.select(written).to_series()
+    finer = _first(source, *_DAYS)
+    return days_of(source, finer) if finer else None
+
+
+def _time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
+    origins = (origin for expression in expressions for origin in call.query.lineage.origins(expression))
+    return [o.column for o in origins if o.table == call.origin.table and o.column and o.column.time_unit]
+
+
+def _picked_period(call: Call) -> Column | None:
+    """As in WHERE year(day) = 2026. With any other condition on time, the range was chosen with care."""
+    hops = (call.hop, *call.inner_hops)
+    conditions = [part for hop in hops for part in conjuncts(hop.select.args.get("where"))]
+    if isinstance(call.node.parent, exp.Filter):
+        conditions += conjuncts(call.node.parent.expression)
+    conditions += [branch.this for branch in call.node.find_all(exp.If)]
+    on_time = [(condition, columns) for condition in conditions if (columns := _time_columns(call, [condition]))]
+    picks = all(
+        isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test, _ in on_time
+    )
+    return on_time[0][1][0] if on_time and picks else None
+
+
+def dated_rows(call: Call) -> tuple[Column, pl.Series, pl.DataFrame] | None:
+    """The dating column, the table's dates, and `call.rows` with each one's `day`; None if time plays no part."""
+    column = next(iter(_time_columns(call, list(call.keys))), None) or _picked_period(call)
+    if not column or not (found := days_of(call.source, column)):
+        return None
+    column, days = found
+    dated = call.rows.with_columns(day=days.gather(call.rows["row"])).drop_nulls()
+    return (column, days.drop_nulls().unique().sort(), dated) if dated.height else None
+
+
+def periods_of(call: Call) -> Periods | None:
+    if not (found := dated_rows(call)):
+        return None
+    column, days, dated = found
+    spans = dated.group_by("group").agg(first=pl.col("day").min(), last=pl.col("day").max())
+    if (spans["first"] == spans["last"]).all():
+        return None
+    # A few days at the start of a month are that month, unless the query goes by weeks.
+    is_by_weeks = (spans["first"].dt.weekday() == 1).mean() > 0.5 and spans["first"].n_unique() > 2  # type: ignore[operator]
+    for unit in UNITS if is_by_weeks else list(UNITS)[1:]:
+        if (spans["first"].dt.truncate(unit) == spans["last"].dt.truncate(unit)).all():
+            return Periods(column, unit, dated.with_columns(period=pl.col("day").dt.truncate(unit)), days)
+    return None

@@ -1,0 +1,61 @@
+"""A daily series that lacks days gives too low a sum for their month or year.
+
+Wrong: comparing the months' sums. Right: comparing their means per day.
+"""
+
+from collections.abc import Iterator
+
+import polars as pl
+from sqlglot import exp
+
+from app.core.columns import Column, TimeUnit
+from app.core.messages import listed, say
+from app.core.remarks import Remark, warning
+from app.sql.audit import fixes
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.periods import Periods, periods_of
+
+# A series with more holes than this is no daily one, but a list of days on which something happened.
+_DAILY_SHARE = 0.9
+_FEWEST_DAYS = 14
+
+
+def _is_daily_series(call: Call, periods: Periods) -> bool:
+    """It has the same rows for every day. In a list of cases, a day without a row had no case."""
+    days = periods.days
+    if len(days) < max(_FEWEST_DAYS, _DAILY_SHARE * ((days[-1] - days[0]).days + 1)):
+        return False
+    rows_a_day = call.source.frame[periods.column.name].cast(pl.Date).drop_nulls().unique_counts()
+    return bool((rows_a_day == rows_a_day.mode()[0]).sum() >= _DAILY_SHARE * len(rows_a_day))
+
+
+def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
+    """Days without a value between two that count: so not those that the query itself leaves out."""
+    frame = call.source.frame
+    known = (
+        frame.filter(pl.col(column.name).is_not_null())[periods.column.name].cast(pl.Date).drop_nulls().unique().sort()
+    )
+    counts = pl.col("day").is_in(periods.dated["day"].unique().implode())
+    holes = known.to_frame("day").select("day", next=pl.col("day").shift(-1), is_inside=counts & counts.shift(-1))
+    days = holes.filter("is_inside", (pl.col("next") - pl.col("day")).dt.total_days() > 1)
+    days = days.select(day=pl.date_ranges("day", "next", closed="none")).explode("day")
+    return days.with_columns(period=pl.col("day").dt.truncate(periods.unit))
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    for call in query.aggregates("sum"):
+        column = call.column
+        if not column or not call.is_plain or call.is_part_of_a_quotient or not (periods := periods_of(call)):
+            continue
+        if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not _is_daily_series(call, periods):
+            continue
+        days_counted = periods.dated.group_by("period").agg(pl.col("day").n_unique())["day"]
+        has_same_days = len(days_counted) > 1 and days_counted.n_unique() == 1
+        if has_same_days or (missing := _missing_days(call, column, periods)).is_empty():
+            continue
+        by_period = missing.group_by("period", maintain_order=True).len().rows()
+        lacking = listed(
+            (say("period-lacks-days", period=periods.name(start), count=count) for start, count in by_period), 4
+        )
+        mean = fixes.with_change(query, call.node, lambda node: node.replace(exp.Avg(this=node.this)))
+        yield call.said(warning("days-missing", periods=lacking, first=str(missing["day"][0])), mean)

@@ -1,0 +1,64 @@
+"""A year or month that the data covers only in part looks like a fall.
+
+Wrong: SELECT year(day), sum(n) FROM t GROUP BY 1, with data up to August. Right: whole years, or the same days of each.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+
+import polars as pl
+
+from app.core.columns import AddsUp, Role, TimeUnit
+from app.core.remarks import Fix, Remark, warning
+from app.sql.audit import fixes
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.periods import UNITS, Periods, periods_of
+from app.sql.engine import quoted
+
+
+def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
+    """If the query cuts every period to the same days, they can be compared."""
+    others = periods.dated.filter(pl.col("period") != periods.start_of(edge))
+    if others.is_empty():
+        return True
+    offsets, own = (others["day"] - others["period"]).dt.total_days().to_numpy(), (edge - periods.start_of(edge)).days
+    # One day more or less is a leap year's.
+    return bool(offsets.max() > own + 1 if is_last else offsets.min() < own - 1)
+
+
+def _fix(call: Call, periods: Periods, edge: date, is_last: bool) -> Fix | None:
+    column, hop = periods.column, call.origin.hops[-1]
+    if column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or periods.dated["period"].n_unique() < 2:
+        return None
+    if is_last and periods.unit == "1y":
+        day = quoted(column.name)
+        days = f"SELECT strftime({day}, '%m-%d') FROM {call.origin.table} WHERE year({day}) = {edge.year}"
+        return fixes.with_condition(call.query, hop, lambda name: f"strftime({name(column.name)}, '%m-%d') IN ({days})")
+    bound = f"< '{periods.start_of(edge)}'" if is_last else f">= '{periods.start_of_next(edge)}'"
+    return fixes.with_condition(call.query, hop, lambda name: f"{name(column.name)} {bound}")
+
+
+def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
+    for edge, is_last in ((periods.days[-1], True), (periods.days[0], False)):
+        start, end = periods.start_of(edge), periods.start_of_next(edge)
+        missing = (end - edge).days - 1 if is_last else (edge - start).days
+        is_in_result = (periods.dated["period"] == start).any()
+        if missing >= periods.usual_gap and is_in_result and _others_go_further(periods, edge, is_last):
+            remark = warning(
+                "period-incomplete",
+                unit=UNITS[periods.unit],
+                period=periods.name(edge),
+                edge="last" if is_last else "first",
+                day=str(edge) if periods.usual_gap < 28 else f"{edge:%Y-%m}",
+                share=round(100 * (1 - missing / (end - start).days)),
+            )
+            yield call.said(remark, _fix(call, periods, edge, is_last))
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    for call in query.aggregates("sum", "count"):
+        is_flow = call.column is None or call.column.adds_up not in (AddsUp.STOCK, AddsUp.NEVER)
+        counts_days = call.function == "count" and call.column is not None and call.column.role is Role.TIME
+        is_amount = call.hop.enters_plainly and is_flow and not counts_days and not call.is_part_of_a_quotient
+        if is_amount and (periods := periods_of(call)):
+            yield from _incomplete(call, periods)

@@ -1,0 +1,119 @@
+"""Runs the rules on a query. Whatever goes wrong on the way is said, and never costs the answer."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from app.core.remarks import Remark, concerning, warning
+from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.rules import (
+    axes_swapped,
+    code_summed,
+    days_missing,
+    editions_joined_by_name,
+    join_repeats_rows,
+    keys_never_match,
+    keys_without_partner,
+    kinds_mixed,
+    months_uneven,
+    period_incomplete,
+    point_for_shape,
+    positions_misplaced,
+    quotient_aggregated,
+    rate_aggregated,
+    stock_over_time,
+    totals_aggregated,
+    totals_ranked,
+    values_suppressed,
+)
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+log = logging.getLogger(__name__)
+# Those that make a number wholly wrong come first.
+RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
+    rule.check
+    for rule in (
+        totals_aggregated,
+        totals_ranked,
+        join_repeats_rows,
+        kinds_mixed,
+        rate_aggregated,
+        quotient_aggregated,
+        code_summed,
+        stock_over_time,
+        axes_swapped,
+        point_for_shape,
+        editions_joined_by_name,
+        keys_never_match,
+        keys_without_partner,
+        period_incomplete,
+        days_missing,
+        months_uneven,
+        values_suppressed,
+        positions_misplaced,
+    )
+)
+
+
+@dataclass(frozen=True)
+class Audit:
+    remarks: list[Remark]
+    inspection: Inspection | None
+    """None for a query whose columns cannot be traced."""
+
+
+def _inspected(
+    connection: "DuckDBPyConnection", tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool
+) -> Inspection | None:
+    if tree.find(exp.Pivot):
+        return None
+    try:
+        return Inspection(connection, tree, sources, is_drawn)
+    except Exception:
+        log.debug("A query could not be traced", exc_info=True)
+        return None
+
+
+def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None) -> list[Remark]:
+    """What bears on numbers, of the table as a whole and of the columns that the query uses."""
+    is_traced = inspection is not None and not tree.find(exp.Columns)
+    used = inspection.used_columns(source.name) if inspection and is_traced else set(source.info.names)
+    return [
+        replace(remark, table=source.name) for remark in concerning(source.info.remarks, used) if remark.affects_numbers
+    ]
+
+
+def audit(
+    connection: "DuckDBPyConnection", tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool, seconds: float
+) -> Audit:
+    """A rule that is still running after `seconds` is interrupted, and the later ones are left out."""
+    inspection = _inspected(connection, tree, sources, is_drawn)
+    found: list[Remark] = []
+    is_whole = inspection is not None or not sources
+    timer = threading.Timer(seconds, connection.interrupt)
+    timer.start()
+    try:
+        for rule in RULES if inspection else ():
+            assert inspection
+            try:
+                found += rule(inspection)
+            except MemoryError:
+                raise
+            except Exception:
+                log.debug("A rule failed", exc_info=True)
+                is_whole = False
+            if not timer.is_alive():
+                is_whole = False
+                break
+    finally:
+        timer.cancel()
+    if not is_whole:
+        found.append(warning("not-audited"))
+    of_tables = [remark for source in sources.values() for remark in _table_remarks(tree, source, inspection)]
+    return Audit(found + of_tables, inspection)

@@ -1,0 +1,31 @@
+"""Whether some rows of a table count anything twice, since one of them adds up others."""
+
+import polars as pl
+
+from app.core.columns import ValueType
+from app.core.table import IS_TOTAL, ROW_LEVEL
+from app.sql.audit.inspection import Source
+
+
+def has_totals(source: Source) -> bool:
+    marks = source.info.column(IS_TOTAL)
+    return bool(marks and marks.type is ValueType.BOOLEAN and source.frame[marks.name].any())
+
+
+def with_levels(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
+    """`rows`, with whether each is a `total`, and a `level` that all plain rows share."""
+    frame = source.frame
+    is_total = frame[IS_TOTAL].fill_null(False).gather(rows["row"])
+    depth = frame[ROW_LEVEL].gather(rows["row"]) if frame.schema.get(ROW_LEVEL, pl.String()).is_integer() else pl.lit(0)
+    return rows.with_columns(total=is_total, level=pl.when(is_total).then(depth).otherwise(-1))
+
+
+def labels_of(source: Source, rows: pl.Series) -> list[str]:
+    """How a person would name these rows: by the text that tells most rows apart, and a name rather than a key."""
+    frame = source.frame
+    texts = [column for column in source.info.columns if column.type is ValueType.TEXT and not column.is_helper]
+    texts.sort(key=lambda column: (column.area is not None, -frame[column.name].n_unique()))
+    found = (
+        frame.select(pl.coalesce(column.name for column in texts)).to_series().gather(rows) if texts else pl.Series([])
+    )
+    return list(found.drop_nulls().unique(maintain_order=True))

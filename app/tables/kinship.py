@@ -1,0 +1,52 @@
+"""Which tables of a file hold the same kind of data, so that one of them may be only a part of it."""
+
+import re
+from pathlib import PurePosixPath
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from app.berlin.districts import district_id
+from app.core.messages import Message
+from app.core.spelling import squash
+from app.core.table import Sibling, TableInfo
+from app.readers.choice import is_front_matter
+
+_SHARED_LETTERS = 6
+# Two small tables can have the same size by chance.
+_FEWEST_ROWS, _FEWEST_COLUMNS, _ROWS_THAT_SUFFICE = 20, 4, 200
+
+
+def _shape(sibling: Sibling) -> tuple[object, object]:
+    size = sibling.size
+    return (size["rows"], size["width"]) if isinstance(size, Message) and size.code == "size-of-grid" else (None, None)
+
+
+def _are_named_alike(one: str, other: str) -> bool:
+    """Fallzahlen_2023 and Fallzahlen_2024, Erststimme and Zweitstimme, or two districts."""
+    a, b = (PurePosixPath(name) for name in (one, other))
+    if a.suffix[1:].isalpha() and a.suffix.lower() != b.suffix.lower():
+        return False
+    if district_id(a.stem) and district_id(b.stem) and not a.stem.isdigit():
+        return True
+    first, second = (re.sub(r"(19|20)\d\d", "", squash(path.stem)) for path in (a, b))
+    shared = max(Prefix.similarity(first, second), Postfix.similarity(first, second))
+    is_numbered = re.fullmatch(r"(tab|tabelle|table|blatt|sheet|seite|block)\w{0,4}", first)
+    return first == second or (not is_numbered and shared >= max(_SHARED_LETTERS, min(len(first), len(second)) / 2))
+
+
+def _are_shaped_alike(one: Sibling, other: Sibling) -> bool:
+    (rows, width), (other_rows, other_width) = _shape(one), _shape(other)
+    if not isinstance(rows, int) or not isinstance(width, int):
+        return False
+    return (
+        rows >= _FEWEST_ROWS
+        and width >= _FEWEST_COLUMNS
+        and rows == other_rows
+        and (rows >= _ROWS_THAT_SUFFICE or width == other_width)
+    )
+
+
+def tables_of_its_kind(info: TableInfo) -> list[str]:
+    own = next((sibling for sibling in info.siblings if sibling.name == info.name), None)
+    others = (sibling for sibling in info.siblings if sibling is not own and not is_front_matter(sibling.name))
+    return [s.name for s in others if own and (_are_named_alike(own.name, s.name) or _are_shaped_alike(own, s))]
