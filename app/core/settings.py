@@ -81,6 +81,13 @@ class Settings(EnvironmentSettings):
         ("statistik-berlin-brandenburg.de",), description="Hosts, with subdomains, whose HTML is opened in the browser."
     )
     chromium_path: Path | None = Field(None, description="The browser. If unset, one on PATH or Playwright's own.")
+    base_map_url: str = Field(
+        "https://sgx.geodatenzentrum.de/wmts_basemapde/tile/1.0.0/de_basemapde_web_raster_grau/default/"
+        "GLOBAL_WEBMERCATOR/{z}/{y}/{x}.png",
+        pattern=r"^(none|https?://[\w.:-]+/\S+)$",
+        description="The tiles under the page's maps, which the reader's browser fetches; or `none`.",
+    )
+    base_map_credit: str = Field("© GeoBasis-DE / BKG, basemap.de (CC BY 4.0)", description="Shown with those tiles.")
 
     cache_dir: Path = Field(default_factory=lambda: user_cache_path(NAME), description="The disposable cache.")
     cache_mb: float = limit(2_000, "Size of the table cache; the least recently used entries go first.")
