@@ -1,0 +1,1 @@
+"""Reading the portal ahead of its users."""

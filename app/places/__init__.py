@@ -1,0 +1,1 @@
+"""From what people call a place to where it is."""
