@@ -1,47 +1,24 @@
-"""Narrowing by category, publisher, tag, format, year and date, and the counts to narrow by."""
+"""Narrowing by category, publisher, tag, format, year, date, licence and readability."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.catalog.formats import format_name
+from app.catalog.licences import licence_terms, licence_test
 from app.catalog.models import Dataset
 from app.core.failures import Invalid
 from app.core.messages import listed
 from app.core.spelling import nearest, squash
-from app.search.glossary import GLOSSARY
-from app.search.words import STOP_WORDS, words
+from app.search.facet import Facet, Mask
+from app.search.publishers import publisher_test, same_publishers
 
-Mask = NDArray[np.bool_]
-
-FACETS = ("category", "organization", "format", "year")
-
-# How Berlin's staff shorten their departments' names.
-_PUBLISHER_SHORTHAND = {
-    "senfin": "senatsverwaltung finanzen",
-    "senbjf": "senatsverwaltung bildung jugend",
-    "senstadt": "senatsverwaltung stadtentwicklung",
-    "sensbw": "senatsverwaltung stadtentwicklung",
-    "senmvku": "senatsverwaltung verkehr umwelt",
-    "senuvk": "senatsverwaltung verkehr umwelt",
-    "senumvk": "senatsverwaltung verkehr umwelt",
-    "senweb": "senatsverwaltung wirtschaft energie",
-    "senwgp": "senatsverwaltung gesundheit pflege",
-    "senias": "senatsverwaltung arbeit soziales",
-    "seninnsport": "senatsverwaltung inneres",
-    "afs": "amt statistik",
-    "statistikamt": "amt statistik",
-    "lageso": "landesamt gesundheit soziales",
-    "bvg": "verkehrsbetriebe",
-    "vbb": "verkehrsverbund",
-    "bsr": "stadtreinigung",
-    "bwb": "wasserbetriebe",
-    "ba": "bezirksamt",
-}
+FacetName = Literal["category", "organization", "format", "licence", "year", "tag"]
+_SUGGESTED = 20
 
 
 @dataclass(frozen=True)
@@ -52,93 +29,62 @@ class Filters:
     format: str | None = None
     year: int | None = None
     modified_since: date | None = None
-
-
-class Facet:
-    """The values that datasets have of one kind, as pairs of dataset and value."""
-
-    def __init__(self, values_by_dataset: Iterable[Iterable[str]]) -> None:
-        codes: defaultdict[str, int] = defaultdict(lambda: len(codes))
-        pairs = [
-            (number, codes[value])
-            for number, values in enumerate(values_by_dataset)
-            for value in dict.fromkeys(values)
-            if value
-        ]
-        self.values = list(codes)
-        self._datasets, self._codes = np.array(pairs, dtype=np.intp).reshape(-1, 2).T.copy()
-
-    def having(self, fits: Callable[[str], bool], size: int) -> Mask:
-        mask = np.zeros(size, dtype=bool)
-        mask[self._datasets[np.array([fits(value) for value in self.values], dtype=bool)[self._codes]]] = True
-        return mask
-
-    def commonest(self, among: Mask, most: int) -> list[tuple[str, int]]:
-        counts = np.bincount(self._codes.compress(among.take(self._datasets)))
-        listed = counts.tolist()
-        top = sorted(counts.nonzero()[0].tolist(), key=listed.__getitem__, reverse=True)[:most]
-        return [(self.values[code], listed[code]) for code in top]
-
-
-def _publisher_test(typed: str) -> Callable[[str], bool]:
-    """Every typed word starts a word of the name, in any order; a word may be shorthand, or English."""
-
-    def readings(word: str) -> list[list[str]]:
-        translations = [list(target.stems) for target in GLOSSARY.look_up([word])[:1]]
-        return [[word], _PUBLISHER_SHORTHAND.get(word, word).split(), *translations]
-
-    wanted = [readings(word) for word in words(typed) if word not in STOP_WORDS] or [[words(typed)]]
-
-    def fits(publisher: str) -> bool:
-        own = words(publisher)
-        own += [part for word in own for part in _PUBLISHER_SHORTHAND.get(word, "").split()]
-        return all(
-            any(all(any(word.startswith(part) for word in own) for part in parts) for parts in ways) for ways in wanted
-        )
-
-    return fits
+    readable: bool | None = None
+    """Whether it opens, or may by its format and is not known to fail."""
+    licence: str | None = None
 
 
 class Facets:
-    def __init__(self, datasets: Sequence[Dataset]) -> None:
-        self._size = len(datasets)
-        self._category_names = {title: name for dataset in datasets for name, title in dataset.categories}
+    def __init__(self, datasets: Sequence[Dataset], series: NDArray[np.intp]) -> None:
+        self._category_titles = {squash(name): title for dataset in datasets for name, title in dataset.categories}
         self._modified = np.array([dataset.modified for dataset in datasets])
-        self.by_name = {
-            "category": Facet((title for _, title in dataset.categories) for dataset in datasets),
-            "organization": Facet([dataset.author] for dataset in datasets),
-            "format": Facet(dataset.formats for dataset in datasets),
-            "year": Facet(map(str, dataset.years) for dataset in datasets),
-            "tag": Facet(dataset.tags for dataset in datasets),
+        self.by_name: dict[FacetName, Facet] = {
+            "category": Facet(((title for _, title in dataset.categories) for dataset in datasets), series),
+            "organization": Facet(([dataset.author] for dataset in datasets), series, same_publishers),
+            "format": Facet((dataset.formats for dataset in datasets), series),
+            "licence": Facet(
+                ([dataset.licence] for dataset in datasets), series, lambda names: {n: licence_terms(n) for n in names}
+            ),
+            "year": Facet((map(str, dataset.years) for dataset in datasets), series),
+            "tag": Facet((dataset.tags for dataset in datasets), series),
         }
 
     def of_years(self, years: Iterable[int]) -> Mask:
-        return self.by_name["year"].having(set(map(str, years)).__contains__, self._size)
+        return self.by_name["year"].having(map(str, years))
 
-    def allowed(self, filters: Filters) -> Mask:
-        mask = np.ones(self._size, dtype=bool)
+    def passing(self, filters: Filters, can_answer: Mask) -> dict[str, Mask]:
+        """For each filter that is set, the datasets that pass it."""
+        masks: dict[str, Mask] = {}
         if typed := filters.category:
             letters = squash(typed)
-            exact = {title for title, name in self._category_names.items() if letters in (squash(title), squash(name))}
-            mask &= self._known("category", typed, lambda title: title in exact if exact else letters in squash(title))
+            title = self._category_titles.get(letters, typed)
+            masks["category"] = self._meant("category", title, lambda value: letters in squash(value))
         if typed := filters.organization:
-            mask &= self._known("organization", typed, _publisher_test(typed))
+            masks["organization"] = self._meant("organization", typed, publisher_test(typed))
         if typed := filters.tag:
-            tag = squash(typed)
-            mask &= self._known("tag", typed, lambda value: squash(value) == tag)
+            masks["tag"] = self._meant("tag", typed, typed.__eq__)
         if typed := filters.format:
-            mask &= self._known("format", typed, format_name(typed).__eq__)
+            masks["format"] = self._meant("format", typed, format_name(typed).__eq__)
+        if typed := filters.licence:
+            masks["licence"] = self._meant("licence", typed, licence_test(typed))
         if filters.year:
-            mask &= self.of_years([filters.year])
+            masks["year"] = self.of_years([filters.year])
         if filters.modified_since:
-            mask &= self._modified >= filters.modified_since.isoformat()
-        return mask
+            masks["modified_since"] = self._modified >= filters.modified_since.isoformat()
+        if filters.readable is not None:
+            masks["readable"] = can_answer == filters.readable
+        return masks
 
-    def _known(self, name: str, typed: str, fits: Callable[[str], bool]) -> Mask:
-        """A filter value that no dataset has is a slip, and must not look like an empty result."""
+    def _meant(self, name: FacetName, typed: str, fits: Callable[[str], bool]) -> Mask:
+        """An exact value means that value. One that no dataset has is a slip, and must not look like no result."""
         facet = self.by_name[name]
-        mask = facet.having(fits, self._size)
-        if not mask.any():
-            close = nearest(typed, facet.values, 5) or [value for value, _ in facet.commonest(~mask, 20)]
-            raise Invalid("unknown-filter-value", filter=name, typed=typed, values=listed(close, 20))
-        return mask
+        if values := facet.named(typed) or facet.fitting(fits):
+            return facet.having(values)
+        close = nearest(typed, facet.values, 5) or facet.values
+        raise Invalid("unknown-filter-value", filter=name, typed=typed, values=listed(close, _SUGGESTED))
+
+
+def passing_all(among: Mask, masks: dict[str, Mask], but: str = "") -> Mask:
+    for name, mask in masks.items():
+        among = among if name == but else among & mask
+    return among

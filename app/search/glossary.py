@@ -7,7 +7,6 @@ from importlib.resources import files
 from app.search.words import STOP_WORDS, english_stem, stem, words
 
 _BEST, _STEP = 0.93, 0.05
-# Low enough that such a hit is classed Partial.
 _ONLY_RELATED = 0.27
 
 
@@ -16,6 +15,7 @@ class Target:
     text: str
     stems: tuple[str, ...]
     weight: float
+    is_only_related: bool
 
 
 class Glossary:
@@ -30,6 +30,7 @@ class Glossary:
                     phrase.strip(" ~"),
                     tuple(stem(word) for word in words(phrase) if word not in STOP_WORDS),
                     _ONLY_RELATED if "~" in phrase else _BEST - _STEP * rank,
+                    "~" in phrase,
                 )
                 for rank, phrase in enumerate(right.split(","))
             ]

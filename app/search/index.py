@@ -1,137 +1,79 @@
-"""The inverted index: for each stem, the datasets that have it and how prominently."""
+"""All that a search draws on: the catalogue's records, the tables' contents, and what is known to open."""
 
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from datetime import date
-from functools import lru_cache
-from itertools import accumulate, chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.catalog.models import Dataset
-from app.search.filters import Facets
-from app.search.query import Concept, QueryReader
-from app.search.series import series_key
-from app.search.vocabulary import Vocabulary
-from app.search.words import STOP_WORDS, stem, words
+from app.search.access import Access, Availability, declared
+from app.search.contents import Contents
+from app.search.indexing import build_contents
+from app.search.records import RecordIndex
+from app.search.words import stem
 
-Scores = NDArray[np.float32]
-
-_IN_TITLE, _IN_TAGS, _IN_PUBLISHER, _IN_NOTES = 0.7, 0.4, 0.3, 0.22
-_SHORT_TITLE, _LEADS_TITLE, _IN_ASIDE = 0.27, 0.03, 0.66
-_REPEATED = 0.012
-_READABLE, _PER_YEAR, _YEARS_THAT_COUNT = 0.025, 0.0015, 25
-_NOTES_CHARS = 3_000
-# Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen-
-# und Volksfeste".
-_ASIDES = re.compile(
-    r"(?<![A-Z]{3} )\([^()]*\)|\b(?:[Nn]icht|ohne)[ -]\w+|Senatsverwaltung für .*|\b\w+-(?=,| und | oder )"
-)
+# What is added to a hit's relevance. From the best to the worst is less than from a title's word to a tag.
+_FOR_ACCESS = {Access.OPENS: 0.07, Access.UNTRIED: 0.025, Access.DEAD: -0.01}
+_SHORTEST_PART = 4
 
 
-def _title_weights(title: str) -> dict[str, float]:
-    """A word says more about a dataset the shorter its title is."""
-    plain = words(_ASIDES.sub(" ", title))
-    topical = [word for word in plain if word not in STOP_WORDS and not word.isdigit()]
-    weights = dict.fromkeys(words(title), _IN_ASIDE)
-    weights |= dict.fromkeys(plain, _IN_TITLE + _SHORT_TITLE / max(1, len(set(map(stem, topical)))) ** 0.5)
-    for word in topical[:1]:
-        weights[word] += _LEADS_TITLE
-    return weights
+class SearchIndex(RecordIndex):
+    """Datasets go by their number in the index."""
 
-
-def _fields(dataset: Dataset) -> list[dict[str, float]]:
-    return [
-        _title_weights(dataset.plain_title),
-        dict.fromkeys(words(" ".join(dataset.tags + dataset.formats)), _IN_TAGS),
-        dict.fromkeys(words(" ".join([dataset.author, *(title for _, title in dataset.categories)])), _IN_PUBLISHER),
-        dict.fromkeys(words(re.sub(r"https?://\S+", "", dataset.notes[:_NOTES_CHARS])), _IN_NOTES),
-    ]
-
-
-class SearchIndex:
     def __init__(self, datasets: Sequence[Dataset]) -> None:
-        keys = {dataset.id: series_key(dataset) for dataset in datasets}
-        # The members of a series stand together: the newest first, and of twins the readable one.
-        newest_first = sorted(
-            datasets, key=lambda d: (d.years[-1:], d.readable, "WFS" in d.formats, d.modified, d.name), reverse=True
+        super().__init__(datasets)
+        self.numbers = {dataset.id: number for number, dataset in enumerate(self.datasets)}
+        self.availability = [declared(dataset) for dataset in self.datasets]
+        self.can_answer = np.array([known.access.can_answer for known in self.availability], dtype=bool)
+        self.usefulness = np.array([_FOR_ACCESS.get(known.access, 0) for known in self.availability])
+        self._in_order: dict[int, list[Dataset]] = {}
+        self._resources = {(dataset.id, resource.id) for dataset in self.datasets for resource in dataset.resources}
+        self.look_into(build_contents([], {}))
+
+    def look_into(self, contents: Contents) -> None:
+        self.contents = contents
+        owners = [self.numbers[key[0]] if key in self._resources else -1 for key in contents.resources]
+        self.dataset_of_table = np.array(owners, dtype=np.intp)[contents.tables.resource]
+        """-1 where the catalogue no longer has the table's resource."""
+
+    def learn(self, dataset: Dataset, availability: Availability) -> None:
+        if (number := self.numbers.get(dataset.id)) is not None:
+            self.availability[number] = availability
+            self.can_answer[number] = availability.access.can_answer
+            self.usefulness[number] = _FOR_ACCESS.get(availability.access, 0)
+            self._in_order.pop(int(self.series[number]), None)
+
+    def of(self, dataset: Dataset) -> Availability:
+        number = self.numbers.get(dataset.id)
+        return declared(dataset) if number is None else self.availability[number]
+
+    def series_of(self, dataset: Dataset) -> list[Dataset]:
+        """Its twins and other years, itself included: the newest first, and of twins the one that works.
+
+        The list stays the same object until something is learnt of a member.
+        """
+        if (number := self.numbers.get(dataset.id)) is None:
+            return [dataset]
+        series = int(self.series[number])
+        if series not in self._in_order:
+            self._in_order[series] = sorted(
+                self.members[series],
+                key=lambda member: (member.years[-1:], self.usefulness[self.numbers[member.id]]),
+                reverse=True,
+            )
+        return self._in_order[series]
+
+    def counts(self) -> dict[Access, int]:
+        counted = Counter(known.access for known in self.availability)
+        return {access: counted[access] for access in Access}
+
+    def is_known(self, word: str) -> bool:
+        return self.mentions(stem(word)) or self.contents.has(stem(word))
+
+    def is_part(self, word: str) -> bool:
+        return word in self.vocabulary.compounds.parts or (
+            len(word) >= _SHORTEST_PART and self.contents.is_prominent(word)
         )
-        self.datasets = sorted(newest_first, key=lambda dataset: keys[dataset.id])
-        ordered = [keys[dataset.id] for dataset in self.datasets]
-        self.series = np.cumsum([a != b for a, b in zip(ordered, [None, *ordered], strict=False)], dtype=np.intp)
-        self.members: defaultdict[int, list[Dataset]] = defaultdict(list)
-        for series, dataset in zip(self.series.tolist(), self.datasets, strict=True):
-            self.members[series].append(dataset)
-        self.facets = Facets(self.datasets)
-        self.district_bits = np.array(
-            [sum(1 << int(district) for district in key.districts) for key in ordered], dtype=np.int32
-        )
-        self.readable = np.array([dataset.readable for dataset in self.datasets], dtype=bool)
-        self.is_dated = np.array([bool(dataset.years) for dataset in self.datasets], dtype=bool)
-        self.year = np.array(
-            [d.years[-1] if d.years else int(d.modified[:4]) if d.modified[:4].isdigit() else 0 for d in self.datasets]
-        )
-        # An undated dataset counts as a few years old: it may be live, or forgotten.
-        age = np.clip(date.today().year - self.year + 3 * ~self.is_dated, 0, _YEARS_THAT_COUNT)
-        self.standing = _READABLE * self.readable - _PER_YEAR * age
-        """What puts a dataset first among equals."""
-        postings, spellings = self._invert()
-        # Two long arrays, since tens of thousands of short ones would take several times the memory.
-        self._numbers = np.fromiter(chain.from_iterable(postings.values()), np.int32)
-        self._weights = np.fromiter(chain.from_iterable(map(dict.values, postings.values())), np.float32)
-        self._counts = {root: len(found) for root, found in postings.items()}
-        self._starts = dict(zip(postings, accumulate(self._counts.values(), initial=0), strict=False))
-        self.vocabulary = Vocabulary(self._counts, spellings)
-        self.reader = QueryReader(self.vocabulary, self._is_known)
-        self._with_relatives = lru_cache(maxsize=2_000)(self._gather)
 
-    def scores(self, concept: Concept) -> Scores:
-        """How well each dataset says the concept, from 0 to about 1."""
-        best = np.zeros(len(self.datasets), dtype=np.float32)
-        for phrasing in concept.phrasings:
-            if len(phrasing.stems) == 1:
-                numbers, weights = self._with_relatives(phrasing.stems[0])
-                best[numbers] = np.maximum(best[numbers], weights * phrasing.weight)
-            elif phrasing.stems:
-                each = np.array([self.stem_scores(root) for root in phrasing.stems])
-                # Several words of a title together cover more of it than one does.
-                np.maximum(best, each.min(axis=0) * min(phrasing.weight * 1.06, 1.03), out=best)
-        return best
-
-    def stem_scores(self, root: str) -> Scores:
-        scores = np.zeros(len(self.datasets), dtype=np.float32)
-        numbers, weights = self._with_relatives(root)
-        scores[numbers] = weights
-        return scores
-
-    def _is_known(self, root: str) -> bool:
-        """A word that turns up once, in some description, may be a slip there too."""
-        _, weights = self._with_relatives(root)
-        return len(weights) > 2 or bool((weights > _IN_TAGS).any())
-
-    def _gather(self, root: str) -> tuple[NDArray[np.intp], Scores]:
-        scores = np.zeros(len(self.datasets), dtype=np.float32)
-        for word, kinship in {root: 1.0, **self.vocabulary.relatives(root)}.items():
-            if word in self._starts:
-                span = slice(self._starts[word], self._starts[word] + self._counts[word])
-                numbers, weights = self._numbers[span], self._weights[span]
-                scores[numbers] = np.maximum(scores[numbers], weights * kinship)
-        found = np.flatnonzero(scores)
-        return found, scores[found]
-
-    def _invert(self) -> tuple[dict[str, dict[int, float]], dict[str, str]]:
-        """The weight of each stem in each dataset, and the stem of each word."""
-        spellings: dict[str, str] = {}
-        postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        for number, dataset in enumerate(self.datasets):
-            for field in _fields(dataset):
-                seen = set()
-                for word, weight in field.items():
-                    root = spellings.get(word) or spellings.setdefault(word, stem(word))
-                    if root not in seen:
-                        seen.add(root)
-                        earlier = postings[root].get(number)
-                        postings[root][number] = weight if earlier is None else earlier + _REPEATED
-        return postings, spellings
+    def corrections(self, word: str) -> list[tuple[str, int]]:
+        return self.vocabulary.corrections(word, self.contents.words_like(word))

@@ -1,4 +1,4 @@
-"""From a query to a page of hits: relevance first, then the asked place and year, then what is new and readable."""
+"""From a query to a page of hits: relevance first, then the asked place and year, then what opens and is new."""
 
 from typing import Literal, NamedTuple
 
@@ -7,31 +7,34 @@ from numpy.typing import NDArray
 
 from app.catalog.models import Dataset
 from app.core.remarks import Remark, note
-from app.search.filters import Filters, Mask
+from app.search.facet import Mask
+from app.search.filters import Filters, passing_all
 from app.search.index import SearchIndex
-from app.search.query import Concept, Query
-from app.search.relevance import PROMINENT, Match, relevance_of
+from app.search.inside import Inside
+from app.search.query import Concept, Query, read_query
+from app.search.relevance import PROMINENT, Match, Numbers, Relevance
 from app.search.words import words
 
 Sort = Literal["relevance", "newest", "modified", "title"]
-Numbers = NDArray[np.intp]
-"""Datasets, by their place in the index."""
 Merit = NDArray[np.float64]
 
 # Shares of the best hit's relevance: below the first a dataset is no hit, above the second it is a contender.
 _WORTH_LISTING, _CONTENDER = 0.4, 0.72
+# The share of its series' best relevance from which a dataset fits as well.
+_AS_GOOD = 0.9
 # What is added to a hit's relevance. Only a contender is lifted by much, so that no year or place beats the topic.
 _ASKED_YEAR, _ASKED_YEAR_OFF_TOPIC, _NEAREST_YEAR = 0.4, 0.01, 0.06
 _ASKED_DISTRICT, _OTHER_DISTRICT, _NOT_CITYWIDE = 0.25, -0.15, -0.025
 _FADING_PER_YEAR = 0.1
 _WORDS_TO_CORRECT = 4
+# If the first hit cannot answer, one that can is looked for among so many.
+_STAND_INS = 30
 
 
 class Hit(NamedTuple):
     dataset: Dataset
     match: Match
-    series: list[Dataset]
-    """All its twins and other years, itself included."""
+    inside: Inside | None
 
 
 class Results(NamedTuple):
@@ -42,13 +45,15 @@ class Results(NamedTuple):
     unknown_words: list[str]
     suggestions: list[str]
     fits: bool
+    fits_unfiltered: bool
     year_note: Remark | None
-    among: Mask
-    """The datasets that were found, for counting facets."""
+    unfiltered: Mask
+    """The datasets that fit the query. Filters only take away from them, so that a facet's count is what it gives."""
+    passing: dict[str, Mask]
 
 
-def _allowed(index: SearchIndex, text: str, query: Query, filters: Filters) -> Mask:
-    allowed = index.facets.allowed(filters)
+def _asked_for(index: SearchIndex, text: str, query: Query) -> Mask:
+    allowed = np.ones(len(index.datasets), dtype=bool)
     if not query.concepts and query.years:
         allowed &= index.facets.of_years(query.years)
     elif not query.concepts and text.strip(" *"):
@@ -82,14 +87,30 @@ def _year_bonus(index: SearchIndex, years: list[int], found: Numbers, contends: 
     return for_nearness, note("no-hit-of-that-year", year=str(wanted), instead=instead)
 
 
-def _one_for_each_series(index: SearchIndex, found: Numbers, merit: Merit, preference: Merit) -> Numbers:
-    """Best first. A series ranks by its best member, and is shown by the preferred one, or else by its newest."""
+def _one_for_each_series(index: SearchIndex, found: Numbers, scores: Merit, merit: Merit, for_year: Merit) -> Numbers:
+    """Best first. A series ranks by its best member, and is shown by the asked year, or else the newest that works."""
     if not len(found):
         return found
-    series = index.series[found]
-    starts = np.concatenate(([True], series[1:] != series[:-1])).nonzero()[0]
-    shown = found[np.lexsort((-preference, series))[starts]] if preference.any() else found[starts]
-    return shown[(-np.maximum.reduceat(merit, starts)).argsort(kind="stable")]
+    is_first = np.diff(index.series[found], prepend=-1) != 0
+    starts, series = is_first.nonzero()[0], is_first.cumsum() - 1
+    fits_as_well = scores >= np.maximum.reduceat(scores, starts)[series] * _AS_GOOD
+    dated = index.year[found] * index.is_dated[found]
+    # The last counts most.
+    preferences = (index.usefulness[found], dated, fits_as_well, index.can_answer[found], for_year)
+    shown = found[np.lexsort((*(-key.astype(float) for key in preferences), series))[starts]]
+    best = np.maximum.reduceat(merit, starts) + index.usefulness[shown]
+    return np.asarray(shown[(-best).argsort(kind="stable")])
+
+
+def _with_an_answer_near_the_top(index: SearchIndex, relevance: Relevance, ranked: Numbers) -> Numbers:
+    """The hit that fits best stays first though it cannot answer, but a row of such must not bury one that can."""
+    able = index.can_answer[ranked[:_STAND_INS]].nonzero()[0]
+    if not len(able) or able[0] <= 1:
+        return ranked
+    first, candidate = relevance.matches([ranked[0], ranked[able[0]]])
+    if candidate == "Low" and first != "Low":
+        return ranked
+    return np.insert(np.delete(ranked, able[0]), 1, ranked[able[0]])
 
 
 def _sorted(index: SearchIndex, ranked: Numbers, sort: Sort) -> list[int]:
@@ -106,42 +127,54 @@ def _sorted(index: SearchIndex, ranked: Numbers, sort: Sort) -> list[int]:
 
 def _suggestions(index: SearchIndex, typed: list[str]) -> list[str]:
     lost = [word for phrase in typed for word in words(phrase)][:_WORDS_TO_CORRECT]
-    return list(dict.fromkeys(other for word in lost for other in index.vocabulary.corrections(word, slack=1)))
+    return list(dict.fromkeys(other for word in lost for other in index.vocabulary.similar(word)))
+
+
+def _ranked(index: SearchIndex, query: Query, found: Numbers, scores: Merit) -> tuple[Numbers, Remark | None]:
+    contends = scores >= scores.max(initial=0) * _CONTENDER
+    for_year, year_note = np.zeros(len(found)), None
+    if query.years and len(found):
+        for_year, year_note = _year_bonus(index, query.years, found, contends)
+    merit = scores + index.freshness[found] + _district_bonus(index, query.districts, found, contends) + for_year
+    return _one_for_each_series(index, found, scores, merit, for_year), year_note
+
+
+def _hit(index: SearchIndex, relevance: Relevance, number: int, match: Match) -> Hit:
+    spots = relevance.spots(number)
+    inside = Inside(index.contents.heading(relevance.best_table[number]), spots) if spots else None
+    return Hit(index.datasets[number], match, inside)
 
 
 def search(
     index: SearchIndex, text: str, filters: Filters, sort: Sort = "relevance", offset: int = 0, limit: int = 20
 ) -> Results:
-    query = index.reader.read(text)
-    relevance = relevance_of(index, query.concepts)
-    scores = relevance.overall * _allowed(index, text, query, filters)
-    best = int(scores.argmax())
-    is_hit = scores > scores[best] * _WORTH_LISTING
+    passing = index.facets.passing(filters, index.can_answer)
+    query = read_query(text, index)
+    relevance = Relevance(index, query)
+    scores = (relevance.overall * _asked_for(index, text, query)).astype(float)
+    unfiltered = scores > scores.max() * _WORTH_LISTING
+    is_hit = passing_all(unfiltered, passing)
     found = is_hit.nonzero()[0]
-    contends = scores[found] >= scores[best] * _CONTENDER
+    ranked, year_note = _ranked(index, query, found, scores[found])
+    if sort == "relevance":
+        ranked = _with_an_answer_near_the_top(index, relevance, ranked)
 
-    for_year, year_note = np.zeros(len(found)), None
-    if query.years and len(found):
-        for_year, year_note = _year_bonus(index, query.years, found, contends)
-    merit = scores[found] + index.standing[found] + _district_bonus(index, query.districts, found, contends) + for_year
-    ranked = _sorted(index, _one_for_each_series(index, found, merit, for_year), sort)
-
-    shown = ranked[offset : offset + limit]
-    best_match, *matches = relevance.matches([best, *shown])
-    hits = [
-        Hit(index.datasets[number], match, index.members[series])
-        for number, match, series in zip(shown, matches, index.series[shown].tolist(), strict=True)
-    ]
-    fits = bool(ranked) and best_match != "Low"
-    lost = relevance.unknown_words if fits else [concept.typed for concept in query.concepts]
+    shown = _sorted(index, ranked, sort)[offset : offset + limit]
+    leading = [int((scores * is_hit).argmax()), *ranked[:3].tolist()]
+    best_unfiltered, *matches = relevance.matches([int(scores.argmax()), *leading, *shown])
+    fits = bool(len(found)) and set(matches[: len(leading)]) != {"Low"}
+    fits_unfiltered = fits or (bool(unfiltered.any()) and best_unfiltered != "Low")
+    lost = relevance.unknown_words if fits_unfiltered else [concept.typed for concept in query.concepts]
     return Results(
-        hits=hits,
+        hits=[_hit(index, relevance, *pair) for pair in zip(shown, matches[len(leading) :], strict=True)],
         total=len(ranked),
         datasets=len(found),
         concepts=query.concepts,
         unknown_words=relevance.unknown_words,
         suggestions=_suggestions(index, lost),
         fits=fits,
+        fits_unfiltered=fits_unfiltered,
         year_note=year_note,
-        among=is_hit,
+        unfiltered=unfiltered,
+        passing=passing,
     )

@@ -45,5 +45,6 @@ def stems(text: str) -> tuple[str, ...]:
 
 
 LIGHT_HEADS = frozenset((*words(_LISTS["light_heads"]), *stems(_LISTS["light_heads"])))
+PARTICLES = frozenset(words(_LISTS["particles"]))
 WEAK_WORDS = frozenset(stems(_LISTS["weak_words"]))
 FALSE_FRIENDS = {stem(fold(word)): stems(others) for word, others in _LISTS["false_friends"].items()}

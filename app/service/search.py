@@ -1,25 +1,85 @@
 """Finds datasets."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+
+import numpy as np
 
 from app.catalog.models import Dataset
 from app.core.failures import Invalid
-from app.core.messages import listed
+from app.core.messages import listed, say
 from app.core.remarks import Remark, note
-from app.search.filters import FACETS, Filters
+from app.search.access import Availability
+from app.search.facet import Mask
+from app.search.filters import FacetName, Filters, passing_all
+from app.search.index import SearchIndex
+from app.search.inside import Inside
+from app.search.publishers import is_office_of
 from app.search.query import Concept
-from app.search.ranking import Results, Sort, search
+from app.search.ranking import Hit, Results, Sort, search
 from app.search.relevance import Match
+from app.search.series import series_key
 from app.service.services import Services
+from app.tables.address import TableRef
+
+_FACETS: tuple[FacetName, ...] = ("category", "organization", "format", "year", "licence")
+_OFFICES_NAMED = 4
 
 
-class Found(NamedTuple):
-    dataset: Dataset
-    match: Match
-    series: list[Dataset]
-    """All its twins and other years, itself included."""
-    wfs_twin: Dataset | None
+def years_of(index: SearchIndex, series: list[Dataset]) -> tuple[int, int] | None:
+    """The first and last year of a yearly series, of which several editions may open."""
+    editions = {dataset.years for dataset in series if dataset.years and index.of(dataset).access.can_answer}
+    if len(editions) < 2 or not series_key(series[0]).is_dated:
+        return None
+    return min(years[0] for years in editions), max(years[-1] for years in editions)
+
+
+def stand_in_for(index: SearchIndex, dataset: Dataset) -> Dataset | None:
+    """If the dataset cannot answer: its twin that can, or else the nearest year."""
+    if index.of(dataset).access.can_answer:
+        return None
+    working = (other for other in index.series_of(dataset) if index.of(other).access.can_answer)
+    return min(working, key=lambda other: abs(sum(other.years[-1:]) - sum(dataset.years[-1:])), default=None)
+
+
+class Found:
+    """A hit. What is only needed to show it in full is worked out when it is asked for."""
+
+    def __init__(self, index: SearchIndex, hit: Hit, wfs_twin: Dataset | None) -> None:
+        self._index = index
+        self.dataset: Dataset = hit.dataset
+        self.match: Match = hit.match
+        self.inside: Inside | None = hit.inside
+        """Where it matched, if that was in one of its tables."""
+        self.availability: Availability = index.of(hit.dataset)
+        self.series: list[Dataset] = index.series_of(hit.dataset)
+        """All its twins and other years, itself included."""
+        self.wfs_twin = wfs_twin
+
+    @cached_property
+    def address(self) -> TableRef | None:
+        """The table that matched, or else the dataset's best; None if it cannot answer."""
+        if not self.availability.access.can_answer:
+            return None
+        if not self.inside:
+            return TableRef.model_construct(dataset_id=self.dataset.name, resource_id=self.availability.resource_id)
+        card = self.inside.table
+        resource_id = card.resource_id if len(self.dataset.resources) > 1 else None
+        return TableRef.model_construct(dataset_id=self.dataset.name, resource_id=resource_id, table=card.table or None)
+
+    @cached_property
+    def failing(self) -> set[str]:
+        """The ids of those in its series that look readable, and are known not to be."""
+        return {d.id for d in self.series if d.readable and not self._index.of(d).access.can_answer}
+
+    @property
+    def stand_in(self) -> Dataset | None:
+        return stand_in_for(self._index, self.dataset)
+
+    @property
+    def all_years(self) -> tuple[int, int] | None:
+        """What `years` takes to give the whole series."""
+        return years_of(self._index, self.series)
 
     @property
     def same_title(self) -> list[Dataset]:
@@ -27,7 +87,7 @@ class Found(NamedTuple):
 
     @property
     def other_years(self) -> list[Dataset]:
-        """One dataset for each other title of the series; of twins, the readable one."""
+        """One dataset for each other title of the series; of twins, the one that works."""
         firsts: dict[str, Dataset] = {}
         for dataset in self.series:
             firsts.setdefault(dataset.plain_title, dataset)
@@ -40,18 +100,66 @@ class SearchPage:
     total: int
     datasets: int
     """With twins and other years."""
+    hits_unfiltered: int
+    """Where filters have left nothing that fits: how many hits there are without them. Else 0."""
     concepts: list[Concept]
     fits: bool
     suggestions: list[str]
     facets: dict[str, list[tuple[str, int]]]
+    """By filter, its values and the `total` that choosing each gives, the other filters staying as they are.
+
+    The commonest come first, but years are all there, the newest first. Those of `readable` are "true" and "false".
+    """
+    facets_left_out: dict[str, int]
+    """By filter, how many rarer values there are."""
     remarks: list[Remark]
 
 
-def _remarks(results: Results) -> list[Remark]:
+def _count_hits(index: SearchIndex, among: Mask) -> int:
+    return int(np.count_nonzero(np.bincount(index.series[among])))
+
+
+def _facets(index: SearchIndex, results: Results) -> dict[str, list[tuple[str, int]]]:
+    def choosable(name: str) -> Mask:
+        return passing_all(results.unfiltered, results.passing, but=name)
+
+    facets: dict[str, list[tuple[str, int]]] = {
+        name: index.facets.by_name[name].hits(choosable(name)) for name in _FACETS
+    }
+    facets["year"].sort(reverse=True)
+    among = choosable("readable")
+    both = (("true", among & index.can_answer), ("false", among & ~index.can_answer))
+    return facets | {"readable": [(value, _count_hits(index, mask)) for value, mask in both if mask.any()]}
+
+
+def filter_remarks(index: SearchIndex, filters: Filters) -> list[Remark]:
+    """A publisher's exact name leaves out its offices that sign with their own."""
+    publishers = index.facets.by_name["organization"]
+    named = publishers.named(filters.organization) if filters.organization else []
+    offices = [other for name in named for other in publishers.values if is_office_of(other, name)]
+    return [note("publisher-has-offices", name=named[0], others=listed(offices, _OFFICES_NAMED))] if offices else []
+
+
+def _emptied(index: SearchIndex, results: Results, hits_unfiltered: int) -> Remark:
+    """Names the filters that are to blame: those of which dropping one is enough, or else all."""
+    freed = {name: passing_all(results.unfiltered, results.passing, but=name) for name in results.passing}
+    to_blame = [name for name, mask in freed.items() if _count_hits(index, mask) > results.total] or list(freed)
+    names = listed(say("filter-name", filter=name) for name in to_blame)
+    return note("filters-leave-nothing", hits=results.total, unfiltered=hits_unfiltered, filters=names)
+
+
+def _remarks(index: SearchIndex, results: Results, hits_unfiltered: int) -> list[Remark]:
     found = [results.year_note] if results.year_note else []
+    found += (
+        note("word-corrected", typed=concept.typed, others=listed(concept.corrections))
+        for concept in results.concepts
+        if concept.corrections
+    )
     if results.unknown_words:
         found.append(note("words-not-mentioned", words=listed(results.unknown_words)))
-    if not results.fits:
+    if hits_unfiltered:
+        found.append(_emptied(index, results, hits_unfiltered))
+    elif not results.fits:
         found.append(note("nothing-fits", hits=results.total))
     return found
 
@@ -61,15 +169,25 @@ async def find_datasets(
 ) -> SearchPage:
     if len(query) > (most := services.settings.max_search_chars):
         raise Invalid("search-too-long", count=len(query), most=most)
-    snapshot = await services.catalog.current()
-    results = search(snapshot.index, query, filters, sort, offset, limit)
+    index = await services.index()
+    results = search(index, query, filters, sort, offset, limit)
+    are_filters_to_blame = not results.fits and (results.fits_unfiltered or not results.total)
+    hits_unfiltered = _count_hits(index, results.unfiltered) if are_filters_to_blame else 0
+    facets = _facets(index, results)
+    shown = {name: values if name == "year" else values[:facet_values] for name, values in facets.items()}
     return SearchPage(
-        hits=[Found(*hit, snapshot.wfs_twins.get(hit.dataset.id)) for hit in results.hits],
+        hits=[Found(index, hit, services.catalog.wfs_twin(hit.dataset)) for hit in results.hits],
         total=results.total,
         datasets=results.datasets,
+        hits_unfiltered=hits_unfiltered,
         concepts=results.concepts,
         fits=results.fits,
         suggestions=results.suggestions,
-        facets={name: snapshot.index.facets.by_name[name].commonest(results.among, facet_values) for name in FACETS},
-        remarks=[*services.catalog.remarks, *_remarks(results)],
+        facets=shown,
+        facets_left_out={name: len(facets[name]) - len(shown[name]) for name in facets},
+        remarks=[
+            *services.catalog.remarks,
+            *_remarks(index, results, hits_unfiltered),
+            *filter_remarks(index, filters),
+        ],
     )

@@ -48,6 +48,9 @@ class Services:
     load_workers: WorkerPool
     query_workers: WorkerPool
 
+    async def index(self) -> SearchIndex:
+        return (await self.catalog.current()).index
+
     async def invoke(self, function: Callable[..., Awaitable[T]], arguments: dict[str, Any]) -> T:
         return await self.store.with_repairs(lambda: function(self, **arguments))
 

@@ -4,6 +4,7 @@ from app.mcpkit import markdown as md
 from app.service.datasets import dataset_details
 from app.service.services import Services
 from app.tables.address import DatasetId
+from app.tools.replies.hits import access_line, all_years_line
 from app.tools.replies.provenance import licence, title
 
 
@@ -32,6 +33,8 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
             md.field("Categories", shorten(", ".join(name for _, name in dataset.categories), 300)),
             md.field("Tags", shorten(", ".join(dataset.tags), 600)),
             md.field("Page", dataset.page_url),
+            access_line(details.availability),
+            all_years_line(details.all_years),
         ),
         md.warnings(details.remarks),
         md.field("Description", shorten(dataset.notes, services.settings.max_reply_chars // 5)),
@@ -40,7 +43,7 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
         md.table_line([r.id, shorten(r.name, 100), r.format, readability(r), shorten(r.url, 400)]) for r in resources
     ]
     rows = md.within(rows, services.settings.max_reply_chars - len(head) - 1_500, "resources, on the dataset's page")
-    address = {"dataset_id": dataset.name}
+    address = {"dataset_id": dataset.name, "resource_id": details.availability.resource_id}
     steps = (
         [
             f"View the first resource: {md.call('fetch_dataset_data', **address)}",
@@ -52,6 +55,9 @@ async def get_dataset_details(services: Services, dataset_id: DatasetId) -> str:
     )
     if twin := details.wfs_twin:
         steps = [f"The data behind these map images: {md.call('fetch_dataset_data', dataset_id=twin.name)}", *steps]
+    elif other := details.stand_in:
+        call = md.call("fetch_dataset_data", dataset_id=other.name)
+        steps = [f"Instead, {md.escape(shorten(other.title, 150))}: {call}", *steps]
     return md.blocks(
         head,
         f"## Resources ({len(resources)})",

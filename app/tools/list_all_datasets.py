@@ -26,7 +26,10 @@ async def list_all_datasets(
     found = await list_datasets(services, Filters(category=category, organization=organization), offset, limit)
     page = found.datasets
     rows = md.fitting(
-        (md.table_line([d.name, shorten(d.title, 100), d.readable]) for d in page),
+        (
+            md.table_line([dataset.name, shorten(dataset.title, 100), known.access.can_answer])
+            for dataset, known in zip(page, found.availability, strict=True)
+        ),
         services.settings.max_reply_chars - _FRAME_CHARS,
     )
     end = offset + len(rows)
@@ -36,6 +39,7 @@ async def list_all_datasets(
         if rows
         else f"# No datasets at offset {offset:,}; there are {found.total:,}",
         md.warnings(found.remarks),
+        md.notes(found.remarks, _FRAME_CHARS // 3),
         md.lines(md.table(["dataset_id", "Title", "Readable here"], []), *rows) if rows else "",
         md.next_steps(
             f"Next page: {following}" if end < found.total else "",

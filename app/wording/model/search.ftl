@@ -1,1 +1,2 @@
 unknown-filter-value = No dataset has { $filter }="{ $typed }". Try one of { $values }.
+filter-name = { $filter }
