@@ -28,10 +28,11 @@ def _known(column: Column, facts: Mapping[str, Any]) -> Column:
 def with_known_codes(columns: Mapping[str, Column]) -> dict[str, Column]:
     names = {name.upper() for name in columns}
     known = {
-        name: facts
+        spelling: facts
         for family in _FAMILIES.values()
         if len(names & family.keys()) >= _FEWEST_NAMES
         for name, facts in family.items()
+        for spelling in (name, *facts.get("also", ()))
     }
     return {
         name: _known(column, known[name.upper()]) if name.upper() in known else column

@@ -1,7 +1,7 @@
 """The coded columns of the statistics office's population files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from app.core.columns import AddsUp, Column, Role
@@ -18,6 +18,7 @@ _KEYS = {
     "PLR": say("part-of-planungsraum"),
     "STADTRAUM": say("inner-or-outer-city"),
 }
+_KEY_PARTS = ("PGR", "BZR", "PLR")
 _CITY_PARTS = (("1", say("inner-city")), ("2", say("outer-city")))
 _FEWEST_CODES = 3
 
@@ -38,6 +39,11 @@ def _who(name: str) -> Message | None:
 
 def is_population_table(names: Iterable[str]) -> bool:
     return sum(_who(name) is not None for name in names) >= _FEWEST_CODES
+
+
+def parts_of_lor_keys(names: Sequence[str]) -> list[str]:
+    """The columns that hold two digits of a key each, and mean other areas since the reform just as the key does."""
+    return [name for name in names if name.upper() in _KEY_PARTS]
 
 
 def as_population_column(column: Column) -> Column:

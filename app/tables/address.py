@@ -7,6 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat
 from app.core.filters import Value
 from app.geo.crs import Box
 
+ALL = "*"
+
 Scalar = Annotated[str, Field(max_length=500)] | bool | int | FiniteFloat | None
 
 
@@ -21,20 +23,39 @@ def _ordered(box: list[float]) -> list[float]:
     return box
 
 
+def _first_then_last(years: list[int]) -> list[int]:
+    if years[0] > years[1]:
+        raise ValueError(f"must be [first, last], such as [{years[1]}, {years[0]}]")
+    return years
+
+
 DatasetId = Annotated[
     str, Field(min_length=1, max_length=500, description="The dataset's ID (its name), UUID or page URL.")
 ]
 ResourceId = Annotated[
     str | None,
-    Field(max_length=200, description="A resource from get_dataset_details. Default: the best readable one."),
+    Field(
+        max_length=200,
+        description='A resource from get_dataset_details. Default: the best readable one. "*" stacks those of one '
+        "kind, with a resource_name column.",
+    ),
 ]
 TableName = Annotated[
     str | None,
     Field(
         max_length=500,
-        description='A sheet, WFS layer or archive member. Default: the main one. A pattern such as "Fallzahlen_*" '
-        "stacks the matching tables, with a table_name column.",
+        description='A sheet, WFS layer or archive member. Default: the main one. "*" or a pattern such as '
+        '"Fallzahlen_*" stacks tables, with a table_name column.',
     ),
+]
+YearsArgument = Annotated[
+    Annotated[
+        list[Annotated[int, Field(ge=1800, le=2100)]],
+        Field(min_length=2, max_length=2),
+        AfterValidator(_first_then_last),
+    ]
+    | None,
+    Field(description="[first, last]: stacks these years of the dataset's series, with a year column."),
 ]
 WhereArgument = Annotated[
     Annotated[dict[str, Scalar | Annotated[list[Scalar], Field(min_length=1, max_length=100)]], Field(max_length=20)]
@@ -60,6 +81,11 @@ class TableRef(BaseModel):
     table: TableName = None
     where: WhereArgument = None
     bbox: BboxArgument = None
+    years: YearsArgument = None
+
+    @property
+    def spans_files(self) -> bool:
+        return bool(self.years) or self.resource_id == ALL
 
     @property
     def conditions(self) -> dict[str, list[Value]]:

@@ -1,5 +1,6 @@
 """Says so when the file or table that was taken by default is one of several."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from app.catalog.models import Dataset, Resource
@@ -7,17 +8,33 @@ from app.core.messages import listed
 from app.core.remarks import Fix, Remark, note, warning
 from app.core.table import TableInfo
 from app.tables import resources
-from app.tables.address import TableRef
+from app.tables.address import ALL, TableRef
 from app.tables.kinship import tables_of_its_kind
 
 _NAMED = 4
 
 
+def _one_of_like_files(read: Resource, kin: Sequence[Resource]) -> Remark:
+    others = listed(map(resources.label, kin), _NAMED)
+    several = warning("one-of-several-like-files", label=resources.label(read), count=len(kin) + 1, others=others)
+    return replace(several, fix=Fix(resource_id=ALL))
+
+
+def _one_of_like_tables(name: str, kin: Sequence[str]) -> Remark:
+    several = warning("one-of-several-tables", name=name, count=len(kin) + 1, others=listed(kin, _NAMED))
+    return replace(several, fix=Fix(table=kin[0] if len(kin) == 1 else ALL))
+
+
+def only_its_years(name: str, others: Sequence[str], fix: Fix) -> Remark:
+    """A stack of years has the editions of one file or table, which is one of several."""
+    kind = "table" if fix.table else "file"
+    return replace(warning("years-of-one-of-several", name=name, others=listed(others, _NAMED), kind=kind), fix=fix)
+
+
 def _among_files(dataset: Dataset, read: Resource) -> list[Remark]:
     label = resources.label(read)
     if kin := resources.of_its_kind(dataset, read)[1:]:
-        others = listed(map(resources.label, kin), _NAMED)
-        return [warning("one-of-several-like-files", label=label, count=len(kin) + 1, others=others)]
+        return [_one_of_like_files(read, kin)]
     # The same name in another format is the same file.
     names = {resources.bare_name(other) for other in resources.ranked(dataset) if other.format != "WFS"}
     count = len(names | {resources.bare_name(read)})
@@ -25,10 +42,7 @@ def _among_files(dataset: Dataset, read: Resource) -> list[Remark]:
 
 
 def _among_tables(info: TableInfo) -> list[Remark]:
-    if not (kin := tables_of_its_kind(info)):
-        return []
-    several = warning("one-of-several-tables", name=info.name, count=len(kin) + 1, others=listed(kin, _NAMED))
-    return [replace(several, fix=Fix(table=kin[0])) if len(kin) == 1 else several]
+    return [_one_of_like_tables(info.name, kin)] if (kin := tables_of_its_kind(info)) else []
 
 
 def defaults_taken(ref: TableRef, dataset: Dataset, read: Resource, info: TableInfo) -> list[Remark]:

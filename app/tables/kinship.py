@@ -50,3 +50,9 @@ def tables_of_its_kind(info: TableInfo) -> list[str]:
     own = next((sibling for sibling in info.siblings if sibling.name == info.name), None)
     others = (sibling for sibling in info.siblings if sibling is not own and not is_front_matter(sibling.name))
     return [s.name for s in others if own and (_are_named_alike(own.name, s.name) or _are_shaped_alike(own, s))]
+
+
+def tables_with_data(info: TableInfo) -> list[str]:
+    """All the layers of a service; all the tables of a file but covers, legends and empty sheets."""
+    filled = [s.name for s in info.siblings if not (isinstance(s.size, Message) and s.size.code == "size-empty")]
+    return [name for name in filled if info.format == "WFS" or not is_front_matter(name)] or [info.name]

@@ -1,6 +1,6 @@
 """The one path from a table's address to its rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,38 +12,22 @@ from app.core.failures import Busy, DamagedEntry, Failure, Invalid, NotFound, Un
 from app.core.filters import Where
 from app.core.messages import say
 from app.core.remarks import warning
-from app.core.table import TableInfo
 from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.parsed import ReadOptions
 from app.tables import resources
-from app.tables.address import TableRef
+from app.tables.address import ALL, TableRef
 from app.tables.areas import Areas
 from app.tables.defaults import defaults_taken
+from app.tables.editions import SeriesFinder, years_of_series
 from app.tables.layers import LayerRequest, Layers
 from app.tables.parquet import StoredTable, store_file
 from app.tables.sources import Sources
+from app.tables.stack.stacker import Stacker
+from app.tables.table import Table
 from app.tables.views import View
 from app.workers.pool import WorkerPool
 
-
-@dataclass(frozen=True)
-class Table:
-    """A table that was loaded: where it is from, what is known of it, and its rows."""
-
-    ref: TableRef
-    dataset: Dataset
-    resource: Resource
-    info: TableInfo
-    view: View
-    fetched_at: float
-    cached: bool
-    sample_of: int | None
-    """If the view is only one page of a WFS layer: how many features that has."""
-
-    @property
-    def pinned(self) -> TableRef:
-        """The address that means this very resource, even if another becomes the best one."""
-        return self.ref.model_copy(update={"dataset_id": self.dataset.name, "resource_id": self.resource.id})
+__all__ = ["Table", "Tables"]
 
 
 def _for_the_service(conditions: Where) -> Where:
@@ -73,10 +57,16 @@ class Tables:
         self._store = store
         self._workers = workers
         self._options = options
+        self._series = SeriesFinder(catalog)
+        # Looked up at each call, so that the parts of a stack pass through whatever wraps `load`.
+        self._stacker = Stacker(lambda ref, window: self.load(ref, window), store, workers, options)
 
     async def load(self, ref: TableRef, window: tuple[int, int] | None = None) -> Table:
         """With `window`, an offset and a limit, a large WFS layer is not loaded whole."""
         dataset = await self._catalog.dataset(ref.dataset_id)
+        series = await self._series.series_of(dataset)
+        if ref.spans_files or ref.table == ALL:
+            return await self._stacker.stack(ref, dataset, series)
         resource, found = await self._first_alive(dataset, ref, window)
         stored, info = found.entry, found.entry.info
         file, remarks = stored.file, [*found.remarks, *info.remarks]
@@ -93,7 +83,8 @@ class Tables:
         where = {name: values for name, values in ref.conditions.items() if name not in remote}
         view = View(file, where, None if stored.sample_of else ref.box, info.former_names)
         info = replace(info, remarks=tuple(remarks))
-        return Table(ref, dataset, resource, info, view, stored.fetched_at, found.cached, stored.sample_of)
+        years = years_of_series(series, dataset, resource, info)
+        return Table(ref, dataset, resource, info, view, stored.fetched_at, found.cached, stored.sample_of, years)
 
     async def _first_alive(
         self, dataset: Dataset, ref: TableRef, window: tuple[int, int] | None

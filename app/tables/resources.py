@@ -1,15 +1,20 @@
 """Which of a dataset's resources to read."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass
+from urllib.parse import unquote
 
 from app.catalog.formats import READABLE
 from app.catalog.models import Dataset, Resource, years_in
 from app.core.failures import Failure, NotFound, Unreadable
 from app.core.messages import Listing, Message, Text, listed, say
 from app.core.spelling import fold, shorten
+from app.tables.dating import Dated, dated
 
 _FORMAT_WORDS = re.compile(rf"\b(?:{'|'.join(READABLE)}|excel|shape(?:file)?|datei|format|als|im)\b", re.I)
 _DESCRIBES_THE_DATA = re.compile(r"beschreibung|metadaten|dokumentation|erlauterung|legende|codebook|readme|schema")
+_SUFFIX = re.compile(r"\.[a-z]\w{1,6}(?=$|\?)", re.I)
 _MOST_PAGES_TRIED = 2
 _MOST_OFFERED = 4
 
@@ -57,16 +62,20 @@ def labelled_as_pages(dataset: Dataset) -> list[Resource]:
     return [] if "WMS" in dataset.formats else pages[:_MOST_PAGES_TRIED]
 
 
+def with_id(dataset: Dataset, resource_id: str) -> Resource:
+    if found := next((resource for resource in dataset.resources if resource.id == resource_id.strip()), None):
+        return found
+    raise NotFound("no-such-resource", id=resource_id, ids=listed((resource.id for resource in dataset.resources), 20))
+
+
 def candidates(dataset: Dataset, resource_id: str | None, twin: Dataset | None) -> list[Resource]:
     """The resource to read, then those that may stand in for it: the same name in another format."""
     if resource_id:
-        if found := [resource for resource in dataset.resources if resource.id == resource_id.strip()]:
-            if found[0].format == "WMS":
-                way_on = _only_pictures(twin) if twin else offer(dataset, found)
-                raise Unreadable("resource-is-wms", url=found[0].url).adding(way_on)
-            return found[:1]
-        ids = listed((resource.id for resource in dataset.resources), 20)
-        raise NotFound("no-such-resource", id=resource_id, ids=ids)
+        found = with_id(dataset, resource_id)
+        if found.format == "WMS":
+            way_on = _only_pictures(twin) if twin else offer(dataset, [found])
+            raise Unreadable("resource-is-wms", url=found.url).adding(way_on)
+        return [found]
     if not (usable := ranked(dataset)):
         return []
     best, *others = usable
@@ -92,3 +101,64 @@ def of_its_kind(dataset: Dataset, read: Resource) -> list[Resource]:
         if resource.format == read.format != "WFS" and resource.url != read.url and not describes_the_data(resource)
     }
     return [read, *others.values()]
+
+
+def _file_name(resource: Resource) -> str:
+    return unquote(re.split("[?#]", resource.url)[0].rstrip("/").rpartition("/")[2])
+
+
+def title(resource: Resource) -> str:
+    """Its name without the format; or that of its file, if it has no name or only the file tells the year."""
+    named = " ".join(_FORMAT_WORDS.sub("", resource.name).split()).strip(" .,:-()")
+    stem = _SUFFIX.sub("", _file_name(resource))
+    return named if named and (dated(named).years or not dated(stem).years) else stem
+
+
+@dataclass(frozen=True)
+class DataFile:
+    """The same data, in each of the formats that it comes in."""
+
+    name: str
+    """No other file of its dataset has it."""
+    formats: tuple[Resource, ...]
+
+    @property
+    def date(self) -> Dated:
+        return dated(title(self.formats[0]))
+
+
+def _same_data(usable: list[Resource]) -> list[list[Resource]]:
+    """Namesakes in different formats are the same data. Where a format has a name twice, only their URLs tell."""
+    names = {r: (fold(bare_name(r)) or fold(title(r)), dated(title(r)).years) for r in usable}
+    counts = Counter((names[resource], resource.format, resource.is_labelled) for resource in usable)
+    shared = {name for (name, _, _), count in counts.items() if count > 1}
+    groups: dict[object, list[Resource]] = {}
+    for resource, name in names.items():
+        if resource.format == "WFS":
+            key: object = resource.url.partition("?")[0]
+        else:
+            key = _SUFFIX.sub("", resource.url) if name in shared else name
+        groups.setdefault(key, []).append(resource)
+    return list(groups.values())
+
+
+def data_files(dataset: Dataset, first: Resource | None = None) -> list[DataFile]:
+    """The dataset's distinct files, that of `first` or else the best one leading.
+
+    Files beside a WFS are excerpts or copies of it, so services and files are never listed together.
+    """
+    if not (usable := [first, *ranked(dataset)] if first else ranked(dataset)):
+        return []
+    by_url = {usable[0].url: usable[0]}
+    for resource in usable:
+        if (resource.format == "WFS") == (usable[0].format == "WFS") and not describes_the_data(resource):
+            by_url.setdefault(resource.url, resource)
+    groups = _same_data(list(by_url.values()))
+    names = [group[0].name or _file_name(group[0]) for group in groups]
+    for detail in (_file_name, lambda resource: resource.id):
+        counts = Counter(names)
+        names = [
+            f"{name} ({detail(group[0])})" if counts[name] > 1 and detail(group[0]) != name else name
+            for name, group in zip(names, groups, strict=True)
+        ]
+    return [DataFile(name, tuple(group)) for name, group in zip(names, groups, strict=True)]

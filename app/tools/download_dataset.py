@@ -7,7 +7,7 @@ from app.mcpkit import markdown as md
 from app.mcpkit.toolbox import Attachment, Reply
 from app.service.downloads import Delivery, offer_download
 from app.service.services import Services
-from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
+from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument, YearsArgument
 from app.tables.export import MIME_TYPES, Format
 from app.tools.replies.follow_ups import query_call
 from app.tools.replies.provenance import table_heading
@@ -21,6 +21,7 @@ async def download_dataset(
     table: TableName = None,
     where: WhereArgument = None,
     bbox: BboxArgument = None,
+    years: YearsArgument = None,
     format: Annotated[
         Format | None,
         Field(description="Default: geojson for geodata, json for JSON, else csv. xlsx and parquet come by link only."),
@@ -37,7 +38,7 @@ async def download_dataset(
 ) -> Reply:
     """Hand over a whole table as a cleaned file. Use it when the user wants to save data ("herunterladen", "download",
     "speichern", "als Excel"), and give them the link. To look at data ("zeig mir") use fetch_dataset_data instead."""
-    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox)
+    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox, years=years)
     download = await offer_download(services, ref, format, delivery)
     text = md.blocks(
         md.lines(

@@ -9,8 +9,8 @@ from app.mcpkit import markdown as md
 from app.service.arguments import Offset
 from app.service.previews import preview
 from app.service.services import Services
-from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
-from app.tools.replies.follow_ups import query_call
+from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument, YearsArgument
+from app.tools.replies.follow_ups import query_call, series_step
 from app.tools.replies.grids import fitted_grid, whole_grid
 from app.tools.replies.provenance import table_heading
 
@@ -30,6 +30,7 @@ async def fetch_dataset_data(
     table: TableName = None,
     where: WhereArgument = None,
     bbox: BboxArgument = None,
+    years: YearsArgument = None,
     full_data: Annotated[
         bool, Field(description="Show every row; only for small tables, by default up to 500 rows.")
     ] = False,
@@ -41,7 +42,7 @@ async def fetch_dataset_data(
     "show me", "was steht drin"). It shows a sample: to count, sum or rank use query_data, and to save a file
     ("herunterladen") use download_dataset."""
     settings = services.settings
-    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox)
+    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox, years=years)
     if full_data:
         offset, limit = 0, settings.full_data_rows
     shown = await preview(services, ref, columns, offset, limit)
@@ -57,7 +58,7 @@ async def fetch_dataset_data(
         )
     )
     address = len(md.inert_json(ref.arguments))
-    used = len(head) + len(types) + len(notes) + min(4 * address, 4_500) + _SPARE_CHARS
+    used = len(head) + len(types) + len(notes) + min(5 * address, 4_500) + _SPARE_CHARS
     grid = (
         whole_grid(rows, settings.full_data_chars - used)
         if full_data
@@ -77,6 +78,7 @@ async def fetch_dataset_data(
         notes,
         md.next_steps(
             f"Compute over all rows: {query_call(ref)}",
+            series_step("fetch_dataset_data", shown.table),
             f"Ranges and meanings of the columns: {md.call('get_schema', **ref.arguments)}",
             f"Save a file: {md.call('download_dataset', **ref.arguments)}",
             f"More rows: {following}" if end < rows.total else "",

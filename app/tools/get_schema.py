@@ -3,8 +3,8 @@ from app.core.spelling import counted, shorten
 from app.mcpkit import markdown as md
 from app.service.schemas import Described, describe_table
 from app.service.services import Services
-from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument
-from app.tools.replies.follow_ups import query_call
+from app.tables.address import BboxArgument, DatasetId, ResourceId, TableName, TableRef, WhereArgument, YearsArgument
+from app.tools.replies.follow_ups import query_call, series_step
 from app.tools.replies.provenance import table_heading
 from app.wording import word
 
@@ -37,10 +37,11 @@ async def get_schema(
     table: TableName = None,
     where: WhereArgument = None,
     bbox: BboxArgument = None,
+    years: YearsArgument = None,
 ) -> str:
     """Describe every column of a table over all its rows: type, gaps, range, commonest values, meaning, unit, how it
     adds up, and the keys it can be joined on. Call this before query_data."""
-    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox)
+    ref = TableRef(dataset_id=dataset_id, resource_id=resource_id, table=table, where=where, bbox=bbox, years=years)
     schema = await describe_table(services, ref)
     keys = [column.name for column in schema.table.info.columns if column.area]
     head = md.blocks(table_heading(schema.table, schema.rows), md.warnings(schema.remarks, 2_500))
@@ -56,6 +57,7 @@ async def get_schema(
         md.notes(schema.remarks),
         md.next_steps(
             f"Compute: {query_call(ref, schema.starter_sql)}",
+            series_step("get_schema", schema.table),
             f"What its codes mean: {codes}" if schema.is_documented else "",
         ),
     )

@@ -9,6 +9,7 @@ from app.core.table import Sibling
 from app.core.values import day_of
 from app.mcpkit import markdown as md
 from app.service.queries import Answer
+from app.tables.address import ALL
 from app.tables.loader import Table
 from app.tables.resources import label
 from app.wording import word
@@ -41,6 +42,8 @@ def table_heading(table: Table, rows: int) -> str:
     info = table.info
     age = f"from the cache, fetched {word(duration(time.time() - table.fetched_at))} ago"
     resource = f"{word(label(table.resource))} {shorten(table.resource.id, 80)}"
+    if table.resource.id == ALL:
+        resource = f"{len({part.resource.url for part in table.parts})} resources, stacked"
     others = md.within(map(_sibling, info.siblings), 1_800, "tables")
     kept = " and ".join(name for name in ("where", "bbox") if getattr(table.ref, name))
     return md.lines(

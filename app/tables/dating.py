@@ -1,0 +1,81 @@
+"""What the name of a dataset, file or sheet says of its date, and which names are editions of one thing."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeVar
+
+from app.catalog.models import years_in
+from app.core.spelling import fold
+
+T = TypeVar("T")
+
+YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
+_SHORT_SPAN = re.compile(r"(?<!\d)((?:19|20)\d\d)[/_-](\d\d)(?![\d.-])")
+_DAY_FIRST = re.compile(r"(?<!\d)(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?= ?(?:19|20)\d\d)")
+_YEAR_FIRST = re.compile(r"(?<=(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])(?:-(?P<day>\d\d))?(?!\d)")
+_MONTHS = [
+    *("januar", "februar", "marz", "april", "mai", "juni"),
+    *("juli", "august", "september", "oktober", "november", "dezember"),
+]
+_MONTH_NAME = re.compile(rf"(?<![a-z])(?:(?P<day>\d\d?)\. ?)?(?P<month>{'|'.join(_MONTHS)})(?![a-z])")
+_AS_OF = re.compile(r"\bstand\b:? ?[\d.-]+")
+
+
+@dataclass(frozen=True)
+class Dated:
+    subject: str
+    """The name without its date."""
+    years: tuple[int, ...]
+    month: int = 0
+    day: int = 0
+
+    @property
+    def names_a_month(self) -> bool:
+        """Such an edition may count only that month, whereas a day is one on which a stock was taken."""
+        return bool(self.month and not self.day)
+
+    @property
+    def within_year(self) -> str:
+        return f"{self.day:02}.{self.month:02}." if self.day else f"{self.month:02}" if self.month else ""
+
+
+def _written_out(span: re.Match[str]) -> str:
+    following = str(int(span[1]) + 1)
+    return f"{span[1]}/{following}" if following[2:] == span[2] else span[0]
+
+
+@lru_cache(10_000)
+def dated(name: str) -> Dated:
+    text = _SHORT_SPAN.sub(_written_out, fold(name))
+    # "Daten 2019 (Stand 01.03.2021)" is about 2019.
+    if years_in(undated := _AS_OF.sub(" ", text)):
+        text = undated
+    years, month, day = tuple(sorted(years_in(text))), 0, 0
+    for pattern in (_DAY_FIRST, _YEAR_FIRST, _MONTH_NAME) if years else ():
+        if found := pattern.search(text):
+            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
+            day, text = int(found["day"] or 0), pattern.sub(" ", text)
+            break
+    return Dated(" ".join(re.findall(r"[^\W_]+", YEAR.sub(" ", text) if years else text)), years, month, day)
+
+
+def has_several_a_year(dates: Collection[Dated]) -> bool:
+    """A year alone and its last day are one edition, but a year and one of its months are two."""
+    known = {(date.years, date.within_year) for date in dates if date.month}
+    months = {date.years for date in dates if date.names_a_month}
+    return len(known) > len({years for years, _ in known}) or any(not d.month and d.years in months for d in dates)
+
+
+def one_a_year(own: Dated, editions: Mapping[T, Dated]) -> list[T]:
+    """Of editions that come more often than yearly, those of the same day or month as `own`."""
+    if not has_several_a_year(editions.values()):
+        return list(editions)
+    return [edition for edition, date in editions.items() if date.within_year == own.within_year]
+
+
+def editions_like(own: Dated, dates: Mapping[T, Dated]) -> list[T]:
+    """Those whose names differ from `own` only by their dates; none unless they are of several years."""
+    found = one_a_year(own, {key: date for key, date in dates.items() if date.years and date.subject == own.subject})
+    return found if own.years and len({dates[key].years for key in found}) > 1 else []

@@ -1,0 +1,8 @@
+not-a-series = This is no series: no dataset, file, sheet or column of it is named for a year. Call again without years.
+column-missing-in-parts = { $columns }: missing in { $parts }, and null in those rows.
+years-of-one-of-several =
+    These are only the years of "{ $name }". Beside it there are also { $others }. { $kind ->
+        [table] Name the one that you mean as table, or add table="*" for all.
+       *[file] Name the one that you mean as resource_id, or add resource_id="*" for all.
+    }
+keys-across-reform = { $columns }: the LOR reform of 2021 redrew these areas, and { $parts } has the old keys, so no area can be followed across it. Group by district, or convert the old years by joining lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share).
