@@ -80,32 +80,30 @@ def _area_layers(portal: Portal, areas: list[Area]) -> None:
     )
 
 
+def _residents_in(portal: Portal, year: int, residents: dict[Area, int], chance: random.Random) -> None:
+    """As in the real series, the age bands were renamed in 2014 and the areas got new keys in 2021."""
+    bands = ("E_EU1", "E_E1U6") if year >= 2014 else ("E_U1", "E_1U6")
+    rows: list[Row] = [("ZEIT", "RAUMID", "BEZ", "E_E", "E_EM", "E_EW", *bands)]
+    growth = 1 - 0.008 * (2024 - max(year, 2010)) - 0.001 * max(0, 2010 - year)
+    for area, count in residents.items():
+        total = round(count * growth)
+        men, small = round(total * chance.uniform(0.48, 0.51)), round(total * chance.uniform(0.04, 0.06))
+        key = area.key if year > 2020 else area.key_2019
+        rows.append((f"{year}12", key, area.district.id, total, men, total - men, small // 5, small))
+    portal.publish(
+        f"einwohner-lor-{year}",
+        f"Einwohnerinnen und Einwohner in LOR-Planungsräumen am 31.12.{year}",
+        portal.file(f"einwohner-{year}.csv", csv_file(rows)),
+        category="demographie",
+        tags="Einwohner Altersgruppen LOR",
+        notes="Einwohnerzahl je Planungsraum, nach Geschlecht und Alter.",
+    )
+
+
 def _people(portal: Portal, residents: dict[Area, int], chance: random.Random) -> None:
-    for year, growth in ((2019, 0.96), (2024, 1)):
-        rows: list[Row] = [("ZEIT", "RAUMID", "BEZ", "E_E", "E_EM", "E_EW", "E_EU1", "E_E1U6")]
-        for area, count in residents.items():
-            total = round(count * growth)
-            men, small = round(total * chance.uniform(0.48, 0.51)), round(total * chance.uniform(0.04, 0.06))
-            rows.append(
-                (
-                    f"{year}12",
-                    area.key if year > 2020 else area.key_2019,
-                    area.district.id,
-                    total,
-                    men,
-                    total - men,
-                    small // 5,
-                    small,
-                )
-            )
-        portal.publish(
-            f"einwohner-lor-{year}",
-            f"Einwohnerinnen und Einwohner in LOR-Planungsräumen am 31.12.{year}",
-            portal.file(f"einwohner-{year}.csv", csv_file(rows)),
-            category="demographie",
-            tags="Einwohner Altersgruppen LOR",
-            notes="Einwohnerzahl je Planungsraum, nach Geschlecht und Alter.",
-        )
+    for year in range(2001, 2025):
+        # The documented figures of the other datasets depend on how often `chance` has been drawn from.
+        _residents_in(portal, year, residents, chance if year in (2019, 2024) else random.Random(year))
     incomes = [
         (a.key.lstrip("0"), a.name, "•" if n == 17 else f"{chance.randint(3_000, 5_200):,}".replace(",", ".") + ",00")
         for n, a in enumerate(residents)
