@@ -11,12 +11,16 @@ from pathlib import Path
 from app.berlin.area_tables import AREA_TABLES
 from app.catalog.models import Dataset, Resource
 from app.core.failures import Failure, Invalid, Upstream
+from app.core.filters import Like, Where
 from app.core.settings import MEGABYTE, Settings
 from app.net.client import parse_url
+from app.places import streets
+from app.places.gazetteer import STATIONS
 from app.runtime import berlin_services
 from app.service.queries import run_query
 from app.service.services import Services
 from app.tables.address import TableRef
+from app.tables.crosswalk import BLOCKS
 from app.tables.views import View, page
 from app.wording import word
 from app.workers.flights import StillLoading
@@ -26,6 +30,8 @@ _SECONDS = 55
 # One user's search, workbook and map.
 _LEAST_MEMORY_MB = 700
 # Some of the office's links are dead at any time, which is no fault of the set-up.
+_CURE_FOR_A_LAYER = "Check BERLIN_MCP_GEO_URL; if the service is in maintenance, try again later."
+_SOME_STREETS = {streets.STREET: [Like("l?nden*")]}
 _FILES_TRIED = 3
 
 
@@ -82,6 +88,17 @@ async def _area_layer(services: Services, name: str) -> str:
     return f"{rows.total:,} areas"
 
 
+async def _one_feature(services: Services, layer: str, where: Where | None = None) -> str:
+    found = (await services.areas.layer(layer, where, (0, 1))).entry
+    if not found.info.rows:
+        raise Upstream("doctor-layer-empty")
+    return f"{found.sample_of or found.info.rows:,} features" + (" match a pattern" if where else "")
+
+
+async def _stations(services: Services) -> str:
+    return f"{(await services.tables.load(TableRef(dataset_id=STATIONS))).info.rows:,} rows"
+
+
 def _is_open_data(url: str) -> bool:
     return parse_url(url).path.startswith("/opendata/")
 
@@ -131,13 +148,12 @@ def _checks(settings: Settings, services: Services) -> list[Check]:
             "Check BERLIN_MCP_CKAN_URL, and that this machine reaches it without a proxy.",
         ),
         *(
-            Check(
-                f"layer {layer}",
-                partial(_area_layer, services, name),
-                "Check BERLIN_MCP_GEO_URL; if the service is in maintenance, try again later.",
-            )
+            Check(f"layer {layer}", partial(_area_layer, services, name), _CURE_FOR_A_LAYER)
             for layer, name in reversed(layers.items())
         ),
+        Check("addresses", partial(_one_feature, services, streets.LAYER, _SOME_STREETS), _CURE_FOR_A_LAYER),
+        Check("residents by block", partial(_one_feature, services, BLOCKS), _CURE_FOR_A_LAYER),
+        Check("stations", partial(_stations, services), "Until their dataset opens again, no station can be found."),
     ]
     with_a_browser = [
         Check("browser", partial(_browser, services), "Install Chromium, or point BERLIN_MCP_CHROMIUM_PATH at it."),

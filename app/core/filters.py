@@ -10,6 +10,13 @@ Value = str | int | float | bool | None
 Where = Mapping[str, Sequence[Value]]
 
 
+class Like(str):
+    """A pattern for a service, in any letter case: * stands for any text, and ? for one character."""
+
+    def __repr__(self) -> str:
+        return f"Like({super().__repr__()})"
+
+
 def literal(value: Value) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -11,6 +11,7 @@ import xlsxwriter
 
 from app.berlin.districts import DISTRICTS
 from app.demo.geography import Area, district_shapes, planning_areas
+from app.demo.places import add_places, postcode
 from app.demo.portal import Portal
 
 Row = Sequence[object]
@@ -66,7 +67,7 @@ def _area_layers(portal: Portal, areas: list[Area]) -> None:
     portal.layer(
         "postleitzahlen:postleitzahlen",
         "Postleitzahlen",
-        [({"plz": str(10115 + 80 * n)}, a.shape) for n, a in enumerate(areas)],
+        [({"plz": postcode(a, areas)}, a.shape) for a in areas],
     )
     sizes = [
         ("Nr", "Bezirk", "Fläche in km²"),
@@ -250,6 +251,7 @@ def sample_portal(url: str = DEMO_URL) -> Portal:
     _people(portal, residents, chance)
     _crime(portal, residents, chance)
     _places(portal, areas, chance)
+    add_places(portal, residents)
     for year in (2021, 2023):
         portal.publish(
             f"mietspiegel-{year}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -36,11 +37,14 @@ def exception_report(text: str) -> Response:
 
 def _matching(layer: DemoLayer, query: Mapping[str, str]) -> list[int]:
     wanted: dict[str, set[str]] = {}
+    patterns: dict[str, str] = {}
     corners = query.get("bbox", "").split(",")[:4] if "bbox" in query else []
     if "filter" in query:
         root = parse_xml(query["filter"].encode())
         for test in below(root, "PropertyIsEqualTo"):
             wanted.setdefault(child_text(test, "ValueReference"), set()).add(child_text(test, "Literal"))
+        for test in below(root, "PropertyIsLike"):
+            patterns[child_text(test, "ValueReference")] = child_text(test, "Literal").lower()
         corners = [
             number for corner in below(root, "lowerCorner", "upperCorner") for number in (corner.text or "").split()
         ]
@@ -49,6 +53,7 @@ def _matching(layer: DemoLayer, query: Mapping[str, str]) -> list[int]:
         number
         for number, (properties, shape) in enumerate(layer.features)
         if all(str(properties[name]) in values for name, values in wanted.items())
+        and all(fnmatchcase(properties[name].lower(), pattern) for name, pattern in patterns.items())
         and (box is None or shape.intersects(box))
     ]
 

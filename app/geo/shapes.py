@@ -11,7 +11,7 @@ from app.geo.crs import UTM33, WGS84, transform
 
 Shapes = NDArray[Any]
 
-POSITION_COLUMNS = ("geometry_coordinates", "lon", "lat", "geo_bezirk_id", "geo_plr_id")
+POSITION_COLUMNS = ("geom", "geometry_coordinates", "lon", "lat", "geo_bezirk_id", "geo_plr_id")
 """Those that say where a row is."""
 GEOMETRY_COLUMNS = (
     "feature_id", "geometry_type", "geometry_coordinates", "lon", "lat", "area_m2", "length_m", "geo_bezirk_id",
@@ -24,6 +24,10 @@ def in_utm(shapes: Shapes) -> Shapes:
     return np.asarray(shapely.transform(shapes, lambda points: transform(points, WGS84, UTM33)))
 
 
+def in_degrees(shapes: Shapes) -> Shapes:
+    return np.asarray(shapely.transform(shapes, lambda points: transform(points, UTM33, WGS84).round(_DECIMALS)))
+
+
 def made_valid(shapes: Shapes) -> Shapes:
     """Self-intersecting outlines have no true area until they are made valid."""
     broken = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
@@ -34,9 +38,20 @@ def made_valid(shapes: Shapes) -> Shapes:
     return shapes
 
 
+def geometry_text(shapes: Shapes) -> pl.DataFrame:
+    """The two members of each shape's GeoJSON."""
+    geojson = pl.Series(shapely.to_geojson(shapely.orient_polygons(shapes)).tolist(), dtype=pl.String)
+    return pl.DataFrame(
+        {
+            "geometry_type": geojson.str.extract(r'^\{"type":"(\w+)"'),
+            "geometry_coordinates": geojson.str.replace(r'^\{"type":"\w+","\w+":', "").str.strip_suffix("}"),
+        }
+    )
+
+
 def geometry_columns(shapes: Shapes, ids: pl.Series) -> pl.DataFrame:
     """Describe WGS84 shapes. The two area keys are left empty, since they need the area layers."""
-    rounded = shapely.transform(shapely.orient_polygons(shapes), lambda points: points.round(_DECIMALS))
+    rounded = shapely.transform(shapes, lambda points: points.round(_DECIMALS))
     dimensions = shapely.get_dimensions(shapes)
     places, area, length = rounded, np.full(len(shapes), np.nan), np.full(len(shapes), np.nan)
     if (shapely.get_type_id(shapes) > 0).any():
@@ -45,12 +60,10 @@ def geometry_columns(shapes: Shapes, ids: pl.Series) -> pl.DataFrame:
         places[shapely.is_empty(places)] = None
         area = np.where(dimensions == 2, shapely.area(metric), np.nan)
         length = np.where(dimensions == 1, shapely.length(metric), np.nan)
-    geojson = pl.Series(shapely.to_geojson(rounded).tolist(), dtype=pl.String)
     return pl.DataFrame(
         {
             "feature_id": ids,
-            "geometry_type": geojson.str.extract(r'^\{"type":"(\w+)"'),
-            "geometry_coordinates": geojson.str.replace(r'^\{"type":"\w+","\w+":', "").str.strip_suffix("}"),
+            **geometry_text(rounded).to_dict(),
             "lon": shapely.get_x(places).round(_DECIMALS),
             "lat": shapely.get_y(places).round(_DECIMALS),
             "area_m2": area.round(2),

@@ -9,9 +9,12 @@ from app.cache.files import CachedFile
 from app.core.failures import DamagedEntry, Failure, Invalid, Upstream
 from app.core.remarks import Remark, merged
 from app.core.settings import Settings
+from app.service.places import names_in, the_place
 from app.service.services import Services
 from app.sql.query import Findings, Query, QueryTable, answer
+from app.sql.spatial.layers import GEOM
 from app.tables.address import TableRef
+from app.tables.crosswalk import CROSSWALK
 from app.tables.export import Format
 from app.tables.loader import Table
 from app.tables.views import Rows
@@ -45,26 +48,36 @@ def _check(settings: Settings, sql: str, refs: Mapping[str, TableRef]) -> None:
         raise Invalid("aliases-not-plain")
 
 
-async def _area_or_trouble(services: Services, name: str) -> CachedFile | Failure:
+async def _built_in(services: Services, name: str, remarks: list[Remark]) -> CachedFile | Failure:
     """The word may be only a column's name, so a failure waits until the query is known to need the table."""
     try:
-        return await services.areas.get(name)
+        if name != CROSSWALK:
+            return await services.areas.get(name)
+        found = await services.areas.crosswalk()
     except DamagedEntry:
         raise
     except Upstream as failure:
         return failure
+    remarks += found.remarks
+    return found.entry.file
 
 
 async def prepare(services: Services, sql: str, refs: Mapping[str, TableRef]) -> tuple[Query, dict[str, Table]]:
     _check(services.settings, sql, refs)
     services.query_workers.warm()
     aliases = [alias.lower() for alias in refs]
-    named = [name for name in AREA_TABLES if name not in ("bezirke", *aliases) and re.search(rf"\b{name}\b", sql, re.I)]
+    words = set(re.findall(r"\w+", sql.lower())) - {*aliases}
+    # The districts need their layer only for their outlines.
+    named = [name for name in (*AREA_TABLES, CROSSWALK) if name in words and (name != "bezirke" or GEOM in words)]
+    names = names_in(sql)
+    found = await together(*(the_place(services, name) for name in names))
+    places = {name: place.wkb for name, (place, _) in zip(names, found, strict=True)}
+    remarks = [remark for _, said in found for remark in said]
     tables = dict(zip(aliases, await together(*map(services.tables.load, refs.values())), strict=True))
-    areas = dict(zip(named, await together(*(_area_or_trouble(services, name) for name in named)), strict=True))
+    areas = dict(zip(named, await together(*(_built_in(services, name, remarks) for name in named)), strict=True))
     inputs = {alias: QueryTable(table.view, table.info) for alias, table in tables.items()}
-    settings = services.settings
-    return Query(sql, inputs, areas, settings.max_result_mb, settings.max_export_rows, settings.query_seconds), tables
+    limits = services.settings.max_result_mb, services.settings.max_export_rows, services.settings.query_seconds
+    return Query(sql, inputs, areas, *limits, places, remarks), tables
 
 
 async def run_query(services: Services, sql: str, refs: Mapping[str, TableRef], format: Format | None = None) -> Answer:

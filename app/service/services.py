@@ -16,6 +16,7 @@ from app.charts import pictures as charts
 from app.core.settings import Settings
 from app.net.browser import PageBrowser
 from app.net.client import HttpClient
+from app.places.finder import Places
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
 from app.service.links import Links, signing_secret
@@ -43,6 +44,7 @@ class Services:
     areas: Areas
     tables: Tables
     documents: Documents
+    places: Places
     secret: str
     links: Links
     load_workers: WorkerPool
@@ -108,6 +110,7 @@ async def open_services(
                 areas,
                 tables,
                 documents,
+                Places(settings, areas, tables, queries),
                 secret,
                 Links(settings, secret),
                 loads,

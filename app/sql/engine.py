@@ -14,6 +14,10 @@ from app.core.failures import Failure, Invalid, TooLarge
 from app.core.messages import say
 from app.core.spelling import shorten
 from app.readers.parsed import distinct_names
+from app.sql.spatial import functions
+from app.sql.spatial.functions import NOT_A_POINT, SQL_TYPE
+from app.sql.spatial.joins import with_indexed_joins
+from app.sql.spatial.space import Space
 from app.workers.process import memory_cap_mb
 
 if TYPE_CHECKING:
@@ -29,6 +33,8 @@ _CONFIGURATION: dict[str, Any] = {
     "temp_directory": "",
     "threads": 2,
 }
+# PROJ crashes on DuckDB's own threads. And DuckDB takes any frame for tiny, and would compare all pairs.
+_SPATIAL_CONFIGURATION: dict[str, Any] = {"threads": 1, "nested_loop_join_threshold": 0, "merge_join_threshold": 0}
 _SPELLING = "replace(replace(replace(strip_accents(lower(x::VARCHAR)), 'ae', 'a'), 'oe', 'o'), 'ue', 'u')"
 _BARE_SPELLING = rf"regexp_replace(regexp_replace({_SPELLING}, '\.0+$', ''), '{DISTRICT_FILLER}|[^a-z0-9]', '', 'g')"
 # Keys of four, six or eight digits, or of seven that lost their zero. Five digits could be a postcode.
@@ -48,13 +54,13 @@ _MACROS = (
 _KEPT_TYPES = re.compile(r"BOOLEAN|U?(?:TINY|SMALL|BIG)INT|U?INTEGER|DOUBLE|VARCHAR|DATE|TIME|TIMESTAMP|HUGEINT")
 # DuckDB tells its errors apart only by their text.
 _ADVICE = {
+    r"\['(shape|west|lon|lat)'\]|array_extract|geos_": say("advice-not-a-geometry"),
     r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": say("advice-text-as-number"),
     "Division by zero": say("advice-division-by-zero"),
     "GROUP BY": say("advice-group-by"),
     "Ambiguous reference": say("advice-ambiguous-column"),
     "Table with name": say("advice-unknown-table"),
     "syntax error": say("advice-syntax"),
-    r"(?i)function with name st_": say("advice-no-spatial-functions"),
 }
 
 BEZIRKE = pl.DataFrame(
@@ -75,11 +81,14 @@ class _Stream:
 
 
 @cache
-def _database() -> "DuckDBPyConnection":
+def _database(is_spatial: bool) -> "DuckDBPyConnection":
     import duckdb
 
     # The rest of the worker's cap is for the tables, the result and the libraries.
-    database = duckdb.connect(config=_CONFIGURATION | {"memory_limit": f"{memory_cap_mb() // 2}MB"})
+    own = {"memory_limit": f"{memory_cap_mb() // 2}MB"} | (_SPATIAL_CONFIGURATION if is_spatial else {})
+    database = duckdb.connect(config=_CONFIGURATION | own)
+    if is_spatial:
+        functions.install(database)
     for macro in _MACROS:
         database.execute(macro)
     database.execute("SET GLOBAL TimeZone = 'Europe/Berlin'")
@@ -93,25 +102,38 @@ def _explained(error: Exception) -> Failure:
     message = str(error)
     if re.search(r"Out of Memory|bad_alloc|allocation failure|maximum string size", message, re.I):
         return TooLarge("query-out-of-memory")
+    if message.endswith(NOT_A_POINT):
+        return Invalid("not-a-point")
     report = re.split(r"\n\s*(?:LINE \d+:|Candidate functions)|Use TRY", re.sub(r"^[\w ]+ Error: ", "", message))[0]
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, message)), None)
     return Invalid("query-failed", report=shorten(" ".join(report.split()), 600)).adding(advice)
 
 
-def register(connection: "DuckDBPyConnection", name: str, frame: pl.DataFrame) -> None:
-    connection.register(name, _Stream(frame))
+class Session:
+    """A connection that sees the frames that it is given, and no earlier query's."""
+
+    def __init__(self, connection: "DuckDBPyConnection", space: Space | None) -> None:
+        self.connection = connection
+        self.space = space
+
+    def register(self, name: str, frame: pl.DataFrame) -> None:
+        self.connection.register(name, _Stream(frame))
+
+    def sql(self, sql: str) -> "DuckDBPyRelation":
+        return self.connection.sql(with_indexed_joins(sql, self.space.layers) if self.space else sql)
 
 
 @contextmanager
-def session(frames: Mapping[str, pl.DataFrame]) -> Iterator["DuckDBPyConnection"]:
-    """A connection that sees these frames and no earlier query's. The engine's errors leave it as failures."""
+def session(frames: Mapping[str, pl.DataFrame], space: Space | None = None) -> Iterator[Session]:
+    """With `space`, it has the spatial functions. The engine's errors leave it as failures."""
     import duckdb
 
     try:
-        with _database().cursor() as connection:
+        with _database(space is not None).cursor() as connection, functions.working_in(space):
+            opened = Session(connection, space)
             for name, frame in frames.items():
-                register(connection, name, frame)
-            yield connection
+                opened.register(name, frame)
+            yield opened
     except (duckdb.FatalException, duckdb.InternalException) as error:
         _database.cache_clear()
         raise _explained(error) from None
@@ -127,7 +149,7 @@ def quoted(name: str) -> str:
 
 
 def _plain_type(kind: str) -> str:
-    if _KEPT_TYPES.fullmatch(kind):
+    if _KEPT_TYPES.fullmatch(kind) or kind == SQL_TYPE:
         return kind
     if re.fullmatch(r"FLOAT|DECIMAL\([\d,]+\)", kind):
         return "DOUBLE"

@@ -1,7 +1,7 @@
 """Worker jobs that run a query."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,15 +21,21 @@ from app.sql import engine
 from app.sql.audit.inspection import Inspection, Source
 from app.sql.audit.run import audit
 from app.sql.correction import correct_columns
+from app.sql.engine import Session
+from app.sql.spatial.layers import GEOM
+from app.sql.spatial.rewrite import for_the_database, names_geom, spatial_calls
+from app.sql.spatial.setting import Outlines, for_a_file, for_a_reply, with_geom, with_wkb
+from app.sql.spatial.space import Space
 from app.sql.statement import parse_select
 from app.tables.areas import describe_areas
+from app.tables.crosswalk import CROSSWALK, describe_crosswalk
 from app.tables.export import Format, file_bytes, fit_for
 from app.tables.parquet import frame_of
 from app.tables.views import Rows, View, plain_rows, select
 from app.tables.workbooks import About
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection, DuckDBPyRelation
+    from duckdb import DuckDBPyRelation
 
 # Of the time that is left before the worker is killed.
 _SHARE_FOR_THE_AUDIT = 0.5
@@ -50,6 +56,10 @@ class Query:
     most_mb: float
     most_exported_rows: int
     seconds: float
+    places: Mapping[str, bytes] = field(default_factory=dict)
+    """As WKB in degrees, what each name in a place('…') was found to mean."""
+    remarks: Sequence[Remark] = ()
+    """On those places, and on the built-in tables."""
 
 
 @dataclass
@@ -62,20 +72,35 @@ class Findings:
     """The built-in tables that were used."""
 
 
-@cached(LRUCache(len(AREA_TABLES)))
+@cached(LRUCache(len(AREA_TABLES) + 1))
 def _built_in(name: str, file: CachedFile | None) -> Source:
-    frame = frame_of(file).drop("geometry_type", "geometry_coordinates") if file else engine.BEZIRKE
-    return Source(name, describe_areas(name, frame), frame, is_built_in=True)
+    frame = frame_of(file).drop("geometry_type", "geometry_coordinates", strict=False) if file else engine.BEZIRKE
+    info = describe_crosswalk(frame) if name == CROSSWALK else describe_areas(name, frame)
+    return Source(name, info, frame, is_built_in=True)
 
 
 def _sources(query: Query, findings: Findings) -> dict[str, Source]:
-    sources = {"bezirke": _built_in("bezirke", None)}
-    sources |= {name: _built_in(name, file) for name, file in query.areas.items() if isinstance(file, CachedFile)}
+    sources = {name: _built_in(name, file) for name, file in query.areas.items() if isinstance(file, CachedFile)}
+    # The districts need their layer only for their outlines.
+    sources["bezirke"] = _built_in("bezirke", None)
     for alias, table in query.tables.items():
         frame, remarks = select(table.view)
         sources[alias] = Source(alias, table.info, frame)
         findings.remarks += [replace(remark, table=alias) for remark in remarks]
     return sources
+
+
+def _outlines(source: Source, query: Query) -> Outlines | None:
+    """None for a table without geometry, or with a `geom` of its own."""
+    if not source.is_built_in:
+        is_given = source.info.has_geometry and not source.info.column(GEOM)
+        return Outlines(repr(query.tables[source.name].view), lambda: source.frame) if is_given else None
+    if isinstance(file := query.areas.get(source.name), Failure):
+        raise file
+    if file is None or source.name not in AREA_TABLES:
+        return None
+    keys = source.frame.select(AREA_TABLES[source.name].key)
+    return Outlines(file, lambda: keys.join(frame_of(file), keys.columns, "left", maintain_order="left"))
 
 
 def _used(tree: exp.Expr, query: Query, sources: Mapping[str, Source]) -> dict[str, Source]:
@@ -84,18 +109,24 @@ def _used(tree: exp.Expr, query: Query, sources: Mapping[str, Source]) -> dict[s
     for name in named - own - sources.keys():
         if isinstance(trouble := query.areas.get(name), Failure):
             raise trouble
-        raise Invalid("unknown-table", name=name, known=listed([*query.tables, *AREA_TABLES], 20))
+        raise Invalid("unknown-table", name=name, known=listed([*query.tables, *AREA_TABLES, CROSSWALK], 20))
     return {name: source for name, source in sources.items() if name in named}
 
 
 def _bound(
-    connection: "DuckDBPyConnection", sql: str, tree: exp.Expr, used: Mapping[str, Source], findings: Findings
+    session: Session, sql: str, tree: exp.Expr, used: Mapping[str, Source], findings: Findings
 ) -> tuple["DuckDBPyRelation", exp.Expr]:
-    """A query that binds is never touched, whatever its names look like."""
+    """The names of a query that binds are never touched, whatever they look like."""
     import duckdb
 
+    def bind(sql: str, tree: exp.Expr) -> tuple["DuckDBPyRelation", exp.Expr]:
+        if not session.space:
+            return session.sql(sql), tree
+        tree = for_the_database(tree, session.space.layers)
+        return session.sql(tree.sql(dialect="duckdb")), tree
+
     try:
-        return connection.sql(sql), tree
+        return bind(sql, tree)
     except duckdb.BinderException as error:
         if not any(sign in str(error) for sign in ("not found", "does not have a column", "does not exist")):
             raise
@@ -105,7 +136,14 @@ def _bound(
     findings.remarks += [
         note("column-corrected", typed=typed, name=name) for typed, name in findings.corrections.items()
     ]
-    return connection.sql(sql), parse_select(sql, connection)
+    return bind(sql, parse_select(sql, session.connection))
+
+
+def _with_space(tree: exp.Expr, used: dict[str, Source], query: Query) -> tuple[dict[str, Source], Space | None]:
+    """For a spatial query, the tables get their `geom`."""
+    found = {name: _outlines(source, query) for name, source in used.items()} if names_geom(tree) else {}
+    outlines = {name: one for name, one in found.items() if one}
+    return with_geom(used, outlines, query.places) if spatial_calls(tree) or outlines else (used, None)
 
 
 @dataclass(frozen=True)
@@ -118,18 +156,20 @@ class Result:
 
 
 def run(query: Query, most_rows: int, is_drawn: bool = False) -> Result:
-    started, findings = time.monotonic(), Findings()
+    started, findings = time.monotonic(), Findings(remarks=list(query.remarks))
     sources = _sources(query, findings)
-    with engine.session({name: source.frame for name, source in sources.items()}) as connection:
-        tree = parse_select(query.sql, connection)
-        used = _used(tree, query, sources)
-        relation, tree = _bound(connection, query.sql, tree, used, findings)
+    with engine.session({}) as session:
+        tree = parse_select(query.sql, session.connection)
+    used, space = _with_space(tree, _used(tree, query, sources), query)
+    with engine.session({name: source.frame for name, source in used.items()}, space) as session:
+        relation, tree = _bound(session, query.sql, tree, used, findings)
         frame = engine.fetch(relation, most_rows + 1)
+        frame = with_wkb(frame, space) if space else frame
         if frame.estimated_size() > query.most_mb * MEGABYTE:
             raise TooLarge("result-too-large", megabytes=query.most_mb)
         total = frame.height if frame.height <= most_rows else relation.count("*").fetchall()[0][0]
         seconds_left = query.seconds - (time.monotonic() - started)
-        audited = audit(connection, tree, used, is_drawn, seconds_left * _SHARE_FOR_THE_AUDIT)
+        audited = audit(session, tree, used, is_drawn, seconds_left * _SHARE_FOR_THE_AUDIT)
     findings.remarks += audited.remarks
     findings.tables = [alias for alias in query.tables if alias in used]
     findings.areas = sorted(used.keys() - query.tables.keys())
@@ -144,8 +184,8 @@ def answer(query: Query, most_rows: int, format: Format | None) -> tuple[Rows, F
     frame, total, findings = result.frame, result.total, result.findings
     if format:
         _check_exportable(query, total)
-        findings.remarks += fit_for(frame, format)[1]
-    return plain_rows(frame, total, []), findings
+        findings.remarks += fit_for(for_a_file(frame), format)[1]
+    return plain_rows(for_a_reply(frame), total, []), findings
 
 
 def _check_exportable(query: Query, total: int) -> None:
@@ -157,4 +197,4 @@ def store_result(query: Query, format: Format, about: About, folder: Path) -> En
     result = run(query, query.most_exported_rows)
     _check_exportable(query, result.total)
     about = replace(about, remarks=merged(result.findings.remarks))
-    return Entry(file=CachedFile.write(folder / "result", file_bytes(result.frame, format, about)))
+    return Entry(file=CachedFile.write(folder / "result", file_bytes(for_a_file(result.frame), format, about)))

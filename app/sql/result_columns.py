@@ -13,6 +13,7 @@ from app.readers.meaning.describe import describe_columns
 from app.readers.parsed import Observations
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.lineage import Origin
+from app.sql.spatial.setting import for_a_reply
 from app.sql.statement import function_name
 
 _SAME_KIND = (exp.Sum, exp.Avg, exp.Median, exp.Min, exp.Max, exp.First, exp.AnyValue)
@@ -60,6 +61,7 @@ def _with_area(column: Column, cells: pl.Series) -> Column:
 
 
 def result_columns(frame: pl.DataFrame, query: Inspection | None) -> list[Column]:
+    frame = for_a_reply(frame)
     inferred = [_with_area(column, frame[column.name]) for column in describe_columns(frame, Observations())]
     if not query or len(query.outputs) != frame.width:
         return inferred

@@ -21,6 +21,14 @@ def function_name(function: exp.Func) -> str:
     return (function.name if isinstance(function, exp.Anonymous) else function.sql_name()).lower()
 
 
+def conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
+    if condition is None:
+        return []
+    condition = condition.this if isinstance(condition, exp.Where) else condition
+    condition = condition.unnest()
+    return [*conjuncts(condition.left), *conjuncts(condition.right)] if isinstance(condition, exp.And) else [condition]
+
+
 def parse_select(sql: str, connection: "DuckDBPyConnection") -> exp.Expr:
     statements = connection.extract_statements(sql)
     if [statement.type.name for statement in statements] != ["SELECT"]:
@@ -38,6 +46,7 @@ def parse_select(sql: str, connection: "DuckDBPyConnection") -> exp.Expr:
     for function in tree.find_all(exp.Func):
         is_source = isinstance(function.parent, exp.Table | exp.Lateral) and function.arg_key == "this"
         name = function_name(function)
-        if name in _PRYING_FUNCTIONS or (is_source and name not in _TABLE_FUNCTIONS | {"explode"}):
+        is_internal = name in _PRYING_FUNCTIONS or name.startswith("geos_")
+        if is_internal or (is_source and name not in _TABLE_FUNCTIONS | {"explode"}):
             raise Invalid("function-not-available", name=name)
     return tree

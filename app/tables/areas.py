@@ -1,6 +1,7 @@
 """Berlin's area layers, as tables for joins, for locating features, and for maps."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,14 @@ from app.cache.files import CachedFile, Entry, digest
 from app.cache.store import Found, Store
 from app.core.columns import AddsUp, Column, Role
 from app.core.failures import DamagedEntry, Failure, Upstream
+from app.core.filters import Where
 from app.core.messages import Listing, say, sentences
 from app.core.remarks import warning
 from app.core.settings import Settings
 from app.core.table import TableInfo
 from app.geo.shapes import geometry_columns, made_valid, shapes_of
 from app.readers.meaning.roles import value_type
+from app.tables.crosswalk import BLOCKS, CROSSWALK, store_crosswalk
 from app.tables.layers import LayerRequest, Layers
 from app.tables.locating import Located, store_located
 from app.tables.parquet import StoredTable, frame_of, parquet_bytes
@@ -93,12 +96,17 @@ class Areas:
         self._workers = workers
         self._trouble: TTLCache[str, Listing] = TTLCache(1, _PAUSE_AFTER_TROUBLE_SECONDS)
 
+    async def layer(
+        self, name: str, where: Where | None = None, window: tuple[int, int] | None = None
+    ) -> Found[StoredTable]:
+        """A layer of Berlin's own services, named as `service:layer`."""
+        url = f"{self._url}/{name.partition(':')[0]}"
+        return await self._layers.get(LayerRequest(url, name, where=where, window=window))
+
     async def get(self, name: str) -> CachedFile:
         kind = AREA_TABLES[name]
         try:
-            layer = (
-                await self._layers.get(LayerRequest(f"{self._url}/{kind.layer.partition(':')[0]}", kind.layer))
-            ).entry
+            layer = (await self.layer(kind.layer)).entry
         except DamagedEntry:
             raise
         except Failure as failure:
@@ -112,6 +120,22 @@ class Areas:
                 digest("area table", name, layer.file), Entry, say("status-areas", areas=kind.label), make
             )
         ).entry.file
+
+    async def crosswalk(self) -> Found[Entry]:
+        old, new = await together(self.get("planungsraeume_2019"), self.get("planungsraeume"))
+
+        async def weighted_by(blocks: CachedFile | None) -> Found[Entry]:
+            async def make(folder: Path, _old: Entry | None) -> Entry:
+                return await self._workers.run(store_crosswalk, old, new, blocks, folder)
+
+            return await self._store.get(digest(CROSSWALK, old, new, blocks), Entry, say("status-crosswalk"), make)
+
+        try:
+            return await weighted_by((await self.layer(BLOCKS)).entry.file)
+        except DamagedEntry:
+            raise
+        except Failure as failure:
+            return replace(await weighted_by(None), remarks=(warning("crosswalk-by-area", cause=failure.cause),))
 
     async def locate(self, table: StoredTable) -> Found[Located]:
         """The table's file with geo_bezirk_id and geo_plr_id filled in; or as it is, and why."""

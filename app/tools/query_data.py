@@ -30,8 +30,11 @@ async def query_data(
     Built in: bezirke(bezirk_id, bezirk, area_km2, centre_lon, centre_lat); planungsraeume(plr_id, plr_name, bzr_id,
     bzr_name, pgr_id, pgr_name, bezirk_id, area_km2, …), bezirksregionen, prognoseraeume (each also with _2019 for the
     LOR until 2020), ortsteile(ortsteil_id, ortsteil, bezirk_id, …), postleitzahlen(plz, …); bezirk_id(x), which reads
-    any spelling of a district; distance_m(lon, lat, lon, lat). Tables with places have lon, lat, area_m2, length_m,
-    geo_bezirk_id and geo_plr_id. Where a table has is_total, filter on it. Aggregate each table before joining.
+    any spelling of a district; lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share).
+    Tables with places have lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and, like the area tables, a geom
+    that * leaves out. In metres: ST_Within, ST_Contains, ST_Intersects, ST_DWithin, ST_Distance, ST_Area, ST_Length,
+    ST_Intersection, ST_Difference, ST_Buffer, ST_Centroid, ST_Union_Agg; ST_Point(lon, lat); place('Sonnenallee 100').
+    Where a table has is_total, filter on it. Aggregate each table before joining.
     A warning tells when a query misleads, and often gives the right one."""
     answer = await run_query(services, sql, tables or {}, format)
     rows, remarks = answer.rows, answer.remarks

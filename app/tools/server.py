@@ -14,6 +14,7 @@ from app.service.services import Services
 from app.tools.create_chart import create_chart
 from app.tools.download_dataset import download_dataset
 from app.tools.fetch_dataset_data import fetch_dataset_data
+from app.tools.find_place import find_place
 from app.tools.get_dataset_details import get_dataset_details
 from app.tools.get_documentation import get_documentation
 from app.tools.get_portal_stats import get_portal_stats
@@ -29,6 +30,7 @@ TOOLS: tuple[Function, ...] = (
     fetch_dataset_data,
     get_schema,
     get_documentation,
+    find_place,
     query_data,
     create_chart,
     download_dataset,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from lxml import etree
 
 from app.core.failures import Invalid, TooLarge
-from app.core.filters import Value, Where, column_named, literal
+from app.core.filters import Like, Value, Where, column_named, literal
 from app.geo.crs import Box, box_in_utm
 from app.readers.formats.markup import Element
 from app.wfs.documents import Attributes
@@ -32,6 +32,9 @@ def _joined(operator: str, conditions: Sequence[Element]) -> Element:
 
 def _equals(name: str, value: Value) -> Element:
     reference = _node("fes:ValueReference", text=name)
+    if isinstance(value, Like):
+        signs = {"wildCard": "*", "singleChar": "?", "escapeChar": "!", "matchCase": "false"}
+        return _node("fes:PropertyIsLike", reference, _node("fes:Literal", text=literal(value)), **signs)
     return _node("fes:PropertyIsEqualTo", reference, _node("fes:Literal", text=literal(value)))
 
 

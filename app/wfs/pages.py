@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import orjson
 import polars as pl
 
 from app.core.failures import Unreadable, Upstream
-from app.core.filters import Value, Where, literal
+from app.core.filters import Like, Value, Where, literal
 from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.formats.features import Features, geojson_features, located, with_geometry
 from app.readers.formats.gml import gml_layers
@@ -80,6 +81,8 @@ def _agrees(found: object, wanted: Value) -> bool:
     if found is None:
         return False
     text, asked = literal(found).strip().casefold(), literal(wanted).strip().casefold()  # type: ignore[arg-type]
+    if isinstance(wanted, Like):
+        return fnmatchcase(literal(found).lower(), asked)  # type: ignore[arg-type]
     # A date comes back with a time or a zone behind it.
     return text.startswith(asked) or _number(text) == _number(asked)
 

@@ -139,8 +139,8 @@ class Database:
             if f'"{name}"' in sql
         ]
         frames = {name: _read_csv(folder / f"{name}.csv") for name in tables}
-        with session(frames) as connection:
-            return connection.execute(sql, parameters).fetchall()
+        with session(frames) as opened:
+            return opened.connection.execute(sql, parameters).fetchall()
 
     def _ask_trino(self, sql: str, parameters: list[str]) -> list[Any]:
         import trino

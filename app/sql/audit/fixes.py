@@ -9,7 +9,7 @@ from app.core.remarks import Fix
 from app.sql.audit.hops import Hop
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.lineage import NODE_ID
-from app.sql.audit.probes import conjuncts
+from app.sql.statement import conjuncts
 
 Naming = Callable[[str], str]
 """Gives a column's name as it must be written at the place of a change."""
@@ -31,7 +31,7 @@ def with_change(query: Inspection, resolved: exp.Expr, change: Callable[[exp.Exp
     try:
         change(node)
         sql = tree.sql(dialect="duckdb", normalize_functions="lower")
-        query.connection.sql(sql)
+        query.session.sql(sql)
     except (duckdb.Error, sqlglot.errors.SqlglotError):
         return None
     return Fix(sql)

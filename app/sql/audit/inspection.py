@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import polars as pl
 from sqlglot import exp
@@ -11,13 +10,10 @@ from sqlglot import exp
 from app.core.columns import Column
 from app.core.remarks import Fix, Remark
 from app.core.table import TableInfo
-from app.sql import engine
 from app.sql.audit.hops import Hop, aggregates_of, group_keys
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
 from app.sql.audit.probes import ROWS, Probe, numbered
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from app.sql.engine import Session
 
 _MOST_PAIRS = 3_000_000
 _FUNCTIONS: dict[type[exp.Expr], str] = {
@@ -129,10 +125,8 @@ class Call:
 
 
 class Inspection:
-    def __init__(
-        self, connection: "DuckDBPyConnection", written: exp.Expr, sources: Mapping[str, Source], is_drawn: bool
-    ) -> None:
-        self.connection = connection
+    def __init__(self, session: Session, written: exp.Expr, sources: Mapping[str, Source], is_drawn: bool) -> None:
+        self.session = session
         self.written = written
         self.sources = sources
         self.is_drawn = is_drawn
@@ -209,15 +203,13 @@ class Inspection:
         self, origin: Origin, partition: Sequence[exp.Expr] | None, takes_all: bool, keeps_limit: bool
     ) -> pl.DataFrame:
         if origin.table not in self._numbered:
-            engine.register(
-                self.connection, numbered(origin.table), self.sources[origin.table].frame.with_row_index(ROWS)
-            )
+            self.session.register(numbered(origin.table), self.sources[origin.table].frame.with_row_index(ROWS))
             self._numbered.add(origin.table)
         probe, top = Probe(self.lineage, origin.hops, origin.table, takes_all), origin.hops[0].select
         own = (column for column in top.find_all(exp.Column) if column.parent_select is top)
         if outer := {column.table for column in own if self.lineage.is_correlated(column)}:
             probe.decorrelate(outer)
-        pairs = pl.DataFrame(self.connection.sql(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}"))
+        pairs = pl.DataFrame(self.session.sql(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}"))
         if pairs.height == _MOST_PAIRS:
             raise TooManyRows
         return pairs.drop_nulls()

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
 from app.sql.audit.inspection import Call, Source
-from app.sql.audit.probes import conjuncts
+from app.sql.statement import conjuncts
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
 _DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)

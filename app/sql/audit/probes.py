@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from app.sql.audit.hops import Hop, folds_rows
 from app.sql.audit.lineage import SELECT_ID, Lineage
+from app.sql.statement import conjuncts
 
 ROWS, GROUP = "#rows", "#group"
 # The value of these comes from one of their rows, however many there are.
@@ -15,14 +16,6 @@ _PICK_ONE = (exp.Max, exp.Min, exp.First, exp.Last, exp.AnyValue, exp.ArgMax, ex
 def numbered(table: str) -> str:
     """The name under which a table is there with its rows' numbers."""
     return f"#{table}"
-
-
-def conjuncts(condition: exp.Expr | None) -> list[exp.Expr]:
-    if condition is None:
-        return []
-    condition = condition.this if isinstance(condition, exp.Where) else condition
-    condition = condition.unnest()
-    return [*conjuncts(condition.left), *conjuncts(condition.right)] if isinstance(condition, exp.And) else [condition]
 
 
 def standalone(query: exp.Expr, body: str) -> str:

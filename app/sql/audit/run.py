@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
@@ -30,9 +29,7 @@ from app.sql.audit.rules import (
     totals_ranked,
     values_suppressed,
 )
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from app.sql.engine import Session
 
 log = logging.getLogger(__name__)
 # Those that make a number wholly wrong come first.
@@ -68,13 +65,11 @@ class Audit:
     """None for a query whose columns cannot be traced."""
 
 
-def _inspected(
-    connection: "DuckDBPyConnection", tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool
-) -> Inspection | None:
+def _inspected(session: Session, tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool) -> Inspection | None:
     if tree.find(exp.Pivot):
         return None
     try:
-        return Inspection(connection, tree, sources, is_drawn)
+        return Inspection(session, tree, sources, is_drawn)
     except Exception:
         log.debug("A query could not be traced", exc_info=True)
         return None
@@ -89,14 +84,12 @@ def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None
     ]
 
 
-def audit(
-    connection: "DuckDBPyConnection", tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool, seconds: float
-) -> Audit:
+def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool, seconds: float) -> Audit:
     """A rule that is still running after `seconds` is interrupted, and the later ones are left out."""
-    inspection = _inspected(connection, tree, sources, is_drawn)
+    inspection = _inspected(session, tree, sources, is_drawn)
     found: list[Remark] = []
     is_whole = inspection is not None or not sources
-    timer = threading.Timer(seconds, connection.interrupt)
+    timer = threading.Timer(seconds, session.connection.interrupt)
     timer.start()
     try:
         for rule in RULES if inspection else ():

@@ -4,7 +4,6 @@ advice-group-by = Nennen Sie in GROUP BY jede Spalte, die nicht zusammengefasst 
 advice-ambiguous-column = Stellen Sie der Spalte den Namen ihrer Tabelle voran.
 advice-unknown-table = Die Abfrage nennt eine Tabelle, die es hier nicht gibt.
 advice-syntax = Spaltennamen mit Leer- oder Sonderzeichen stehen in doppelten Anführungszeichen, Text in einfachen.
-advice-no-spatial-functions = Es gibt keine räumlichen Funktionen. Nutzen Sie lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id und distance_m().
 query-out-of-memory = Die Abfrage braucht mehr Speicher als erlaubt. Filtern oder gruppieren Sie früher, und prüfen Sie die Bedingungen der Verknüpfungen.
 query-failed = Die Abfrage lässt sich nicht ausführen. Die Datenbank meldet: { $report }
 date-out-of-range = „{ $name }“ enthält ein Datum außerhalb der Jahre 1 bis 9999.

@@ -4,7 +4,6 @@ advice-group-by = List every column that is not aggregated in GROUP BY, or write
 advice-ambiguous-column = Put the table's alias before the column.
 advice-unknown-table = The query names a table that it was not given.
 advice-syntax = Put column names with spaces or signs in double quotes ("Ist 2014") and text in single quotes.
-advice-no-spatial-functions = There are no spatial functions. Use lon, lat, area_m2, length_m, geo_bezirk_id, geo_plr_id and distance_m().
 query-out-of-memory = The query needs more memory than a query may have. Filter or aggregate earlier, and check the join conditions.
 query-failed = The query cannot run. The database says: { $report }
 date-out-of-range = "{ $name }" has a date outside the years 1 to 9999.

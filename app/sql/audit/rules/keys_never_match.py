@@ -13,8 +13,8 @@ from app.core.messages import say, sentences
 from app.core.remarks import Remark, warning
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.lineage import Origin
-from app.sql.audit.probes import conjuncts
 from app.sql.engine import quoted
+from app.sql.statement import conjuncts
 
 # Below this share, the few keys that match do so by chance.
 _CHANCE_SHARE = 0.05
@@ -49,7 +49,7 @@ def _keys(query: Inspection, side: exp.Expr) -> tuple[Origin, set[str]] | None:
     for used in list(expression.find_all(exp.Column)):
         used.set("this", exp.to_identifier(column.name, quoted=True))
         used.set("table", None)
-    values = query.connection.sql(f"SELECT DISTINCT {expression.sql(dialect='duckdb')} FROM {quoted(origins[0].table)}")
+    values = query.session.sql(f"SELECT DISTINCT {expression.sql(dialect='duckdb')} FROM {quoted(origins[0].table)}")
     return origins[0], {str(value) for (value,) in values.fetchall() if value is not None}
 
 

@@ -6,7 +6,6 @@ Wrong: joining keys of two LOR editions, or "1" with "01". Right: keys of one ki
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
@@ -14,10 +13,9 @@ from app.berlin.lor import lor_edition
 from app.core.messages import listed, say, sentences
 from app.core.remarks import Remark, warning
 from app.sql.audit.inspection import Inspection
-from app.sql.audit.probes import conjuncts, standalone
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+from app.sql.audit.probes import standalone
+from app.sql.engine import Session
+from app.sql.statement import conjuncts
 
 _EXAMPLES = 200
 
@@ -42,10 +40,8 @@ def _label(source: exp.Expr) -> str:
 
 
 class _JoinCheck:
-    def __init__(
-        self, connection: "DuckDBPyConnection", select: exp.Select, position: int, lookups: Collection[str]
-    ) -> None:
-        self._connection = connection
+    def __init__(self, session: Session, select: exp.Select, position: int, lookups: Collection[str]) -> None:
+        self._session = session
         self._select = select
         self._with = standalone(select, "")
         *earlier, self._join = select.args["joins"][: position + 1]
@@ -102,7 +98,7 @@ class _JoinCheck:
         import duckdb
 
         with suppress(duckdb.Error):
-            self._connection.sql(f"{self._with}SELECT {_sql(expression)} FROM {side.source}")
+            self._session.sql(f"{self._with}SELECT {_sql(expression)} FROM {side.source}")
             return True
         return False
 
@@ -110,7 +106,7 @@ class _JoinCheck:
         left, right = self._left, self._right
         names = [_sql(name) for name in self._join.args.get("using") or ()]
         if self._join.method == "NATURAL":
-            a, b = (self._connection.sql(f"{self._with}SELECT * FROM {side.source}").columns for side in (left, right))
+            a, b = (self._session.sql(f"{self._with}SELECT * FROM {side.source}").columns for side in (left, right))
             names = [_sql(exp.to_identifier(name, quoted=True)) for name in a if name.lower() in map(str.lower, b)]
         left.keys, right.keys = list(names), list(names)
         for condition in conjuncts(self._join.args.get("on")) + conjuncts(self._select.args.get("where")):
@@ -139,7 +135,7 @@ class _JoinCheck:
         same = " AND ".join(f"own.k{at} = other.k{at}" for at in places)
         text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '(empty)')" for at in places) + ")"
         lost = "FILTER (other.copies IS NULL)"
-        ((count, missing, examples),) = self._connection.sql(
+        ((count, missing, examples),) = self._session.sql(
             f"{self._with}SELECT count(*), count(*) {lost}, min({text}, {_EXAMPLES}) {lost} "
             f"FROM {keys(own, own.filters)} own LEFT JOIN {keys(other, [])} other ON {same}"
         ).fetchall()
@@ -154,4 +150,4 @@ def check(query: Inspection) -> Iterator[Remark]:
             # The first two ask which rows have a partner, and the last has no keys.
             is_by_keys = join.kind not in ("ANTI", "SEMI") and join.method != "ASOF"
             if is_by_keys and isinstance(join.this, exp.Table | exp.Subquery):
-                yield from _JoinCheck(query.connection, select, position, lookups).warnings()
+                yield from _JoinCheck(query.session, select, position, lookups).warnings()

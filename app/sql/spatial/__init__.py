@@ -1,0 +1,1 @@
+"""Spatial SQL: DuckDB passes handles about, and GEOS works on the shapes behind them."""
