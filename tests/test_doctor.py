@@ -30,8 +30,9 @@ async def test_a_sound_set_up_passes(own_portal, chromium, tmp_path):
     publish_an_office_file(own_portal)
     code, lines = await run_doctor(**own_portal.settings(tmp_path))
     assert (code, [line for line in lines.values() if not line.startswith("ok")]) == (0, [])
-    assert len(lines) == 10 and "12 areas" in lines["layer alkis_bezirke:bezirksgrenzen"]
-    assert "16 datasets" in lines["catalogue"] and "2 rows" in lines["statistics office"]
+    assert len(lines) == 13 and "12 areas" in lines["layer alkis_bezirke:bezirksgrenzen"]
+    assert "82 features match" in lines["addresses"] and "4 rows" in lines["stations"]
+    assert f"{len(own_portal.data.packages)} datasets" in lines["catalogue"] and "2 rows" in lines["statistics office"]
 
 
 async def test_each_fault_gets_its_line_and_cure(own_portal, tmp_path):

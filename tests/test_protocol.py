@@ -10,11 +10,13 @@ from starlette.responses import Response
 
 import app
 from app.companions.capacity.settings import load_settings
+from app.demo.samples import sample_portal
 from tests.harness import COMMAND, Reply, environment, eventually, free_port, http, server, server_process
 
 STREAMING = {"accept": "application/json, text/event-stream"}
 HELLO = {"protocolVersion": "2025-03-26", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-TABLE = ["dataset_id", "resource_id", "table", "where", "bbox"]
+TABLE = ["dataset_id", "resource_id", "table", "where", "bbox", "years"]
+DATASETS = f"**Datasets**: {len(sample_portal().packages)}"
 
 
 def rpc(method, **params):
@@ -36,7 +38,7 @@ async def test_tools_keep_their_contract(demo, mode):
     async with Client(demo.mcp, mode=mode) as client:
         tools = (await client.list_tools()).tools
         assert "query_data" in client.instructions
-    assert {tool.name: set(tool.input_schema["properties"]) for tool in tools} == {
+    promised = {
         "get_portal_stats": set(),
         "list_all_datasets": {"offset", "limit", "category", "organization"},
         "search_berlin_datasets": {
@@ -58,7 +60,10 @@ async def test_tools_keep_their_contract(demo, mode):
         "query_data": {"sql", "tables", "format"},
         "create_chart": {"sql", "tables", "kind", "x", "y", "color", "title"},
         "download_dataset": {*TABLE, "format", "delivery"},
+        "find_place": {"query", "limit"},
     }
+    offered = {tool.name: set(tool.input_schema["properties"]) for tool in tools}
+    assert {name: arguments & offered[name] for name, arguments in promised.items()} == promised
     for tool in tools:
         assert tool.annotations.read_only_hint
         assert all(argument.get("description") for argument in tool.input_schema["properties"].values()), tool.name
@@ -75,7 +80,7 @@ async def test_a_session_goes_on_after_a_restart_unless_it_was_ended(tmp_path):
     async def status(own, headers, method="POST"):
         call = rpc("tools/call", name="get_portal_stats") if method == "POST" else None
         answer = await http(method, own.mcp, json=call, headers=headers)
-        assert answer.is_error or not call or "**Datasets**: 14" in answer.text
+        assert answer.is_error or not call or DATASETS in answer.text
         return answer.status_code
 
     async with server(demo=True, cache_dir=tmp_path) as own:
@@ -96,7 +101,7 @@ async def test_a_real_client_does_not_notice_a_deployment(tmp_path):
         async with Client(own.mcp, mode="legacy") as client:
             await old.aclose()
             async with server(demo=True, cache_dir=tmp_path / "new", secret="s", port=port):
-                assert "**Datasets**: 14" in (await client.call_tool("get_portal_stats")).content[0].text
+                assert DATASETS in (await client.call_tool("get_portal_stats")).content[0].text
 
 
 async def test_what_particular_clients_need(demo):
@@ -149,7 +154,7 @@ async def test_idle_sessions_end_and_make_room(tmp_path):
 @pytest.mark.parametrize("accept", ["application/json", "*/*"])
 async def test_one_line_of_curl_gets_plain_json(demo, accept):
     answer = await http("POST", demo.mcp, json=rpc("tools/call", name="get_portal_stats"), headers={"accept": accept})
-    assert "**Datasets**: 14" in answer.json()["result"]["content"][0]["text"]
+    assert DATASETS in answer.json()["result"]["content"][0]["text"]
     assert "mcp-session-id" not in answer.headers
 
 

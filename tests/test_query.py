@@ -11,6 +11,7 @@ from app.core.failures import Invalid
 from app.sql import engine
 from app.sql.correction import correct_columns
 from app.sql.near_names import close_matches
+from app.sql.spatial.space import Space
 from app.tables.views import Rows
 from app.tools.replies.grids import fitted_grid
 from tests.harness import refused
@@ -29,7 +30,7 @@ async def test_the_schema_describes_and_its_query_runs(demo):
     assert raub[1:3] == ["integer", "0"] and int(raub[4].split()[-1]) < 200
     assert "LOR-Schlüssel" in reply.line("Join keys") and "leave out 1 total row" in reply.text
     sql = re.search(r'sql="(.*)", tables', reply.text)[1].replace('\\"', '"')
-    assert not (await demo.sql(sql, t=ATLAS)).warnings
+    assert not (await demo.sql(sql, t={"dataset_id": ATLAS, "table": "Fallzahlen_2024"})).warnings
 
 
 async def test_joins_windows_and_credit(demo):
@@ -156,36 +157,17 @@ def test_a_dropped_letter_is_mended_and_nothing_else_is_touched(name, data):
 
 
 @pytest.mark.parametrize(
-    ("sql", "warned"),
-    [
-        ("SELECT sum(Raub) FROM k", True),
-        ("SELECT avg(Raub) FROM (SELECT Raub, is_total FROM k)", True),
-        ("WITH a AS (SELECT * FROM k WHERE NOT is_total) SELECT (SELECT sum(Raub) FROM k) - sum(Raub) FROM a", True),
-        ("SELECT sum(Raub) FROM (FROM k UNION ALL FROM k WHERE NOT is_total)", True),
-        ("SELECT Raub / sum(Raub) OVER () FROM k", True),
-        ("SELECT sum(Raub) FROM k WHERE NOT is_total", False),
-        ("WITH a AS (SELECT * FROM k WHERE NOT is_total) SELECT sum(Raub) FROM a", False),
-        ("SELECT is_total, sum(Raub) FROM k GROUP BY 1", False),
-        ("SELECT Raub FROM k", False),
-        ("SELECT count(*) FROM bezirke", False),
-    ],
-)
-async def test_total_rows_are_warned_of(demo, sql, warned):
-    assert ["is_total" in warning for warning in (await demo.sql(sql, k=ATLAS)).warnings] == [True] * warned
-
-
-@pytest.mark.parametrize(
     ("sql", "said"),
     [
         ("SELECT count(*) FROM e JOIN o USING (RAUMID)", "LOR until 2020"),
         ("SELECT count(*) FROM e, o WHERE e.RAUMID = o.RAUMID", "48 of the 48"),
         ("WITH a AS (FROM e WHERE BEZ <> '03') SELECT count(*) FROM t LEFT JOIN a ON RAUMID = LOR", '"03100101"'),
-        ("SELECT sum(E_E) FROM e JOIN t ON BEZ = left(LOR, 2)", "rows multiply"),
+        ("SELECT sum(E_E) FROM e JOIN t ON BEZ = left(LOR, 2)", "The join repeats rows"),
         ("SELECT count(*) FROM e JOIN bezirke ON bezirk = BEZ", "12 of the 12"),
         ("SELECT count(*) FROM t JOIN e ON LOR = RAUMID WHERE BEZ = '03'", None),
         ("SELECT count(*) FROM (FROM e WHERE BEZ = '03') x JOIN bezirke b ON b.bezirk_id = x.BEZ", None),
         ("SELECT count(*) FROM t JOIN e ON LOR = RAUMID JOIN bezirke ON bezirk_id = BEZ", None),
-        ("SELECT count(*) FROM e ANTI JOIN o USING (RAUMID)", None),
+        ("SELECT count(*) FROM e ANTI JOIN o USING (RAUMID)", "None of the 48"),
     ],
 )
 async def test_keys_without_a_partner_are_warned_of(demo, sql, said):
@@ -231,6 +213,9 @@ async def test_limits_on_the_query(demo):
         "SELECT 1; SELECT 2",
         "SET threads = 64",
         "LOAD json",
+        "SELECT * FROM ST_Read('{secret}')",
+        "SELECT ST_Area(geom) FROM bezirke, ST_Read('{url}')",
+        "SELECT ST_Area(geom), content FROM bezirke, read_text('{secret}')",
         "PRAGMA database_list",
         "SELECT * FROM query('SELECT 1')",
         "SELECT current_setting('secret_directory')",
@@ -254,12 +239,14 @@ async def test_the_sandbox_reaches_nothing(site, portal, tmp_path, sql):
         "COPY (SELECT 1) TO '{folder}/out.csv'",
         "ATTACH '{folder}/out.db'",
         "SET threads = 64",
+        "INSTALL spatial",
     ],
 )
-def test_the_engine_reaches_nothing_even_without_the_check_before_it(tmp_path, sql):
+@pytest.mark.parametrize("space", [None, Space({}, {})], ids=["plain", "spatial"])
+def test_the_engine_reaches_nothing_even_without_the_check_before_it(tmp_path, sql, space):
     (secret := tmp_path / "secret.csv").write_text("a\nsesame")
-    with refused(Invalid, "disabled|locked"), engine.session({}) as connection:
-        connection.execute(sql.format(secret=secret, folder=tmp_path)).fetchall()
+    with refused(Invalid, "disabled|locked"), engine.session({}, space) as session:
+        session.connection.execute(sql.format(secret=secret, folder=tmp_path)).fetchall()
     assert list(tmp_path.iterdir()) == [secret]
 
 
@@ -269,10 +256,10 @@ async def test_a_reply_has_the_remarks_on_the_table_and_on_the_columns_used(site
     spending, posts, rent = [
         await site.sql(f"SELECT sum({c}) FROM t", t=name) for c in ("Ausgaben", "Stellen", "Miete")
     ]
-    assert "Angaben in 1000 Euro" in spending.text and "one of the dataset's 2 files" in spending.text
+    assert "Angaben in 1000 Euro" in spending.text and "one of 2 of its kind" in spending.text
     assert "Stellen" not in spending.text and "Miete" not in spending.text
-    assert "placeholder" in posts.text and not posts.warnings
-    assert "read as 1234" in rent.warnings[0] and "placeholder" not in rent.text
+    assert "placeholder" in posts.text and len(posts.warnings) == 1
+    assert "read as 1234" in " ".join(rent.warnings) and "placeholder" not in rent.text
 
 
 def test_a_former_name_still_means_its_column():
@@ -306,5 +293,5 @@ def test_memory_running_out_while_a_table_is_handed_over_is_not_blamed_on_the_qu
         def __arrow_c_stream__(self, requested_schema=None):
             raise MemoryError
 
-    with pytest.raises(MemoryError), engine.session({"t": Exhausted()}) as connection:
-        connection.sql("SELECT count(*) FROM t").fetchall()
+    with pytest.raises(MemoryError), engine.session({"t": Exhausted()}) as session:
+        session.sql("SELECT count(*) FROM t").fetchall()

@@ -11,9 +11,9 @@ _CITY = r"\b(?:berlin|deutschland|germany)\b"
 _NUMBER = (
     r"(?:nr\.?\s*)?(?P<number>\d{1,4})(?!\d|\.\s*[^\W\d])\s*(?P<letter>[a-z]\b)?(?:\s*[-–/]\s*(?:\d+\s*)?[a-z]?\b)?"
 )
-_NUMBER_LAST = re.compile(rf"(?P<name>.*[^\W\d].*?)(?<![\d/–-])\s*{_NUMBER}\s*(?P<rest>\D*)")
+_NUMBER_LAST = re.compile(rf"(?P<name>.*?[^\W\d].*?)(?<![\d/–-])\s*{_NUMBER}\s*(?P<rest>\D*)")
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}\s+(?P<name>\D+)(?P<rest>)")
-_STATION_WORDS = r"(?:[su] ){0,2}(?:bahn ?)?(?:bahnhof|bhf|hof|station|haltestelle)|(?:[su] )?[su](?: bahn)?"
+_STATION_WORDS = r"(?:[su] ){0,2}(?:bahn ?)?(?:bahnhof|bhf|station|haltestelle)|(?:[su] )?[su](?: bahn)?"
 _KIND_WORDS = {
     _STATION_WORDS: (Kind.STATION,),
     "bezirk": (Kind.BEZIRK,),
@@ -46,8 +46,9 @@ def _with_kind(reading: Reading) -> list[Reading]:
     for words, kinds in _KIND_WORDS.items():
         if named := [word for word in reading.qualifiers if re.fullmatch(words, word)]:
             return [replace(reading, kinds=kinds, qualifiers=tuple(q for q in reading.qualifiers if q not in named))]
-        if found := re.fullmatch(rf"(?:{words}) (.+)|(.+) (?:{words})", reading.name):
-            return [reading, replace(reading, name=found[1] or found[2], kinds=kinds)]
+        bare = re.sub(rf"^(?:{words}) | (?:{words})$", "", reading.name)
+        if bare != reading.name:
+            return [reading, replace(reading, name=bare, kinds=kinds)]
     return [reading]
 
 

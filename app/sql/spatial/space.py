@@ -97,7 +97,7 @@ class Space:
 
     def buffer(self, handle: int, metres: float) -> Value:
         def make() -> Geometry:
-            return shapely.buffer(self.shape(handle), metres, _SEGMENTS_A_QUARTER)
+            return shapely.buffer(self.shape(handle), metres, quad_segs=_SEGMENTS_A_QUARTER)
 
         return self._value(("buffer", handle, metres), make)
 
