@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 import random
+import re
 import zipfile
 
 import openpyxl
@@ -260,6 +261,58 @@ async def test_columns_line_up_only_on_evidence(stacks):
     assert (await by_year(stacks, table, "sum(Einwohner)"))[1].warnings == []
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("Betrag in EUR", "Betrag in €", True),
+        ("Anlage", "Anlagen", True),
+        ("Ausgaben", "Aufgaben", False),
+        ("Arbeitslos", "Arbeitslosenzahl", False),
+        ("Alter 1_5", "Alter 15", False),
+        ("Alter <6", "Alter >6", False),
+        ("Betrag in TEUR", "Betrag in EUR", False),
+    ],
+)
+async def test_names_in_the_same_position(stacks, shelf, old, new, is_same):
+    files = (named(shelf, f"Liste {y}", f"\ufeffOrt;{name}\nA;{y}\nB;7") for y, name in ((2019, old), (2020, new)))
+    reply = await stacks.call("fetch_dataset_data", dataset_id=shelf.dataset(*files), years=[2019, 2020])
+    assert reply.rows[0] == (["2019", "A", "2019"] if is_same else ["2019", "A", "", "2019"])
+
+
+async def test_keys_line_up_by_their_kind_and_codes_by_their_meaning(stacks, shelf):
+    old = "RAUMID;UJAHR;UMONAT;UART;STRZUSTAND\n01011101;2020;1;1;2\n01011102;2020;2;1;2"
+    new = "PLR_ID;UJAHR;UMONAT;UART;USTRZUSTAND\n01100101;2021;1;1;0\n01100102;2021;2;1;1"
+    name = shelf.dataset(named(shelf, "Unfälle 2020", old), named(shelf, "Unfälle 2021", new))
+    table = {"dataset_id": name, "years": [2020, 2021]}
+    found, reply = await by_year(stacks, table, "min(PLR_ID) || '/' || max(USTRZUSTAND)")
+    assert found == {2020: "01011101/2", 2021: "01100101/1"}
+    assert len(reply.warnings) == 1 and "lor_crosswalk" in reply.warnings[0]
+
+
+async def test_rates_and_counts_under_one_name_are_warned_of(stacks, shelf):
+    sheets = {
+        "Fälle": [("Fallzahlen",), (), ("Ort", "Raub"), ("A", 10), ("B", 20)],
+        "HZ": [("Häufigkeitszahlen je 100.000 Einwohner",), (), ("Ort", "Raub"), ("A", 1.5), ("B", 2.5)],
+    }
+    table = {"dataset_id": shelf.table(workbook_file(sheets), "xlsx"), "table": "*"}
+    assert 'a rate or mean in "HZ"' in " ".join((await stacks.sql("SELECT sum(Raub) FROM t", t=table)).warnings)
+
+
+@pytest.mark.parametrize(("last", "expected"), [(780, [["12", "780"]]), (781, [["13", "1561"]])])
+async def test_a_sum_left_under_one_column_is_no_row(stacks, shelf, last, expected):
+    rows = [("Ort", "a", "b", "c", "n"), *((f"O{n}", 7, 8, 9, 10 * n) for n in range(1, 13)), ("", "", "", "", last)]
+    assert (await stacks.sql("SELECT count(*), sum(n) FROM t", t=shelf.table(csv_file(rows)))).rows == expected
+
+
+async def test_a_filter_that_finds_nothing_in_some_layers(stacks):
+    table = {"dataset_id": "dichte-2020", "years": [2019, 2020]}
+    assert (await by_year(stacks, table | {"where": {"ew2020": 2019}}, "count(*)"))[0] == {2019: "1"}
+    trees = {"dataset_id": "strassenbaeume-wfs", "table": "*", "where": {"art": "Palme"}}
+    reply = await stacks.sql("SELECT count(*) FROM t", t=trees)
+    assert reply.rows == [["0"]] and "No feature matches" in reply.warnings[0]
+    assert (await by_year(stacks, table | {"bbox": [13.0, 52.3, 13.1, 52.35]}, "count(*)"))[0] == {}
+
+
 async def test_each_unit_has_a_column(stacks):
     table = ref("Ausgaben 2020", 2018, 2020)
     found, reply = await by_year(stacks, table, "sum(Ansatz)")
@@ -412,6 +465,27 @@ async def test_a_file_for_the_whole_city_is_a_total(stacks, shelf, whole, is_mar
     assert ("is_total" if is_marked else "may add up the others") in warning
     if is_marked:
         assert (await stacks.sql("SELECT sum(Anzahl) FROM t WHERE NOT is_total", t=table)).rows == [["60"]]
+
+
+@pytest.mark.parametrize(
+    ("names", "overlap"),
+    [
+        (("Liste 2015-2019", "Liste 2015-2020"), True),
+        (("Liste 2020", "Liste Mai 2020"), True),
+        (("Liste 2016/17", "Liste 2017/18"), False),
+        (("Liste April 2020", "Liste Mai 2020"), False),
+    ],
+)
+async def test_files_of_overlapping_periods_are_warned_of(stacks, shelf, names, overlap):
+    name = shelf.dataset(*(named(shelf, name, f"Ort;n\nA;{n}\nB;5") for n, name in enumerate(names)))
+    reply = await stacks.sql("SELECT sum(n) FROM t", t={"dataset_id": name, "resource_id": "*"})
+    assert (reply.rows, ["overlap" in warning for warning in reply.warnings]) == ([["11"]], [True] * overlap)
+
+
+async def test_the_first_query_on_a_stack_of_years_goes_by_year(stacks):
+    sql = json.loads(re.search(r"query_data\(sql=(.*), tables=", (await stacks.call("get_schema", **PEOPLE)).text)[1])
+    reply = await stacks.sql(sql, t=PEOPLE)
+    assert (reply.table[0], len(reply.rows), reply.warnings) == (["year", "anzahl", "summe"], 24, [])
 
 
 async def test_stocks_in_yearly_files_are_not_summed_unwarned(stacks, shelf):

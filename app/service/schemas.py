@@ -80,12 +80,18 @@ def _starter_sql(columns: Sequence[Described], has_totals: bool) -> str:
     must_stay_apart = any(
         d.column.divides and (d.column is not group or d.column.divides is Divide.BUDGET_TITLE) for d in columns
     )
-    spans_time = any(d.column.time_unit and d.values.distinct > 1 for d in columns)
+    # A stack of years is there to be seen by year.
+    years = next((d for d in columns if d.column.is_stacking and d.column.role is Role.TIME), None)
+    dates_per_group = years.values.distinct if years else 1
+    spans_time = any(d.column.time_unit and d.values.distinct > dates_per_group for d in columns)
     additive = (AddsUp.FLOW, AddsUp.TO_TOTALS, *(() if spans_time else (AddsUp.STOCK,)))
     amounts = (d.column.name for d in columns if d.column.adds_up in additive and not d.is_blank)
     summed = None if must_stay_apart else next(amounts, None)
     measures = "count(*) AS anzahl" + (f", sum({quoted(summed)}) AS summe" if summed else "")
     source = f"FROM t WHERE NOT {IS_TOTAL}" if has_totals else "FROM t"
+    if years:
+        keys = ", ".join(quoted(key.name) for key in (years.column, group) if key and (key.divides or key.is_stacking))
+        return f"SELECT {keys}, {measures} {source} GROUP BY ALL ORDER BY ALL"
     if not group:
         return f"SELECT {measures} {source}"
     return f"SELECT {quoted(group.name)}, {measures} {source} GROUP BY 1 ORDER BY 2 DESC"

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.catalog.models import Dataset, Resource
-from app.core.messages import listed
+from app.core.messages import listed, say, sentences
 from app.core.remarks import Fix, Remark, note, warning
 from app.core.table import TableInfo
 from app.tables import resources
 from app.tables.address import ALL, TableRef
+from app.tables.editions import date_of_table, yearly_tables
 from app.tables.kinship import tables_of_its_kind
 
 _NAMED = 4
@@ -18,11 +19,6 @@ def _one_of_like_files(read: Resource, kin: Sequence[Resource]) -> Remark:
     others = listed(map(resources.label, kin), _NAMED)
     several = warning("one-of-several-like-files", label=resources.label(read), count=len(kin) + 1, others=others)
     return replace(several, fix=Fix(resource_id=ALL))
-
-
-def _one_of_like_tables(name: str, kin: Sequence[str]) -> Remark:
-    several = warning("one-of-several-tables", name=name, count=len(kin) + 1, others=listed(kin, _NAMED))
-    return replace(several, fix=Fix(table=kin[0] if len(kin) == 1 else ALL))
 
 
 def only_its_years(name: str, others: Sequence[str], fix: Fix) -> Remark:
@@ -42,7 +38,14 @@ def _among_files(dataset: Dataset, read: Resource) -> list[Remark]:
 
 
 def _among_tables(info: TableInfo) -> list[Remark]:
-    return [_one_of_like_tables(info.name, kin)] if (kin := tables_of_its_kind(info)) else []
+    if not (kin := tables_of_its_kind(info)):
+        return []
+    years = sorted(year for name in yearly_tables(info) for year in date_of_table(name).years)
+    by_years = sentences(say("or-stack-years", first=str(years[0]), last=str(years[-1])) if years else None)
+    several = warning(
+        "one-of-several-tables", name=info.name, count=len(kin) + 1, others=listed(kin, _NAMED), by_years=by_years
+    )
+    return [replace(several, fix=Fix(table=kin[0] if len(kin) == 1 else ALL))]
 
 
 def defaults_taken(ref: TableRef, dataset: Dataset, read: Resource, info: TableInfo) -> list[Remark]:

@@ -19,6 +19,7 @@ from app.readers.meaning.describe import as_parsed, describe
 from app.readers.meaning.legends import state_legend
 from app.readers.parsed import Parsed, ReadOptions
 from app.readers.read import read_table
+from app.tables.stray_sums import without_stray_sums
 from app.wfs.pages import Expectation, Page, join_pages
 
 _HELD_BYTES = 150_000_000
@@ -62,7 +63,7 @@ def store_file(source: CachedFile, table: str | None, options: ReadOptions, fold
         raise
     except Exception as error:
         raise Unreadable("unknown-form", exception=type(error).__name__) from error
-    return store(parsed, folder)
+    return store(without_stray_sums(parsed), folder)
 
 
 def store_pages(pages: Sequence[Page], expected: Expectation, folder: Path) -> StoredTable:

@@ -38,8 +38,9 @@ def _contents(ref: TableRef, gathered: Gathered, stack: StoredStack) -> Iterator
 
 def _missing_years(span: Sequence[int], gathered: Gathered, stack: StoredStack) -> Iterator[Remark]:
     """Those that were left out for a reason are named with it."""
-    places = [*(lost.place for lost in gathered.lost), *(place for place, _ in gathered.tables)]
-    accounted = {year for place in places if place.is_one_of_a_series for year in place.years}
+    kept = {kept.number for kept in stack.kept}
+    left_out = (place for number, (place, _) in enumerate(gathered.tables) if number not in kept)
+    accounted = {year for place in left_out if place.is_one_of_a_series for year in place.years[:1]}
     accounted |= {year for lost in gathered.lost for year in lost.place.years}
     if missing := set(range(span[0], span[1] + 1)) - set(stack.years) - accounted:
         yield note("years-missing", years=years_named(missing))

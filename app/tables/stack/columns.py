@@ -62,14 +62,22 @@ def by_unit(line: Line) -> list[Line]:
     return list(lines.values()) if len(lines) > 1 else [line]
 
 
+def _is_rate(column: Column) -> bool:
+    """Whole numbers that miss their totals may only be a count with a slip in it."""
+    return column.adds_up is AddsUp.NEVER and (bool(column.statistic) or column.type is ValueType.NUMBER)
+
+
+def _is_amount(column: Column) -> bool:
+    return column.role is Role.MEASURE and column.adds_up is not AddsUp.NEVER and not column.statistic
+
+
 def _adding_up(base: Column, columns: Sequence[Column]) -> Column:
     """What most tables show. One in which the totals do not add up does not make a rate of a count."""
-    known = [column for column in columns if column.adds_up is not AddsUp.UNKNOWN]
-    if not known or not base.type.is_numeric:
+    if not base.type.is_numeric:
         return base
-    never = sum(column.adds_up is AddsUp.NEVER for column in known)
-    order = (AddsUp.NEVER,) if 2 * never > len(known) else _ADDITIVE
-    model = next(column for kind in order for column in known if column.adds_up is kind)
+    never = sum(column.adds_up is AddsUp.NEVER for column in columns)
+    order = (AddsUp.NEVER,) if 2 * never > len(columns) else (*_ADDITIVE, AddsUp.UNKNOWN)
+    model = next(column for kind in order for column in columns if column.adds_up is kind)
     return replace(base, adds_up=model.adds_up, statistic=model.statistic, evidence=model.evidence, ratio=model.ratio)
 
 
@@ -99,8 +107,8 @@ def _described(name: str, line: Line, kind: ValueType) -> Column:
 
 
 def _disagreements(name: str, line: Line) -> Iterator[Remark]:
-    rates = [slab.label for slab, column in line.members if column.adds_up is AddsUp.NEVER and column.statistic]
-    if rates and any(column.adds_up in _ADDITIVE and not column.statistic for _, column in line.members):
+    rates = [slab.label for slab, column in line.members if _is_rate(column)]
+    if rates and any(_is_amount(column) for _, column in line.members):
         yield warning("rate-in-some-parts", name, parts=named(rates))
     if len({column.area.kind for _, column in line.members if column.area}) > 1:
         yield warning("areas-of-other-kinds", name)

@@ -149,7 +149,7 @@ class Gatherer:
 
         async def one(place: Place, file: DataFile) -> Gathered:
             gathered = await _first_that_loads(partial(self._tables, dataset, r.id, place) for r in file.formats)
-            if gathered.tables and len(file.formats) > 1 and self._ref.resource_id == ALL:
+            if gathered.tables and len({r.format for r in file.formats}) > 1 and self._ref.resource_id == ALL:
                 gathered.remarks.append((place, note("one-of-its-formats")))
             return gathered
 

@@ -147,7 +147,7 @@ def store_stack(pieces: Sequence[Piece], span: Sequence[int] | None, options: Re
         lined, renamed, on_columns = aligned(_newest_first([s for s in slabs if s.number in numbers]), own, options)
     wholes, on_wholes = selection.wholes(lined, lined[0].columns)
     lined = _with_totals(lined, wholes) if wholes else lined
-    remarks += [*on_copies, *on_wholes, *_without_positions(lined), *on_columns]
+    remarks += [*on_copies, *on_wholes, *selection.overlapping(lined), *_without_positions(lined), *on_columns]
 
     in_order = sorted(lined, key=lambda slab: (slab.place.years, slab.number))
     frames = (slab.frame.with_columns(**_own_cells(slab)) for slab in in_order)

@@ -74,7 +74,8 @@ _KEYS: tuple[Callable[[Slab, Column], Hashable], ...] = (_exact, _spelling, _kno
 
 def _are_of_a_kind(one: Column, other: Column) -> bool:
     have_one_type = one.type is other.type or (one.type.is_numeric and other.type.is_numeric)
-    return have_one_type and one.role is other.role and (one.area and one.area.kind) is (other.area and other.area.kind)
+    meanings = {(column.role, column.statistic, column.area and column.area.kind) for column in (one, other)}
+    return have_one_type and len(meanings) == 1
 
 
 def _is_slip_or_cut(one: str, other: str) -> bool:
@@ -84,7 +85,9 @@ def _is_slip_or_cut(one: str, other: str) -> bool:
         ending = long.removeprefix(short)
         return not ending or (len(short) >= _SHORTEST_STEM and ending in ("e", "n", "en", "s"))
     is_inside = short[:2] == long[:2] and short[-1] == long[-1]
-    return len(short) >= _SHORTEST_MISSPELT and is_inside and OSA.distance(one, other) == 1
+    # Another letter makes another word: Ausgaben, Aufgaben.
+    is_dropped_or_swapped = len(short) < len(long) or sorted(short) == sorted(long)
+    return len(short) >= _SHORTEST_MISSPELT and is_inside and is_dropped_or_swapped and OSA.distance(one, other) == 1
 
 
 def _are_named_alike(one: Column, other: Column) -> bool:
@@ -92,11 +95,14 @@ def _are_named_alike(one: Column, other: Column) -> bool:
         return False
     if one.label and one.label == other.label:
         return True
-    short, long = sorted((one.name.lower(), other.name.lower()), key=len)
-    if len(short) == _SHAPEFILE_NAME_LENGTH and long.startswith(short) and long[len(short) - 1 :][:2].isalpha():
-        return True
     words, other_words = _words(one.name), _words(other.name)
     return len(words) == len(other_words) and all(map(_is_slip_or_cut, words, other_words))
+
+
+def _is_cut_by_a_shapefile(one: tuple[Slab, Column], other: tuple[Slab, Column]) -> bool:
+    (slab, short), (_, long) = sorted((one, other), key=lambda member: len(member[1].name))
+    is_cut = slab.piece.info.format == "SHP" and len(short.name) == _SHAPEFILE_NAME_LENGTH
+    return is_cut and long.name.lower().startswith(short.name.lower()) and _digits(short.name) == _digits(long.name)
 
 
 def _hold_the_same(one: tuple[Slab, Column], other: tuple[Slab, Column]) -> bool:
@@ -172,7 +178,8 @@ class _Lineup:
             at += 1
             if not _are_of_a_kind(column, other) or not self._may_be_renamed(line, column):
                 continue
-            if _are_named_alike(column, other) or _hold_the_same((slab, column), (newer, other)):
+            pair = (slab, column), (newer, other)
+            if _are_named_alike(column, other) or _is_cut_by_a_shapefile(*pair) or _hold_the_same(*pair):
                 self._join(line, slab, column)
             else:
                 yield column.name, line

@@ -39,7 +39,9 @@ def _date(slab: Slab, remarks: dict[Remark, list[str]]) -> None:
         remarks.setdefault(said, []).append(slab.label)
 
     place, own = slab.place, _own_years(slab.frame)
-    if own is not None and not (place.is_one_of_a_series and len(place.years) == 1):
+    # An edition's one year holds. A table on its own may have more years than its name gives.
+    is_named = len(place.years) == 1 and (place.is_one_of_a_series or own is None or own.drop_nulls().n_unique() == 1)
+    if own is not None and not is_named:
         slab.years = own
         remark(note("year-from-column", name=own.name))
         if own.has_nulls():

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cached_property
+from itertools import combinations, groupby
 
 import polars as pl
 
-from app.core.columns import AddsUp, Column, Role
+from app.berlin.districts import DISTRICT_NAMES
+from app.core.columns import AddsUp, Column, Role, ValueType
 from app.core.remarks import Remark, note, warning
-from app.core.spelling import fold
+from app.core.spelling import fold, squash
 from app.core.table import IS_TOTAL
+from app.tables.dating import Dated
+from app.tables.editions import date_of_table
 from app.tables.stack.lineup import line_up
 from app.tables.stack.pieces import Slab, named
 
@@ -51,27 +55,44 @@ def of_one_kind(slabs: Sequence[Slab]) -> tuple[list[Slab], list[Remark]]:
     return family, [warning("parts-of-another-kind", parts=named(others))] if others else []
 
 
-def _fingerprint(frame: pl.DataFrame) -> int:
-    """The same for the same rows in any order."""
-    return int((frame.with_columns(pl.col(pl.Float64).round(_DIGITS_COMPARED)).hash_rows() // 2**32).sum())
+class _Contents:
+    """A table's cells, as far as they tell whether another has the same rows in any order."""
 
+    def __init__(self, frame: pl.DataFrame, compared: Sequence[str]) -> None:
+        self._frame = frame
+        self._filled = {name for name in compared if frame[name].count()}
 
-def _are_copies(one: pl.DataFrame, other: pl.DataFrame, columns: Sequence[Column]) -> bool:
-    """Going by the columns that both fill, since one format may carry positions that another lacks."""
-    if one.height != other.height or not one.height:
-        return False
-    compared = (c.name for c in columns if not c.is_helper or c.name in ("lon", "lat"))
-    own = [name for name in compared if one[name].count() or other[name].count()]
-    shared = [name for name in own if one[name].count() and other[name].count()]
-    return 2 * len(shared) > len(own) and _fingerprint(one.select(shared)) == _fingerprint(other.select(shared))
+    @cached_property
+    def _rounded(self) -> pl.DataFrame:
+        return self._frame.with_columns(pl.col(pl.Float64).round(_DIGITS_COMPARED))
+
+    @cached_property
+    def _of_columns(self) -> dict[str, int]:
+        """Computed once, and enough to tell nearly all tables apart."""
+        return self._rounded.select((pl.all().hash() // 2**32).sum()).row(0, named=True)
+
+    def _of_rows(self, names: Sequence[str]) -> int:
+        return int((self._rounded.select(names).hash_rows() // 2**32).sum())
+
+    def is_copy_of(self, other: "_Contents") -> bool:
+        """Going by the columns that both fill, since one format may carry positions that another lacks."""
+        shared = sorted(self._filled & other._filled)
+        return (
+            self._frame.height == other._frame.height
+            and 2 * len(shared) > len(self._filled | other._filled)
+            and all(self._of_columns[name] == other._of_columns[name] for name in shared)
+            and self._of_rows(shared) == other._of_rows(shared)
+        )
 
 
 def without_copies(slabs: Sequence[Slab], columns: Sequence[Column]) -> tuple[list[Slab], list[Remark]]:
     """The same data in another format counts once. In the same format or another year, it may be meant."""
+    compared = [column.name for column in columns if not column.is_helper or column.name in ("lon", "lat")]
+    contents = {slab.number: _Contents(slab.frame, compared) for slab in slabs}
     kept: list[Slab] = []
     copies, equal = [], []
     for slab in slabs:
-        twins = [other for other in kept if _are_copies(slab.frame, other.frame, columns)]
+        twins = [other for other in kept if contents[slab.number].is_copy_of(contents[other.number])]
         format, years = slab.piece.info.format, slab.place.years
         if any(twin.piece.info.format != format and twin.place.years == years for twin in twins):
             copies.append(slab.label)
@@ -95,6 +116,7 @@ def wholes(slabs: Sequence[Slab], columns: Sequence[Column]) -> tuple[set[int], 
     measures = [
         c.name for c in columns if c.role is Role.MEASURE and c.type.is_numeric and c.adds_up is not AddsUp.NEVER
     ]
+    can_mark = all(c.name == IS_TOTAL and c.type is ValueType.BOOLEAN for c in columns if c.name.lower() == IS_TOTAL)
     sure, suspected = [], []
     for _, of_a_year in groupby(sorted(slabs, key=lambda slab: slab.place.years), key=lambda slab: slab.place.years):
         if len(group := list(of_a_year)) < 3:
@@ -102,10 +124,12 @@ def wholes(slabs: Sequence[Slab], columns: Sequence[Column]) -> tuple[set[int], 
         sums = [_sums(slab, measures) for slab in group]
         totals = [sum(column) for column in zip(*sums, strict=True)]
         words = [set(_NAMES_A_WHOLE.findall(fold(slab.label))) for slab in group]
+        # Half the portal has "Berlin" in its name. It stands for a whole only beside districts.
+        has_districts = any(name in squash(slab.label) for slab in group for name in DISTRICT_NAMES)
         for at, slab in enumerate(group):
             rests = [(own, total - own) for own, total in zip(sums[at], totals, strict=True) if own]
-            others = set().union(*words[:at], *words[at + 1 :])
-            if words[at] and any(abs(own - rest) <= _ROUNDING * abs(own) for own, rest in rests):
+            others = set(() if has_districts else ("berlin",)).union(*words[:at], *words[at + 1 :])
+            if can_mark and words[at] and any(abs(own - rest) <= _ROUNDING * abs(own) for own, rest in rests):
                 sure.append(slab)
             elif words[at] - others or any(own == rest and own >= _TELLING_SUM for own, rest in rests):
                 suspected.append(slab)
@@ -113,3 +137,20 @@ def wholes(slabs: Sequence[Slab], columns: Sequence[Column]) -> tuple[set[int], 
     if suspected:
         remarks.append(warning("part-may-be-total", parts=named(slab.label for slab in suspected)))
     return {slab.number for slab in sure}, remarks
+
+
+def _overlap(one: Dated, other: Dated) -> bool:
+    """Two school years share a calendar year, and no day."""
+    if one.subject != other.subject or not (shared := set(one.years) & set(other.years)):
+        return False
+    if one.years == other.years:
+        return one.names_a_month != other.names_a_month and not (one.month and other.month)
+    return len(shared) > 1 or 1 in (len(one.years), len(other.years))
+
+
+def overlapping(slabs: Sequence[Slab]) -> list[Remark]:
+    """Files or sheets that were all asked for, and whose names say that one holds what another does."""
+    names = {(slab.place.resource_name, slab.place.table_name) for slab in slabs}
+    dates = {label: date_of_table(label) for name in names if (label := " ".join(filter(None, name)))}
+    labels = [label for pair in combinations(dates, 2) if _overlap(dates[pair[0]], dates[pair[1]]) for label in pair]
+    return [warning("parts-overlap", parts=named(labels))] if labels else []

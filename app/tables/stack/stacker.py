@@ -37,13 +37,14 @@ def _as_one_dataset(dataset: Dataset, parts: Sequence[Table], years: Sequence[in
     def of_all(values: Iterable[str]) -> str:
         return "; ".join(dict.fromkeys(filter(None, values)))
 
+    licences = [part.dataset.licence for part in parts]
     span = "–".join(map(str, dict.fromkeys((years[0], years[-1]))))
     title, count = _YEARS_IN_TITLE.subn(f" {span}", dataset.plain_title)
     return replace(
         dataset,
         title=" ".join((title if count else f"{title} {span}").split()),
         author=of_all(part.dataset.author for part in parts),
-        licence=of_all(part.dataset.licence for part in parts),
+        licence=of_all(licences) if all(licences) else "",
         attribution=of_all(part.dataset.attribution for part in parts),
     )
 

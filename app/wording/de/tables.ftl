@@ -71,3 +71,4 @@ heading-page = Datensatz
 heading-retrieved = Abgerufen am
 heading-query = Abfrage
 heading-filter = Filter
+stray-sums = { $columns }: Eine letzte Zeile, die nur deren Summen enthielt, ist ausgelassen.

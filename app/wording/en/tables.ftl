@@ -62,3 +62,4 @@ heading-page = Dataset
 heading-retrieved = Retrieved
 heading-query = Query
 heading-filter = Filter
+stray-sums = { $columns }: a last row that held only their sums was left out.

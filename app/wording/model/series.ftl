@@ -6,3 +6,4 @@ years-of-one-of-several =
        *[file] Name the one that you mean as resource_id, or add resource_id="*" for all.
     }
 keys-across-reform = { $columns }: the LOR reform of 2021 redrew these areas, and { $parts } has the old keys, so no area can be followed across it. Group by district, or convert the old years by joining lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share).
+or-stack-years = years=[{ $first }, { $last }] stacks only the years of this one.
