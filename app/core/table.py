@@ -9,6 +9,8 @@ from app.core.remarks import Remark
 IS_TOTAL = "is_total"
 TABLE_NAME = "table_name"
 ROW_LEVEL = "row_level"
+ROW_PARENT = "row_parent"
+SECTION = "section"
 
 
 @dataclass(frozen=True)

@@ -61,6 +61,11 @@ class Observations:
     def state(self, column: str, **facts: Any) -> None:
         self.stated[column] = replace(self.stated.get(column, Stated()), **facts)
 
+    def add_former_name(self, column: str, former: str) -> None:
+        known = self.stated.get(column, Stated()).former_names
+        if former != column and former not in known:
+            self.state(column, former_names=(*known, former))
+
     def rename(self, names: Mapping[str, str]) -> None:
         self.remarks = [remark.renamed(names) for remark in self.remarks]
         self.stated = {names.get(name, name): facts for name, facts in self.stated.items()}

@@ -7,6 +7,7 @@ from app.core.failures import Failure, NoData, TooLarge, Unreadable
 from app.readers.formats.archive import gunzip, read_tar, read_zip
 from app.readers.formats.delimited import read_delimited
 from app.readers.formats.gdal import read_geopackage
+from app.readers.formats.html_tables import read_html
 from app.readers.formats.json_tables import read_json
 from app.readers.formats.sniff import first_lines, kind_of, page_title
 from app.readers.formats.workbook import read_workbook
@@ -18,6 +19,7 @@ _READERS: dict[str, Callable[[bytes, str | None, ReadOptions], Parsed]] = {
     "text": read_delimited,
     "json": read_json,
     "xml": read_xml,
+    "html table": read_html,
     "gpkg": read_geopackage,
     "xls": partial(read_workbook, format="XLS"),
 }

@@ -1,7 +1,11 @@
 """What cells and headers of Berlin's tables say, as patterns that Python and polars both understand."""
 
+NO_RESULT = "=?"
+"""Stands in a grid for a formula that was saved without its result."""
+NIL_MARKS = frozenset({"-", "--", "---", "–", "—"})
+"""In official statistics these mean that there is nothing to count; the other placeholders hide a number."""
 PLACEHOLDERS = frozenset(
-    {"-", "--", "---", "–", "—", ".", "..", "...", "…", "x", "X", "•", "·", "*", "/", "?"}
+    {NO_RESULT, "-", "--", "---", "–", "—", ".", "..", "...", "…", "x", "X", "•", "·", "*", "/", "?"}
     | {"NULL", "null", "Null", "None", "NA", "N/A", "n/a", "NaN", "nan", "k.A.", "k. A.", "k.a.", "kA", "n.v.", "n. v."}
     | {"#N/A", "#NV", "#DIV/0!", "#WERT!", "#VALUE!", "#REF!", "#BEZUG!", "#NAME?", "#ZAHL!", "#NUM!", "#NULL!"}
 )
@@ -27,35 +31,86 @@ LOOKS_LIKE_DATE = (
     r"|[0-9]{1,2}\.?[ -][A-Za-zä]{3,9}\.?[ -][0-9]{4}|[A-Za-z]{3,9}\.? [0-9]{1,2}, [0-9]{4})(?:[ T,+Z].*)?"
     r"|[0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: Uhr)?"
 )
+NOTE_MARK = r"(?: ?[¹²³⁴⁵⁶⁷⁸⁹][⁾)]?| [0-9a-z]\)| ?\*{1,3}\)?| [rp])"
+"""After a number or label: a footnote's sign, or r for revised and p for provisional."""
 LOOKS_LIKE_NUMBER = (
-    r"(?:[€$] ?)?[-+−–]?[€$]?[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f][0-9]{3})*(?:[eE][-+]?[0-9]{1,3})?-?"
-    rf"(?:\s?{UNIT})?"
+    r"(?:[€$] ?)?(?:[-+−–±] {0,3})?[€$]?[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f\u2009][0-9]{3})*(?:[eE][-+]?[0-9]{1,3})?"
+    rf"[-–—]{{0,2}}(?:\s?{UNIT})?{NOTE_MARK}?"
 )
+YEAR = r"(?:19|20)[0-9]{2}"
+RANGE_LABEL = r"(?i)[0-9][0-9 .,]*(?:$|[-–+]|bis|und|u\.|oder|jahr)|(?:unter|über|bis|ab|mehr als|weniger als) +[0-9]"
+MISSING_NUMBER = r"^-(?:9{2,}|7{3,}|8{3,})(?:\.9+|\.0+)?$"
 
 # Every label below holds one of these, and looking for them is far quicker than the patterns.
-TOTAL_HINTS = ["gesamt", "insg", "zusammen", "summe", "total", "alle", "berlin"]
-_TOTAL_WORD = r"(?:insgesamt|insg\.|gesamt|zusammen|(?:gesamt|zwischen|end)?summe|gesamtergebnis|(?:grand |sub)?total)"
-_WHOLE = r"(?:(?:land |stadt )?berlin|bezirke?|alle bezirke)"
-TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOLE})?[\W0-9]*$"
-MAYBE_TOTAL_LABEL = rf"(?i)\b{_TOTAL_WORD}(?:\W|$)|^gesamt|^alle\b"
-BERLIN_LABEL = r"(?i)^(?:[0-9]+\W*)?(?:land |stadt )?berlin(?:weit)?$"
+TOTAL_HINTS = [
+    "gesamt", "insg", "zus", "summe", "total", "alle", "berlin", "g e s a m t", "s a m m e n", "deutschland", "bund",
+    "länder", "schnitt", "mittel", "ergebnis",
+]  # fmt: skip
+_TOTAL_WORD = (
+    r"(?:insgesamt|insges\.|insg\.|gesamt|zusammen|zus\.|(?:gesamt|zwischen|end|teil|jahres)?summen?|gesamtergebnis"
+    r"|(?:grand |sub)total|i n s g e s a m t|z u s a m m e n)"
+)
+_WHOLE = r"(?:(?:land |stadt )?berlin|bezirke?|alle bezirke|land|deutschland)"
+_LABEL_END = r"(?:\W+[a-z]\))?[\W0-9¹²³⁴⁵⁶⁷⁸⁹]*$"
+TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOLE})?{_LABEL_END}"
+# "Total" is also a petrol station, so it needs the arithmetic on its side.
+BARE_TOTAL = rf"(?i)^\W*total{_LABEL_END}"
+SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s"
+MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$"
+MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert){_LABEL_END}"
+WHOLES = {
+    rf"(?i)^(?:[0-9]+\W*)?(?:land |stadt )?berlin(?:weit)?{_LABEL_END}": (
+        "mitte", "friedr", "pankow", "charl", "spandau", "stegl", "tempelh", "neuk", "trept", "marz", "lichtenb",
+        "reinick",
+    ),
+    r"(?i)^(?:[0-9]+\W*)?(?:(?:bundesrepublik |west|ost)?deutschland|(?:früheres )?bundesgebiet|(?:neue|alte) länder)"
+    rf"(?: (?:\(|ohne|einschl|mit).*)?{_LABEL_END}": (
+        "baden", "bayern", "brandenburg", "bremen", "hamburg", "hessen", "mecklenb", "niedersachsen", "nordrhein",
+        "rheinland", "saarland", "anhalt", "schleswig", "ringen",
+    ),
+}  # fmt: skip
+"""A whole's label, and how the names of its parts are known however they are shortened."""
+SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich)(?:\W|$)"
+ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon|und zwar)(?:\W|$)"
+UNFINISHED_LABEL = r"(?:[a-zäöüß]-|,|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
+DERIVED_LABEL = (
+    r"(?i)%|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
+)
+"""Of rows that are computed from others, and so are in another unit."""
+
+CLOSING_LINE = r"(?i)^(?:[-_=*–—]{3,}$|©|(?:daten)?quellen?\s*:|source:)"
+FOOTNOTE_WITHIN = rf"{CLOSING_LINE}|^(?:#|[*0-9]\)|[¹²³⁴]|(?:stand|hinweis|anmerkung)\w*:)"
 FOOTNOTE = (
     r"(?i)^(?:[_*#©¹²³⁴`]|[-=]{3}|\(?[0-9a-z]\)|[0-9] \w+.{20}|(?:daten)?quellen?\b|source\b|stand\b|datenstand|hinweis"
-    r"|anmerkung|erläuterung|legende|lizenz|notes?\b)"
+    r"|anmerkung|erläuterung|legende|zeichenerklärung|abkürzung|lizenz|notes?\b)"
 )
+CHART_CELLS = (
+    r"(?i)\b(?:daten|werte|zahlen) (?:für|zur?|der) (?:die |das )?(?:gra[fp]h?ik|diagramm|abb)|^hilfs(?:tab|wert|zell)"
+)
+CONTINUED_TITLE = r"(?i)^\W*noch\b|fortsetzung|^\W*(?:seite )?[0-9]+\W*$"
+LINK_TO_CONTENTS = r"(?i)^(?:zurück )?zu[mr] (?:inhalt|übersicht)\w*$|^\w+![A-Z]+[0-9]+$"
 METADATA_LABEL = (
     r"(?i)^#|^sep=|:$|^(?:titel|title|quelle|source|stand|datenstand|stichtag|erstellt|exportiert|export(?:ed)?|created"
     r"|generated|report|bericht|lizenz|herausgeber)\b"
 )
+_SCALE = r"(?:1[ .]?000|100[ .]000|mio\.?|mill\.|millionen|mrd\.?|tsd\.?|tausend)"
+_COUNTED = r"(?:anzahl|prozent|personen|stück|stunden|tage|jahre|tonnen|hektar|liter|l|[gt]wh|[gtp]j|dt|euro?)"
 UNIT_LABEL = (
-    rf"(?i)^(?:[\[(].*[a-z%€].*[\])]|(?:in )?(?:1[ .]?000 ?|mio\.? |tsd\.? )?(?:{UNIT}|anzahl|prozent|personen|stück))$"
+    rf"(?i)^(?:[\[(].*[a-z%€].*[\])]|(?:in\s+)?(?:{_SCALE}|(?:{_SCALE}\s*)?(?:{UNIT}|{_COUNTED})(?: ?/ ?[\w²³]+)?))$"
 )
 
 # These are matched against a header's transliterated, lower-case form.
 COUNTING_NAME = (
     r"stunde|hour|minute|monat|month|woche|week|\btag\b|\bday\b|anzahl|summe|betrag|menge|koord|\balter\b|plaetze"
 )
-IDENTIFIER_NAME = r"(?:nr|nummer|\bid|_id|code|schluessel|key|kennzeichen|gliederung|version|position)\W*$|^(?:nr|id)\b"
+IDENTIFIER_NAME = (
+    r"(?:nr|nummer|\bid|_id|code|schluessel|key|kennzeichen|gliederung|version|position)\W*$|^(?:nr|id|wz)\b"
+)
 CODE_NAME = r"konto|bezirk$|kreis$|telefon|^titl?el?$"
-DATE_NAME = r"datum|\bdate\b|_date\b|^date_|stichtag"
+RATIO_NAME = r"(?:betreuungs|personal|fachkraft|kind|stellen|verteil\w*|umlage|pflege|steiner )-?schluessel"
+DATE_NAME = r"datum(?![a-z])|\bdate\b|_date\b|^date_|^datum|^\W*stichtag\W*$"
+COUNTED_AT_A_DATE = (
+    r"\w[ _](?:am|zum|bis|seit|ab|per|nach|je|pro|vor|mit|ohne|by|at|to)[ _].*(?:datum|date)|anzahl|summe|betrag"
+)
+PERIOD_NAME = r"monat|month|woche|week|\bkw\b|quartal|periode|zeitraum"
 COORDINATE_NAME = r"koord|coord|wgs|grad\b|geogr|(?:^|[\W_])(?:lat|lon|lng|long|latitude|longitude|x|y|breite|laenge)$"

@@ -10,12 +10,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
+from typing import IO
 
 from app.core.failures import TooLarge, Unreadable
 from app.core.messages import Message, listed, say
 from app.readers.choice import choose
+from app.readers.formats.delimited import check_packed_size
 from app.readers.formats.gdal import SHAPEFILE_PARTS, read_shapefile
-from app.readers.formats.workbook import check_sheet_sizes, read_workbook
+from app.readers.formats.sheet_sizes import within_limits
+from app.readers.formats.workbook import read_workbook
 from app.readers.parsed import Parsed, Part, ReadOptions
 
 ReadMember = Callable[[bytes, str | None], Parsed]
@@ -48,6 +51,10 @@ def _unpacking() -> Iterator[None]:
         ValueError,
     ) as error:
         raise Unreadable("archive-damaged", exception=str(error)[:100]) from None
+
+
+def _chunks(stream: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
+    return iter(partial(stream.read, 1 << 22), b"")
 
 
 def _size(size: int) -> Message:
@@ -97,6 +104,9 @@ def read_zip(data: bytes, table: str | None, options: ReadOptions, read_member: 
         archive = zipfile.ZipFile(io.BytesIO(data))
 
     def unpack(info: zipfile.ZipInfo) -> bytes:
+        if info.file_size > options.max_cells:
+            with archive.open(info) as member:
+                check_packed_size(_chunks(member), options)
         # Reading no more than the declared size keeps a member that lies about it from filling the memory.
         with archive.open(info) as member:
             return member.read(info.file_size + 1)
@@ -110,7 +120,7 @@ def read_zip(data: bytes, table: str | None, options: ReadOptions, read_member: 
             return _read_members(members, table, options, read_member)
         options.check_unpacked(sum(member.size for member in members.values()))
         with _unpacking():
-            check_sheet_sizes(archive, options)
+            data = within_limits(data, options)
     return read_workbook(data, table, options, "ODS" if is_ods else "XLSX")
 
 
@@ -129,8 +139,11 @@ def gunzip(data: bytes, options: ReadOptions) -> bytes:
     with _unpacking(), gzip.open(io.BytesIO(data)) as stream:
         # Counted first and kept later, so that a bomb is refused without being held.
         size = 0
-        while chunk := stream.read(1 << 22):
+        for chunk in _chunks(stream):
             size += len(chunk)
             options.check_unpacked(size)
+        if size > options.max_cells:
+            stream.seek(0)
+            check_packed_size(_chunks(stream), options)
         stream.seek(0)
         return stream.read()

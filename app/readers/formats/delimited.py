@@ -4,24 +4,28 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from typing import Any
 
 import polars as pl
 
 from app.core.failures import Unreadable
-from app.core.remarks import Remark, detail, warning
+from app.core.remarks import detail
 from app.readers.assembly import read_grid
-from app.readers.formats.sniff import decoded
-from app.readers.layout.blocks import numbered
+from app.readers.formats.quotes import with_swallowed_rows
+from app.readers.formats.sniff import decoded, encoding_of, kind_of
+from app.readers.grid import grid_of
 from app.readers.parsed import Parsed, ReadOptions
+from app.readers.types.numbers import Notation
 
 # In order of preference: a comma also turns up in numbers and prose.
 _DELIMITERS = ";\t|,"
 _SAMPLE_CHARS = 100_000
 _BATCH_ROWS = 20_000
 _LONGEST_CELL = 20_000_000
+_FILLER_CELLS = 500
+_FILLER_NAME = "(?:Spalte|Column)"
 # Spreadsheets, and our own exports, put an apostrophe before text that would otherwise run as a formula.
 _DEFUSED = r"^'([=+\-@])"
 
@@ -73,67 +77,73 @@ def _unquoted_grid(text: str, delimiter: str, options: ReadOptions) -> tuple[pl.
     widths = lines.str.count_matches(delimiter, literal=True).cast(pl.Int64) + 1
     width = int(widths.to_numpy().max())
     options.check_size(len(lines), width)
-    return lines.str.splitn(delimiter, width).struct.unnest(), widths
+    return lines.str.splitn(delimiter, width).struct.rename_fields(list(map(str, range(width)))).struct.unnest(), widths
 
 
-def _quoted_grid(
-    text: str, dialect: dict[str, Any], options: ReadOptions, warnings: list[Remark]
-) -> tuple[pl.DataFrame, pl.Series]:
+def _quoted_grid(text: str, dialect: dict[str, Any], options: ReadOptions) -> tuple[pl.DataFrame, pl.Series, bool]:
+    """Like `_grid`, and whether every quotation mark stands where it should."""
     try:
-        return _grid(_reader(text, dialect, strict=True), options)
+        return *_grid(_reader(text, dialect, strict=True), options), True
     except csv.Error as error:
         if "expected after" not in str(error):
             raise Unreadable("quote-never-closed") from None
-    grid, widths = _grid(_reader(text, dialect), options)
-    spans_rows = pl.all().str.contains("\n") & pl.all().str.contains(dialect["delimiter"], literal=True)
-    if any(grid.select(spans_rows.any()).row(0)):
-        warnings.append(warning("stray-quotes"))
-    return grid, widths
+    return *_grid(_reader(text, dialect), options), False
 
 
-def _uneven_lines(grid: pl.DataFrame, widths: pl.Series) -> list[Remark]:
-    """A stray or missing delimiter moves values into the wrong columns, and nothing else would show it."""
-    full = widths.filter(widths > 1)
-    if full.n_unique() < 2:
-        return []
-    common_width: int = full[0] if len(full) < 4 else full.mode().sort()[-1]
-    start = (widths >= common_width).arg_true()[0]
-    surplus = pl.any_horizontal(
-        pl.lit(False), *(pl.col(name).str.strip_chars() != "" for name in grid.columns[common_width:])
-    )
-    longer = grid.with_columns(surplus=surplus.fill_null(False))["surplus"]
-    longer[start] = False
-    shorter = widths.is_between(max(2, common_width / 2), common_width, closed="left") & (
-        pl.int_range(len(widths), eager=True) > start
-    )
-    return [
-        warning("uneven-rows", count=len(lines), kind=kind, width=common_width, first=lines[0] + 1)
-        for kind, lines in (("more", longer.arg_true()), ("fewer", shorter.arg_true()))
-        if len(lines)
-    ]
+def _without_filler(text: str) -> str:
+    """A sheet that was formatted to its last column is saved with thousands of empty cells on each line."""
+    sample = text[:_SAMPLE_CHARS]
+    for delimiter in _DELIMITERS:
+        if delimiter * _FILLER_CELLS in sample or re.search(
+            rf"[{delimiter}]{_FILLER_NAME}[0-9]{{3}}[{delimiter}]", sample
+        ):
+            lines = pl.Series(text.split("\n"))
+            filler = rf"(?:[{delimiter}](?:{_FILLER_NAME}[0-9]+)?)+(\r?)$"
+            trimmed = lines.str.replace(filler, "$1")
+            width = trimmed.str.count_matches(delimiter, literal=True)
+            if (lines.str.count_matches(delimiter, literal=True) > width.to_numpy().max() + _FILLER_CELLS).any():
+                kept = rf"^((?:[^{delimiter}]*[{delimiter}]){{{width.to_numpy().max()}}}[^{delimiter}]*).*"
+                return "\n".join(re.sub(kept, r"\1", line) for line in lines)
+    return text
+
+
+def check_packed_size(chunks: Iterable[bytes], options: ReadOptions) -> None:
+    """Refuses delimited text with too many cells while it is being unpacked, before any of it is held."""
+    rows = width = 0
+    is_in_quotes = False
+    for chunk in chunks:
+        if not width:
+            if kind_of(chunk) != "text":
+                return
+            sample = _without_filler(chunk[:_SAMPLE_CHARS].replace(b"\0", b"").decode("latin-1"))
+            widths = sorted(len(row) for row in _reader(sample, _dialect(sample)) if row)
+            width = widths[len(widths) // 2] if widths else 1
+        pieces = chunk.split(b'"')
+        rows += b"".join(pieces[is_in_quotes::2]).count(b"\n")
+        is_in_quotes ^= len(pieces) % 2 == 0
+        options.check_size(rows, width)
 
 
 def read_delimited(data: bytes, table: str | None, options: ReadOptions) -> Parsed:
-    decoding = decoded(data)
-    text = str(decoding).removeprefix("\ufeff").rstrip("\x1a\0")
+    encoding = encoding_of(data)
+    text = _without_filler(decoded(data, encoding).rstrip("\x1a\0"))
     if len(re.findall(r"[\0-\x08\x0e-\x1f]", text[:4000])) > 0.02 * len(text[:4000]) + 2:
         raise Unreadable("binary-file")
     if declared := re.match(r'"?sep=(.)"?\r?\n', text):
         text = text[declared.end() :]
     dialect = _dialect(text[:_SAMPLE_CHARS]) | ({"delimiter": declared[1]} if declared else {})
-    warnings: list[Remark] = []
+    delimiter = dialect["delimiter"]
     if dialect.get("quotechar", '"') in text:
-        grid, widths = _quoted_grid(text, dialect, options, warnings)
+        texts, widths, is_well_formed = _quoted_grid(text, dialect, options)
+        texts, widths, remarks = with_swallowed_rows(texts, widths, delimiter, is_well_formed)
     else:
-        grid, widths = _unquoted_grid(text, dialect["delimiter"], options)
-    warnings += _uneven_lines(grid, widths)
+        (texts, widths), remarks = _unquoted_grid(text, delimiter, options), []
     if "'" in text:
-        grid = grid.select(pl.all().str.replace(_DEFUSED, "$1"))
-    parsed = read_grid(numbered(grid), table, "." if dialect["delimiter"] == "," else ",", options)
+        texts = texts.select(pl.all().str.replace(_DEFUSED, "$1"))
+    parsed = read_grid(grid_of(texts, line_widths=widths), table, Notation("." if delimiter == "," else ","), options)
     if parsed.frame.width == 1 and parsed.frame.height < 3 and parsed.frame.dtypes == [pl.String]:
         raise Unreadable("short-text")
-    if decoding.encoding.startswith("cp") and not text.isascii():
-        parsed.seen.add(detail("code-page", name=decoding.encoding))
-    if not parsed.siblings:
-        parsed.seen.add(*warnings)
+    if encoding.startswith("cp") and not text.isascii():
+        parsed.seen.add(detail("code-page", name=encoding))
+    parsed.seen.add(*remarks)
     return parsed.as_format("CSV")

@@ -16,6 +16,7 @@ from app.geo import crs
 from app.geo.shapes import POSITION_COLUMNS, Shapes, geometry_columns
 from app.readers.formats.records import record_cells
 from app.readers.parsed import Observations, Parsed, ReadOptions, with_own_columns
+from app.readers.types.numbers import Notation
 from app.readers.types.values import typed
 
 
@@ -98,7 +99,7 @@ def remark_on_places(geometry: pl.DataFrame, seen: Observations) -> None:
 
 
 def with_geometry(cells: pl.DataFrame, geometry: pl.DataFrame, options: ReadOptions, seen: Observations) -> Parsed:
-    frame = with_own_columns(typed(cells, ".", options, seen), geometry, seen)
+    frame = with_own_columns(typed(cells, Notation("."), options, seen), geometry, seen)
     remark_on_places(geometry, seen)
     return Parsed(frame, seen)
 

@@ -20,6 +20,7 @@ from app.readers.formats.features import Features, feature_table
 from app.readers.formats.records import record_cells
 from app.readers.formats.sniff import decoded
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions
+from app.readers.types.numbers import Notation
 
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj")
 _SHAPEFILE_SIGNATURE = b"\0\0\x27\x0a"
@@ -49,7 +50,7 @@ def _read_layer(path: Path, options: ReadOptions, layer: str | None = None, enco
     values = [[None if isinstance(value, bytes) else value for value in column.tolist()] for column in columns]
     records = [dict(zip(meta["fields"], row, strict=True)) for row in zip(*values, strict=True)] or [{}] * len(ids)
     if geometries is None:
-        return finish(record_cells(records, options), ".", options, Observations())
+        return finish(record_cells(records, options), Notation("."), options, Observations())
     shapes = np.asarray(shapely.from_wkb(geometries, on_invalid="fix"))
     return feature_table(Features(records, shapes, ids.tolist() if layer else [None] * len(ids), meta["crs"]), options)
 

@@ -3,7 +3,7 @@
 import html
 import re
 
-import charset_normalizer
+import chardet
 
 from app.core.failures import Unreadable
 from app.core.messages import say
@@ -29,22 +29,26 @@ FOREIGN_SIGNATURES = {
     b"{\\rtf": say("document", format="RTF"),
     b"\0\0\x27\x0a": say("part-of-shapefile"),
 }
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp850"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp850"]
 _HTML = re.compile(
-    r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype\s+html|(?:html|head|body|title|meta|script|h1|div|p|br)[\s>/])",
+    r"(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype\s+html|(?:html|head|body|title|meta|script|h1|div|p|br|table|style)[\s>/])",
     re.I | re.S,
 )
+_PART_OF_A_SITE = re.compile(rb"<(?:script|nav|form|iframe|input|img|header|footer|main)[\s>]", re.I)
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:[\[\]{"]|[-\d.]+\s*[,\]]|null|true|false)')
 
 
-def decoded(data: bytes) -> charset_normalizer.CharsetMatch:
-    # The threshold is off because codes and coordinates look like noise to the detector.
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
+def encoding_of(data: bytes) -> str:
+    # Old programs pad the end of a text file.
+    text = data.rstrip(b"\0\x1a") if data.endswith((b"\0\0", b"\x1a")) else data
+    found = chardet.detect(text, include_encodings=_ENCODINGS, max_bytes=len(text) + 1, compat_names=False)
+    if found["encoding"] is None:
         raise Unreadable("binary-file")
-    return match
+    return found["encoding"]
+
+
+def decoded(data: bytes, encoding: str | None = None) -> str:
+    return data.decode(encoding or encoding_of(data), "replace").removeprefix("\ufeff")
 
 
 def _opening(data: bytes) -> str:
@@ -52,17 +56,29 @@ def _opening(data: bytes) -> str:
     return data[:4096].replace(b"\0", b"").decode("ascii", "ignore").lstrip()
 
 
+def _is_exported_table(data: bytes) -> bool:
+    """HTML with a table of some rows and nothing of a web site: what many programs save as ".xls"."""
+    start = data[:200_000].replace(b"\0", b"").lower()
+    if b"schemas-microsoft-com:office:excel" in start:
+        return b"<table" in start
+    before, _, table = start.partition(b"<table")
+    rows, cells = table.count(b"<tr"), len(re.findall(rb"<t[dh][\s>]", table))
+    has_links = b"<a " in before or (b"<a " in table.rpartition(b"</table")[2][:2_000] and b"</table" in table)
+    has_figures = re.search(rb">[\s\d.,-]*\d[^<>]{0,8}</", table)
+    return rows > 2 and cells > rows and bool(has_figures) and not has_links and not _PART_OF_A_SITE.search(start)
+
+
 def is_web_page(data: bytes) -> bool:
-    return bool(_HTML.match(_opening(data)))
+    return bool(_HTML.match(_opening(data))) and not _is_exported_table(data)
 
 
 def page_title(data: bytes) -> str:
     found = re.search(rb"<title[^<>]*>([^<]*)", data[:200_000], re.I)
-    return shorten(" ".join(html.unescape(str(decoded(found[1]))).split()), 150) if found else ""
+    return shorten(" ".join(html.unescape(decoded(found[1])).split()), 150) if found else ""
 
 
 def kind_of(data: bytes) -> str:
-    """One of zip, gzip, tar, xls, gpkg, html, xml, json, text, empty; or raises for what holds no table."""
+    """One of zip, gzip, tar, xls, gpkg, html, html table, xml, json, text, empty; or raises for what holds no table."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             return kind
@@ -74,8 +90,8 @@ def kind_of(data: bytes) -> str:
     opening = _opening(data)
     if not opening and not data.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
         return "empty"
-    if is_web_page(data):
-        return "html"
+    if _HTML.match(opening):
+        return "html table" if _is_exported_table(data) else "html"
     if re.match(r"<[?!]|<[A-Za-z_][\w:.-]*(\s[^<>]*)?(/?>\s*(<|$)|$)", opening):
         return "xml"
     # Also below a stray first line, so that it is refused as JSON and not misread as CSV.
@@ -87,4 +103,4 @@ def first_lines(data: bytes) -> str:
     start = data[:1500].rpartition(b"\n")[0] or data[:300]
     if re.search(rb"[\0-\x08\x0e-\x1f]", start) or start.startswith(tuple(FOREIGN_SIGNATURES)):
         return ""
-    return "\n".join(shorten(line, 200) for line in str(decoded(start)).splitlines()[:5])
+    return "\n".join(shorten(line, 200) for line in decoded(start).splitlines()[:5])

@@ -15,6 +15,7 @@ from app.readers.formats.kml import gpx_layers, kml_layers
 from app.readers.formats.markup import Element, content, is_named_field, parse_xml, tag
 from app.readers.formats.records import MAX_DEPTH, record_cells, too_deep
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions
+from app.readers.types.numbers import Notation
 
 _GEODATA = {"kml": ("KML", kml_layers), "gpx": ("GPX", gpx_layers), "FeatureCollection": ("GML", gml_layers)}
 _ATOM_FEED = "{http://www.w3.org/2005/Atom}feed"
@@ -79,7 +80,7 @@ def _read_records(elements: list[Element], options: ReadOptions, _inner: str | N
         inherited = groups.get(element.getparent(), {})  # type: ignore[arg-type]
         own = fields if isinstance(fields, dict) else {tag(element): fields}
         records.append(own | {f"{name}_group" if name in own else name: group for name, group in inherited.items()})
-    return finish(record_cells(records, options), ".", options, Observations())
+    return finish(record_cells(records, options), Notation("."), options, Observations())
 
 
 def _record_parts(root: Element, options: ReadOptions) -> list[Part]:

@@ -1,1 +1,1 @@
-"""A grid to its tables, their headers and their total rows."""
+"""A grid to its tables: their boundaries, headers and row groups."""

@@ -1,249 +1,210 @@
-"""Cuts a table out of a grid of cells, the same way for CSV files and sheets."""
+"""Reads each table of a grid, step by step, the same way for text files and sheets."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
-from app.berlin.budget import is_export_frame
 from app.core.failures import Unreadable
-from app.core.messages import Listing, listed
+from app.core.messages import listed
 from app.core.remarks import detail, note, warning
-from app.core.spelling import shorten
+from app.core.table import SECTION
 from app.readers import vocabulary
-from app.readers.layout.header import HeaderFinder, Row, column_names
+from app.readers.grid import INDENTED_COLUMNS, Grid
+from app.readers.layout import groups
+from app.readers.layout.body import check_line_widths, lines_of, note_lines, rows_of_table
+from app.readers.layout.boundaries import MOST_TABLES, Piece, split_into_tables
+from app.readers.layout.cell_formats import with_cell_formats
+from app.readers.layout.columns import name_columns
+from app.readers.layout.headings import COLUMN_INDENT, count_label_columns, read_headings
+from app.readers.layout.names import without_column_numbers
+from app.readers.layout.region import Indices, Kind, Region, whole
+from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
-from app.readers.types.values import is_value, trimmed
 
-ROW = "\0row"
-_FILL = "\0fill"
-_TOP_ROWS = 60
-_VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
-_MOST_NOTES = 6
+_MOST_HELPER_ROWS = 40
+
+
+@dataclass
+class Outline:
+    """What the layout shows of how a table's rows hang together."""
+
+    labels: list[str] = field(default_factory=list)
+    """The columns that name the rows."""
+    sections: list[str] = field(default_factory=list)
+    """The columns that headings became, the innermost first."""
+    parents: list[str] = field(default_factory=list)
+    """The columns that name groups of rows, and were filled downwards."""
+    indents: Indices | None = None
+    lead_ins: dict[int, str] = field(default_factory=dict)
+    """For a row, the line such as "darunter:" that it stands under."""
 
 
 @dataclass
 class Block:
     cells: pl.DataFrame
+    outline: Outline
     seen: Observations
-    rest: pl.DataFrame | None
-    """The grid from where another table starts below this one."""
+    first_row: int
 
 
-def numbered(grid: pl.DataFrame) -> pl.DataFrame:
-    """Trimmed cells without the empty rows, each row with its number in the file."""
-    if not grid.width:
-        return pl.DataFrame(schema={ROW: pl.UInt32})
-    return trimmed(grid).with_row_index(ROW, 1).filter(pl.any_horizontal(pl.exclude(ROW).is_not_null()))
+def _indents(region: Region, data: Indices, columns: list[int]) -> Indices:
+    indents = np.zeros(len(data), dtype=np.intp)
+    if region.grid.indents:
+        for at in columns[:INDENTED_COLUMNS]:
+            indents += [region.indent(int(index), at) for index in data]
+    return indents
 
 
-def _rows(grid: pl.DataFrame, columns: list[str]) -> list[Row]:
-    return [Row(row[0], row[1:]) for row in grid.select(ROW, *columns).iter_rows()]
+def _stepped_labels(region: Region, data: Indices, names: dict[int, str], label_count: int) -> list[int]:
+    """Columns that hold one label between them, which steps to the right in place of being indented."""
+    worded = [at for at in names if at < label_count and (region.kinds[data, at] == Kind.WORD).any()]
+    for start, first in enumerate(worded):
+        steps = [first]
+        for at in worded[start + 1 :]:
+            if (
+                not names[at].startswith("column_")
+                or (np.count_nonzero(region.kinds[np.ix_(data, [*steps, at])], axis=1) > 1).any()
+            ):
+                break
+            steps.append(at)
+        if len(steps) > 1:
+            return steps
+    return []
 
 
-def _texts(rows: list[Row]) -> list[str]:
-    return list(dict.fromkeys(row.text for row in rows if re.search(r"[^\W_]", row.text)))
+class _Table:
+    def __init__(self, piece: Piece) -> None:
+        self._region, self._header = region, header = piece.region, piece.header
+        self.seen = Observations(captions=lines_of(region.rows(0, header.start)))
+        note_lines(self.seen, "above", region.rows(0, header.start))
+        body = rows_of_table(region, header, piece.repeated_rows, self.seen)
+        self._label_count = count_label_columns(region, header, body)
+        self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count)
+        check_line_widths(region, header, self._data, self.seen)
+        self.outline = Outline()
+        self.cells = self._named_cells()
 
-
-def _note(seen: Observations, place: str, rows: list[Row]) -> None:
-    if texts := _texts(rows):
-        shown = tuple(shorten(text, 240) for text in texts[:_MOST_NOTES])
-        seen.add(note("text-around-table", place=place, lines=Listing(shown, len(texts) - len(shown), False, " · ")))
-
-
-class _Body:
-    """The rows under a header, from which everything that is not data is taken in turn."""
-
-    def __init__(self, grid: pl.DataFrame, columns: list[str], finder: HeaderFinder, seen: Observations) -> None:
-        self.columns = columns
-        self.frame = grid.with_columns(pl.sum_horizontal(pl.col(columns).is_not_null()).alias(_FILL))
-        # A table that is printed across two pages has its section labels twice.
-        sparse = self.frame.filter(pl.col(_FILL).is_between(2, finder.typical_fill / 4))
-        if sparse.height and (twice := sparse.filter(pl.min_horizontal(columns) == pl.max_horizontal(columns))).height:
-            once = pl.when(pl.col(ROW).is_in(twice[ROW].implode())).then(1).otherwise(_FILL)
-            self.frame = self.frame.with_columns(once.alias(_FILL))
-        self._valued = [columns[at] for at in sorted(finder.valued)]
-        self._is_narrow = finder.typical_fill < 3
-        self._after_gap = grid.filter(pl.col(ROW).diff() > 1)[ROW].implode()
-        self._seen = seen
-
-    def _drop(self, numbers: list[int]) -> None:
-        if numbers:
-            self.frame = self.frame.filter(~pl.col(ROW).is_in(numbers))
-
-    def drop_repeated_headers(self, header: list[Row]) -> None:
-        repeats: list[int] = []
-        for row in header:
-            labels = {self.columns[at]: (row.cells[at] or "").lower() for at in row.filled}
-            words = {name: label for name, label in labels.items() if not is_value(label)}
-            # A row of years is only a header again if it is the same throughout.
-            compared, needed = (words, max(2, len(labels) * 0.4)) if len(words) > 1 else (labels, max(2, len(labels)))
-            same = [pl.col(name).str.to_lowercase() == label for name, label in compared.items()]
-            repeats += self.frame.filter(same[0]).filter(pl.sum_horizontal(same) >= needed)[ROW].to_list()
-        if repeats:
-            self._seen.add(detail("repeated-headers-dropped", count=len(set(repeats))))
-        self._drop(repeats)
-
-    def split_off_next_table(self) -> pl.DataFrame | None:
-        """After an empty row, a row of words over the numbers is another table's header."""
-        after_gap = pl.col(ROW).is_in(self._after_gap)
-        if not self._valued or not self.frame.select(after_gap.any()).item():
-            return None
-        valued = pl.col(self._valued)
-        values = pl.sum_horizontal(valued.str.contains(_VALUE))
-        years = pl.sum_horizontal(valued.str.contains(r"^(?:19|20)[0-9]{2}$"))
-        words = pl.sum_horizontal(~valued.str.contains(_VALUE) & ~valued.is_in(sorted(vocabulary.PLACEHOLDERS)))
-        only_years = (years == values) & (years > 1) & (years.shift(-1) < years)
-        is_header = (
-            (pl.col(_FILL) > 1)
-            & (((values == 0) & (words * 3 >= len(self._valued))) | only_years)
-            & (values.shift(-1) > 0)
-        )
-        marked = self.frame.with_columns(block=after_gap.cum_sum(), is_header=is_header, values=values)
-        opens_block = pl.col("values").cum_sum().over("block") == pl.col("values")
-        headers = marked.filter(pl.col("is_header") & opens_block & (pl.col("block") > 0))
-        if headers.is_empty():
-            return None
-        start = marked.filter(pl.col("block") == headers["block"][0])[ROW][0]
-        rest = self.frame.filter(pl.col(ROW) >= start).drop(_FILL)
-        self.frame = self.frame.filter(pl.col(ROW) < start)
-        self._seen.add(warning("another-table-below", row=start))
-        return rest
-
-    def _is_remark(self, row: Row, after_gap: bool) -> bool:
-        first, *others = (row.cells[at] or "" for at in row.filled)
-        if others:
-            return (
-                (first.endswith(":") or bool(re.search(vocabulary.FOOTNOTE, first)))
-                and (after_gap or not self._is_narrow)
-                and not re.search(vocabulary.TOTAL_LABEL, first)
+    def _named_cells(self) -> pl.DataFrame:
+        region, header, data = self._region, self._header, self._data
+        cells = region.cells(data)
+        if len(data):
+            merged = groups.filled_from_merges(
+                region, data, cells, self._label_count if header.value_columns else region.width
             )
-        if is_value(first) or first in vocabulary.PLACEHOLDERS:
-            return False
-        if re.search(vocabulary.FOOTNOTE, first):
-            return len(self.columns) > 1 or after_gap
-        in_values = self.columns[row.filled[0]] in self._valued
-        return len(self.columns) > 1 and (
-            after_gap or in_values or (len(first) > 60 and " " in first and not self._is_narrow)
-        )
+            filled = [at for at in range(cells.width) if merged[:, at].count() > cells[:, at].count()]
+            cells = merged
+        else:
+            filled = []
+        rows = [] if header.is_missing else without_column_numbers(region.rows(header.start, header.end))
+        if not rows:
+            self.seen.add(warning("no-header"))
+        elif len(rows) > 1:
+            self.seen.add(detail("header-rows-joined", first=rows[0].number, last=rows[-1].number))
+        self._names = name_columns(rows, cells, self._label_count, header.value_columns, self.seen)
+        self.outline.parents = [self._names[at] for at in filled]
+        named = cells.select(pl.nth(at).alias(name) for at, name in self._names.items())
+        positions = {name: region.positions[at] for at, name in self._names.items()}
+        return with_cell_formats(named, region.grid, positions, region.numbers[data], self.seen)
 
-    def take_footnotes(self) -> None:
-        tail = _rows(self.frame.tail(_TOP_ROWS), self.columns)
-        start = len(tail)
-        for at in range(len(tail) - 1, 0, -1):
-            row = tail[at]
-            if len(row.filled) > 2:
+    def read_labels(self) -> None:
+        """One column for a label that steps sideways or is wrapped, and how far each is indented."""
+        region, data, names = self._region, self._data, self._names
+        columns = [at for at in names if at < self._label_count]
+        indents = _indents(region, data, columns)
+        if self._header.value_columns and (steps := _stepped_labels(region, data, names, self._label_count)):
+            indents += COLUMN_INDENT * (region.kinds[np.ix_(data, steps)] > 0).argmax(axis=1)
+            first, *others = (names[at] for at in steps)
+            self.cells = self.cells.with_columns(pl.coalesce(first, *others)).drop(others)
+            for other in others:
+                self.seen.add_former_name(first, other)
+        self.outline.labels = [names[at] for at in columns if names[at] in self.cells]
+        lead_ins = groups.lead_ins(region, self._headings, data, self._depths, self._label_count)
+        worded = [
+            name for at, name in names.items() if name in self.outline.labels and at not in self._header.value_columns
+        ]
+        if lead_ins.prefixes and self.outline.labels:
+            label = self.cells[(worded or self.outline.labels)[-1]].clone()
+            texts = [groups.continued(start, label[place] or "").strip() for place, start in lead_ins.prefixes.items()]
+            self.cells = self.cells.with_columns(label.scatter(list(lead_ins.prefixes), texts))
+        for place, depth in lead_ins.depths.items():
+            indents[place] -= max(0, self._depths[place] - depth)
+        if worded and self._header.value_columns:
+            # Dots lead the eye from a label to its figures.
+            self.cells = self.cells.with_columns(
+                pl.col(worded[-1]).str.replace(r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$", "$1")
+            )
+        self.outline.indents, self.outline.lead_ins = indents, lead_ins.openers
+
+    def fill_parents(self) -> None:
+        if not self.outline.parents and (parents := groups.sparse_parents(self.cells)):
+            self.cells = groups.filled_downwards(self.cells, parents)
+            self.outline.parents = parents
+        if self.outline.parents:
+            self.seen.add(detail("filled-downwards", *self.outline.parents))
+
+    def add_sections(self) -> None:
+        found = groups.sections(self._region, self._headings, self._data, self._depths, self._label_count)
+        if self.cells.height and self.outline.labels:
+            labels = self.cells[self.outline.labels[0]]
+            if len(found) == 1 and not self._header.is_missing:
+                found = [
+                    groups.corner_as_first_section(
+                        found[0], labels, self._region.row(self._header.end - 1).cells[0] or ""
+                    )
+                ]
+            if (years := groups.years_before_months(labels)) is not None:
+                found.insert(0, years)
+        for sole in (column[0] for column in found if column.n_unique() == 1 and column[0]):
+            self.seen.add(note("label-within-table", labels=listed([sole])))
+            if is_unit(sole) and sole.lower() != "anzahl":
+                self.seen.captions.append(f"in {sole.removeprefix('in ')}")
+        found = [column for column in found if column.n_unique() > 1]
+        names = distinct_names([SECTION] * len(found), self.cells.columns)
+        self.cells = self.cells.with_columns(column.alias(name) for column, name in zip(found, names, strict=True))
+        self.outline.sections = names
+        if names:
+            self.seen.add(detail("sections-became-column", *names))
+        for column in found:
+            labels = column.unique(maintain_order=True)
+            units = {label.lower() for label in labels if label and is_unit(label)}
+            if len(units) > 1 or 0 < labels.str.contains(vocabulary.DERIVED_LABEL).sum() < len(labels):
+                self.seen.add(warning("sections-differ-in-unit", labels=listed(labels.drop_nulls(), 4)))
                 break
-            if self._is_remark(row, after_gap=row.number > tail[at - 1].number + 1):
-                start = at
-            elif any(is_value(cell) for cell in row.cells if cell) or (self._is_narrow and len(row.filled) > 1):
-                break
-        _note(self._seen, "below", tail[start:])
-        self._drop([row.number for row in tail[start:]])
-
-    def take_sections(self) -> pl.Series | None:
-        """Rows that hold only a label head the rows below them. Returns each remaining row's label."""
-        if len(self.columns) < 2 or self.frame.is_empty():
-            return None
-        label = pl.coalesce(self.columns)
-        lone = self.frame.filter(pl.col(_FILL) == 1).filter(~label.str.contains(_VALUE))
-        lone = lone.filter(~label.is_in(sorted(vocabulary.PLACEHOLDERS)))
-        if lone.is_empty() or 2 * lone.height > self.frame.height:
-            return None
-        rules = lone.filter(
-            label.str.contains(r"^(?:[-_=*]{3,}|#.*)$") | label.str.contains(r"(?i)^(?:quelle|stand|hinweis)\w*:")
-        )
-        _note(self._seen, "within", _rows(rules.head(_TOP_ROWS), self.columns))
-        self._drop(rules[ROW].to_list())
-        lone = lone.join(rules, on=ROW, how="anti")
-        # Otherwise a lone name is just a row whose numbers are missing.
-        in_values = pl.any_horizontal(pl.col(self._valued).is_not_null()) if self._valued else pl.lit(False)
-        heads_the_body = not self._is_narrow and lone.height > 1 and lone[ROW][0] == self.frame[ROW][0]
-        after_gap = pl.col(ROW).is_in(self._after_gap) & (not self._is_narrow)
-        heads = lone if heads_the_body else lone.filter(in_values | after_gap)
-        if heads.is_empty():
-            return None
-        is_head = pl.col(ROW).is_in(heads[ROW].implode())
-        section = pl.when(is_head).then(label.str.replace_all(r"\s+", " ")).forward_fill()
-        sections = self.frame.select(section.filter(~is_head)).to_series()
-        self.frame = self.frame.filter(~is_head)
-        labels = heads.select(label).to_series().unique(maintain_order=True)
-        if sections.n_unique() < 2:
-            self._seen.add(note("label-within-table", labels=listed(labels)))
-            return None
-        if 0 < labels.str.contains("(?i)%|prozent|anteil|veränderung|je ").sum() < len(labels):
-            self._seen.add(warning("sections-differ-in-unit", labels=listed(labels, 4)))
-        return sections
-
-    def drop_budget_frame(self) -> None:
-        if self.frame.height > 2 and is_export_frame(*(self.frame.select(self.columns).row(at) for at in (0, -1))):
-            self.frame = self.frame[1:-1]
-            self._seen.add(detail("budget-frame-dropped"))
 
 
-def _fill_parents(cells: pl.DataFrame, seen: Observations) -> pl.DataFrame:
-    """Leading columns that name a group only on its first row, as merged cells do."""
-    parents: list[pl.Series] = []
-    for column in cells:
-        if column.count() > 0.6 * len(column):
-            break
-        parents.append(column)
-    if not 0 < len(parents) < cells.width or cells.height < 4:
-        return cells
-    for outer, inner in zip(parents, [*parents[1:], cells[:, len(parents)]], strict=True):
-        labels = outer.drop_nulls()
-        amounts = labels.str.contains(_VALUE) & ~labels.str.contains(r"^(?:0[0-9]+|[0-9]{1,2}|(?:19|20)[0-9]{2})$")
-        starts_without_child = outer.is_not_null() & inner.is_null() & ~outer.str.contains(vocabulary.MAYBE_TOTAL_LABEL)
-        is_tick = labels.is_in(sorted(vocabulary.PLACEHOLDERS)).any() or (len(labels) > 1 and labels.n_unique() == 1)
-        if outer[0] is None or amounts.any() or is_tick or starts_without_child.sum() > 1:
-            return cells
-    outermost = parents[0].drop_nulls()
-    # A name that comes twice in a row is a value of its rows, not the name of a group.
-    if (outermost == outermost.shift()).any():
-        return cells
-    names = [column.name for column in parents]
-    seen.add(detail("filled-downwards", *names))
-    return cells.with_columns(pl.col(names).forward_fill())
+def _read(piece: Piece) -> Block:
+    table = _Table(piece)
+    table.read_labels()
+    table.fill_parents()
+    table.add_sections()
+    return Block(table.cells, table.outline, table.seen, int(piece.region.numbers[0]))
 
 
-def _named(body: pl.DataFrame, columns: list[str], names: list[str]) -> pl.DataFrame:
-    empty = [body[column].null_count() == body.height > 0 for column in columns]
-    for at in range(len(columns) - 1):
-        # A merged header cell can start one column left of its values.
-        if empty[at] and names[at] and not names[at + 1] and not empty[at + 1]:
-            names[at], names[at + 1] = "", names[at]
-    kept = [at for at in range(len(columns)) if names[at] or not empty[at]]
-    final = distinct_names(names[at] for at in kept)
-    return body.select(pl.col(columns[at]).alias(name) for at, name in zip(kept, final, strict=True))
+def _is_table(piece: Piece) -> bool:
+    """Otherwise it is a few helper cells or lines of text."""
+    region, header = piece.region, piece.header
+    has_rows = region.width > 1 and not header.is_missing and (region.fill[header.end :] > 1).any()
+    return bool(has_rows or region.height > _MOST_HELPER_ROWS)
 
 
-def cut_table(grid: pl.DataFrame) -> Block:
-    """The first table of a `numbered` grid."""
-    columns = [column.name for column in grid.drop(ROW) if column.count()]
-    if not columns:
+def cut_tables(grid: Grid) -> list[Block]:
+    region = whole(grid)
+    if region is None:
         raise Unreadable("table-empty")
-    seen = Observations()
-    later = grid[_TOP_ROWS:]
-    finder = HeaderFinder(
-        _rows(grid.head(_TOP_ROWS), columns), _rows(later.gather_every(1 + later.height // 30), columns)
-    )
-    above, header, first_row = finder.find()
-    _note(seen, "above", above)
-    seen.captions = _texts(above)
-    body = _Body(grid.filter(pl.col(ROW) >= first_row), columns, finder, seen)
-    body.drop_repeated_headers(header)
-    rest = body.split_off_next_table()
-    body.take_footnotes()
-    body.drop_budget_frame()
-    sections = body.take_sections()
-    if not header:
-        seen.add(warning("no-header"))
-    elif len(header) > 1:
-        seen.add(detail("header-rows-joined", first=header[0].number, last=header[-1].number))
-    names = column_names([row.cells for row in header]) if header else [""] * len(columns)
-    cells = _fill_parents(_named(body.frame, columns, names), seen)
-    if sections is not None:
-        (name,) = distinct_names(["section"], cells.columns)
-        cells = cells.with_columns(sections.alias(name))
-        seen.add(detail("sections-became-column", name))
-    return Block(cells, seen, rest)
+    pieces, has_more = split_into_tables(region)
+    largest = max(pieces, key=lambda piece: piece.region.fill.sum())
+    blocks: list[Block] = []
+    apart = []
+    for piece in pieces:
+        if piece is largest or _is_table(piece):
+            blocks.append(_read(piece))
+        else:
+            apart += piece.region.rows(0, piece.region.height)
+    for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+        note_lines(block.seen, "apart", apart)
+        if following:
+            block.seen.add(note("another-table-below", row=following.first_row))
+        if has_more:
+            block.seen.add(warning("too-many-tables", most=MOST_TABLES))
+    return blocks

@@ -1,209 +1,263 @@
-"""Finds the header among the first rows of a grid, and makes column names of it."""
+"""Finds a table's header in three steps: where the data starts, which row names most columns, and what joins it."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median
+
+import numpy as np
 
 from app.readers import vocabulary
-from app.readers.types.values import is_value
+from app.readers.layout import value_labels
+from app.readers.layout.names import count_names
+from app.readers.layout.region import Kind, Region, Row
 
-Cells = Sequence[str | None]
-
-_PERIOD = re.compile(rf"(?:19|20)[0-9]{{2}}|{vocabulary.LOOKS_LIKE_DATE}")
+_ROWS_SEARCHED = 60
+_ROWS_COMPARED = 10
+_DEEPEST_HEADER = 10
 _LONGEST_GROUP_LABEL = 100
 
 
 @dataclass(frozen=True)
-class Row:
-    number: int
-    cells: Cells
+class Header:
+    """The rows from `start` to before `end`. If a table has no header, both are where its body starts."""
+
+    start: int
+    end: int
+    value_columns: list[int]
 
     @property
-    def filled(self) -> list[int]:
-        return [at for at, cell in enumerate(self.cells) if cell]
-
-    @property
-    def text(self) -> str:
-        return " ".join(" ".join(filter(None, self.cells)).split())
+    def is_missing(self) -> bool:
+        return self.start == self.end
 
 
-def column_names(rows: Sequence[Cells]) -> list[str]:
-    """Join stacked labels. An empty cell continues its left neighbour, as a merged cell would, within their parent."""
-    width = len(rows[0])
-    labels: list[list[str]] = [[] for _ in range(width)]
-    parent_starts: set[int] = set()
-    for level, row in enumerate(rows):
-        has_child = [any(lower[at] for lower in rows[level + 1 :]) for at in range(width)]
-        spanning = None
-        for at, cell in enumerate(row):
-            if cell or at in parent_starts:
-                spanning = cell if has_child[at] else None
-            label = cell or (spanning if has_child[at] else None)
-            if label and label not in labels[at][-1:] and not (level and label in vocabulary.PLACEHOLDERS):
-                labels[at].append(label)
-        parent_starts.update(at for at, cell in enumerate(row) if cell)
-    names = [" ".join(parts) for parts in labels]
-    for at, name in enumerate(names):
-        # One merged cell that names its columns line by line.
-        lines = name.splitlines()
-        if len(lines) > 2 and names[at + 1 : at + len(lines)] == [""] * (len(lines) - 1):
-            names[at : at + len(lines)] = lines
-    return names
+class _Search:
+    def __init__(self, region: Region, start: int) -> None:
+        self._region = region
+        self._stop = min(region.height, start + _ROWS_SEARCHED)
+        self._row = region.row
+        fills = region.fill[start : self._stop]
+        run = region.first_run(start)
+        self._typical_fill = float(
+            np.median(np.count_nonzero(run, axis=1) if len(run) > 2 else fills[len(fills) // 3 :])
+        )
+        self._start = self._after_metadata(start)
+        self._data_start = self._first_data_row()
+        self._value_columns = [] if self._data_start is None else region.value_columns(self._data_start)
 
-
-class HeaderFinder:
-    """Tells header rows from data by what the columns below them hold."""
-
-    def __init__(self, top: Sequence[Row], later: Sequence[Row]) -> None:
-        self._rows = top
-        sample = [*top, *later]
-        self._columns = [
-            [cell for cell in column if cell] for column in zip(*(row.cells for row in sample), strict=True)
-        ]
-        self.valued = {at for at, cells in enumerate(self._columns) if self._holds_values(cells)}
-        self.typical_fill = median(len(row.filled) for row in sample[len(sample) // 3 :])
-
-    def find(self) -> tuple[list[Row], list[Row], int]:
-        """The rows above the header, the header's rows, and the number of the first row after them."""
-        start = self._after_metadata()
-        anchor, first_data = self._anchor(start)
+    def header(self) -> Header:
+        anchor = self._fullest_row_of_labels()
         if anchor is None:
-            return list(self._rows[:first_data]), [], self._rows[first_data].number
-        header = [self._rows[anchor]]
-        end = anchor + 1
-        while end < len(self._rows) and self._continues(header, self._rows[end]):
-            if not self._numbers_the_columns(self._rows[end], header):
-                header.append(self._rows[end])
-            end += 1
-        while anchor > start and self._groups(self._rows[anchor - 1], header):
-            anchor -= 1
-            header.insert(0, self._rows[anchor])
-        return list(self._rows[:anchor]), header, self._rows[end - 1].number + 1
+            start = self._start if self._data_start is None else self._data_start
+            return Header(start, start, self._value_columns)
+        end = self._extended_down(anchor)
+        return Header(self._extended_up(anchor, end), end, self._value_columns)
 
-    @staticmethod
-    def _holds_values(cells: list[str]) -> bool:
-        kinds = [is_value(cell) for cell in cells if cell not in vocabulary.PLACEHOLDERS]
-        below_labels = kinds[kinds.index(True) :] if True in kinds else []
-        # Many words first, then one number, is a column of words.
-        return bool(below_labels) and 2 * sum(below_labels) >= len(below_labels) and len(kinds) - len(below_labels) < 12
+    # Where the data starts
 
-    def _split(self, row: Row) -> tuple[dict[int, str], dict[int, str]]:
-        """A row's values and its words, in the columns that hold values."""
-        cells = {
-            at: cell for at in sorted(self.valued) if (cell := row.cells[at]) and cell not in vocabulary.PLACEHOLDERS
-        }
-        values = {at: cell for at, cell in cells.items() if is_value(cell)}
-        return values, {at: cell for at, cell in cells.items() if at not in values}
-
-    def _are_periods(self, values: dict[int, str]) -> bool:
-        def stands_out(at: int) -> bool:
-            return 2 * sum(bool(_PERIOD.fullmatch(cell)) for cell in self._columns[at]) <= len(self._columns[at])
-
-        return all(map(_PERIOD.fullmatch, values.values())) and any(map(stands_out, values))
-
-    def _are_labels(self, values: dict[int, str]) -> bool:
-        """Years, dates or an even sequence: numbers that can name columns."""
-        if self._are_periods(values):
-            return True
-        whole = [int(cell) for cell in values.values() if re.fullmatch("[0-9]{1,9}", cell)]
-        steps = {b - a for a, b in pairwise(whole)}
-        return len(whole) == len(values) > 2 and len(steps) == 1 and min(steps) > 0
-
-    def _after_metadata(self) -> int:
-        """Skip leading rows of the kind "Stand: | 2024"."""
-        start = 0
-        for at, (row, following) in enumerate(pairwise(self._rows[:15])):
-            if len(row.filled) > 2 and not row.text.startswith("#"):
+    def _after_metadata(self, start: int) -> int:
+        """Skips leading rows of the kind "Stand: | 2024"."""
+        for index in range(start, min(start + 15, self._stop - 1)):
+            row, following = self._row(index), self._row(index + 1)
+            if len(row.filled) > 2 and not row.first.startswith("#"):
                 break
-            narrower = len(row.filled) < self.typical_fill
-            label = row.cells[row.filled[0]] or ""
-            values, words = self._split(following)
-            header_follows = bool(words) and not values and len(following.filled) >= self.typical_fill
-            labelled = re.search(vocabulary.METADATA_LABEL, label) and (
-                narrower or header_follows or len(row.filled) == 1 < len(row.cells)
-            )
-            set_apart = following.number > row.number + 1 and header_follows and row.filled[0] == 0
-            if labelled or set_apart:
-                start = at + 1
+            header_follows = not following.values and len(following.filled) >= self._typical_fill
+            is_narrow = len(row.filled) < self._typical_fill or len(row.filled) == 1 < len(row.cells)
+            is_labelled = re.search(vocabulary.METADATA_LABEL, row.first) and row.bottom == row.number and not row.reach
+            is_set_apart = following.is_after_gap and header_follows and row.filled[0] == 0
+            has_numbers_below = self._region.has_values[index + 2 : self._stop].any()
+            if (is_labelled and (is_narrow or (header_follows and has_numbers_below))) or (
+                is_set_apart and (has_numbers_below or is_narrow) and row.bottom == row.number
+            ):
+                start = index + 1
         return start
 
-    def _anchor(self, start: int) -> tuple[int | None, int]:
-        """The fullest row of labels before the data starts, and where it starts."""
-        candidates: dict[int, bool] = {}
-        first_data = start
-        for at, row in enumerate(self._rows[start:], start):
-            values, words = self._split(row)
-            has_header = any(len(self._rows[n].filled) >= max(2, 0.4 * self.typical_fill) for n in candidates)
-            if not values or (not has_header and (len(words) >= len(values) or self._are_labels(values))):
-                candidates[at] = bool(words or values)
-            elif has_header or (len(row.filled) >= self.typical_fill / 2 and not self._header_comes_later(at)):
-                first_data = at
-                break
-        # Words above numbers are proof of a header; without any, the first full row is taken for one.
-        fills = {at: len(self._rows[at].filled) for at in candidates}
-        fullest = max(fills.values(), default=0)
-        proven = {at: fill for at, fill in fills.items() if candidates[at] and 2 * fill > fullest}
-        fills, needed = (proven, max(proven.values())) if proven else (fills, 0.7 * fullest)
-        anchor = next((at for at, fill in fills.items() if fill >= needed and fill > 0.34 * self.typical_fill), None)
-        return anchor, first_data
+    def _has_figures(self, row: Row) -> bool:
+        placeholders = row.kinds.count(Kind.PLACEHOLDER)
+        return bool(row.values) or (row.kinds[0] == Kind.WORD and 2 * placeholders >= len(row.filled))
 
-    def _header_comes_later(self, at: int) -> bool:
-        """Totals or a date may stand above the header."""
-        for row in self._rows[at + 1 : at + 8]:
-            values, words = self._split(row)
-            if not values and 2 * len(words) > len(self.valued) and len(row.filled) >= len(self._rows[at].filled):
-                return True
-        return False
+    def _first_data_row(self) -> int | None:
+        labels: list[Row] = []
+        for index in range(self._start, self._stop):
+            row = self._row(index)
+            is_wide = len(row.filled) >= min(2, self._region.width)
+            if is_wide and self._has_figures(row) and not self._names_columns(index, labels):
+                if labels or not self._precedes_header(index):
+                    return index
+            elif len(row.filled) >= max(2, 0.4 * self._typical_fill) or (len(row.filled) > 1 and (row.reach or labels)):
+                labels.append(row)
+        return None
 
-    def _named(self, header: Sequence[Row]) -> int:
-        return len(set(filter(None, column_names([row.cells for row in header]))))
+    def _precedes_header(self, index: int) -> bool:
+        """Totals, a date or a table's number may stand above the header."""
+        fill = len(self._row(index).filled)
+        following = self._region.rows(index + 1, index + 8)
+        for between, row in enumerate(following):
+            if not row.values and len(row.words) >= max(2, fill) and between + 1 < len(following):
+                return sum(len(above.values) > 1 for above in following[:between]) < 2
+        return fill < self._typical_fill / 2
 
-    def _lacks_stub(self, row: Row) -> bool:
-        stub = row.cells[0]
-        return not stub or (0 not in self.valued and is_value(stub))
-
-    def _continues(self, header: list[Row], row: Row) -> bool:
-        if len(row.filled) < 2 or row.number > header[-1].number + 3:
-            return False
-        if not row.cells[0] and set(row.cells) <= {None, *vocabulary.PLACEHOLDERS}:
+    def _names_columns(self, index: int, above: Sequence[Row]) -> bool:
+        """Whether a row belongs to the header although it has numbers."""
+        row = self._row(index)
+        if any(row.number <= label.bottom < label.number + _DEEPEST_HEADER for label in above):
             return True
-        values, words = self._split(row)
-        helps = self._named([*header, row]) > self._named(header)
-        if values:
-            years_below_groups = helps and len(values) > 1 and self._are_periods(values)
-            numbering = self._numbers_the_columns(row, header)
-            # In a table of nothing but numbers under a plain header, 1, 2, 3 can be data.
-            is_stacked = len(header) > 1 or self._named(header) < len(row.filled)
-            numbers_only = numbering and (is_stacked or len(values) < len(row.filled) or self._lacks_stub(row))
-            return years_below_groups or numbers_only or (self._lacks_stub(row) and self._are_labels(values))
-        if not words:
-            return helps and not self.valued and self._lacks_stub(row) and bool(header[0].cells[0])
-        units = all(re.match(vocabulary.UNIT_LABEL, word) for word in words.values())
-        is_section = len(set(row.cells) - {None}) == 1 and not units
-        if is_section or any(self._columns[at].count(word) > 2 for at, word in words.items()):
-            return False
-        all_words = len(words) == len(self.valued) and (len(set(words.values())) > 2 or (0 in words and len(words) > 1))
-        return helps or units or all_words or self._lacks_stub(row)
+        value_columns = self._region.value_columns(index + 1)
+        values = {at: cell for at, cell in row.values.items() if at in value_columns}
+        words = [at for at in row.words if at in value_columns]
+        below = self._region.rows(index + 1, index + _ROWS_COMPARED)
+        if not values:
+            return bool(words) and bool(row.values) and not above
+        if len(row.values) > 1 and all(at in row.reach for at in row.values) and not any(r.reach for r in below[2:]):
+            return True
+        are_periods = value_labels.are_periods(values, below)
+        is_sequence = value_labels.ascend(values) and not any(value_labels.ascend(r.values) for r in below[1:3])
+        if not above:
+            is_plain_sequence = value_labels.ascend_evenly(values) or not row.cells[0] or len(values) > 4
+            return len(words) >= len(values) or are_periods or (is_sequence and is_plain_sequence)
+        return self._continues_with_numbers(row, above, value_columns, are_periods, is_sequence)
 
-    def _numbers_the_columns(self, row: Row, header: list[Row]) -> bool:
-        """The 1, 2, 3 under the header of an official table, unless it is all that tells the columns apart."""
-        cells = [row.cells[at] for at in row.filled]
-        counts_up = len(cells) > 2 and cells == [str(n + 1) for n in range(len(cells))]
-        return counts_up and sum(any(label.cells[at] for label in header) for at in row.filled) * 2 > len(cells)
+    def _continues_with_numbers(
+        self, row: Row, above: Sequence[Row], value_columns: list[int], are_periods: bool, is_sequence: bool
+    ) -> bool:
+        is_unlabelled = not row.cells[0] or (0 in row.values and 0 not in value_columns)
+        is_needed = count_names([*above, row]) > count_names(above)
+        if value_labels.numbers_the_columns(row) and (
+            is_unlabelled or len(above) > 1 or is_needed or len(row.values) > len(value_columns) or row.words
+        ):
+            return len(row.values) > 2 or is_unlabelled
+        if value_labels.is_row_of_units(row, value_columns):
+            return True
+        if are_periods:
+            return is_unlabelled or (is_needed and len(row.values) > 1)
+        if is_sequence:
+            return is_needed and (is_unlabelled or not any(label.cells[0] for label in above))
+        return is_unlabelled and sum(at in value_columns for at in row.words) >= len(row.values)
 
-    def _groups(self, row: Row, header: list[Row]) -> bool:
-        """Whether a row above the header labels groups of its columns, and is no title."""
-        values, _ = self._split(row)
-        cells = [row.cells[at] or "" for at in row.filled]
-        if row.filled == [0] or header[0].number > row.number + 2 or (values and not self._are_periods(values)):
-            return False
-        over_a_label = any(lower.cells[row.filled[0]] for lower in header)
-        if len(cells) == 1 and (len(cells[0]) > _LONGEST_GROUP_LABEL or not over_a_label):
-            return False
-        spans = len(cells) > 1 and (len(set(cells)) < len(cells) or any(b - a > 1 for a, b in pairwise(row.filled)))
-        adjoins = header[0].number == row.number + 1
-        return self._named([row, *header]) > self._named(header) or (
-            spans and adjoins and row.filled[-1] < len(row.cells) - 1
+    # Which row names most columns
+
+    def _over_values(self, row: Row) -> list[str]:
+        return [cell for at in self._value_columns if row.kinds[at] != Kind.PLACEHOLDER and (cell := row.cells[at])]
+
+    def _fullest_row_of_labels(self) -> int | None:
+        """Labels above numbers are proof of a header; without any, the first full row is taken for one."""
+        rows = dict(
+            enumerate(
+                self._region.rows(self._start, self._stop if self._data_start is None else self._data_start),
+                self._start,
+            )
         )
+        most_cells = max((len(row.filled) for row in rows.values()), default=0)
+        proof = {
+            index: len(self._over_values(row))
+            for index, row in rows.items()
+            if 2 * len(row.filled) > most_cells and (len(row.filled) > 1 or self._typical_fill <= 2)
+        }
+        if any(proof.values()):
+            best = [index for index, count in proof.items() if count == max(proof.values())]
+            return best[-1] if self._region.width == 1 else best[0]
+        needed = max(0.7 * most_cells, 0.34 * self._typical_fill + 0.01)
+        is_titles_only = most_cells == 1 and self._typical_fill > 1 and self._data_start is not None
+        return next((index for index, row in rows.items() if len(row.filled) >= needed and not is_titles_only), None)
+
+    # What joins it
+
+    def _extended_down(self, anchor: int) -> int:
+        """A line with a single label is part of the header only if more of the header follows."""
+        end = anchor + 1
+        stop = min(self._stop if self._data_start is None else self._data_start, anchor + _DEEPEST_HEADER)
+        for index in range(end, stop):
+            header, row = self._region.rows(self._start_of_run(anchor), index), self._row(index)
+            if row.number <= max(above.bottom for above in header) or self._continues(header, index):
+                end = index + 1
+            elif len(row.filled) > 1:
+                break
+        return end + (end < self._region.height - 1 and self._is_sole_label(anchor, end))
+
+    def _start_of_run(self, anchor: int) -> int:
+        return self._extended_up(anchor, anchor + 1)
+
+    def _continues(self, header: list[Row], index: int) -> bool:
+        row = self._row(index)
+        if len(row.filled) < 2 or row.number > max(above.bottom for above in header) + 3:
+            return False
+        if not row.cells[0] and not row.words and not row.values:
+            return True
+        is_needed = count_names([*header, row]) > count_names(header)
+        labels = self._over_values(row)
+        if not self._value_columns:
+            return is_needed and not row.cells[0] and bool(header[0].cells[0])
+        if row.values or value_labels.is_row_of_units(row, self._value_columns):
+            return bool(labels) and (len(row.values) > 1 or len(labels) > 1 or not row.values or not row.cells[0])
+        is_heading = len(set(labels)) < 2 and (not is_needed or bool(row.reach) or len(labels) != 1)
+        if is_heading or self._recurs(index):
+            return False
+        names_every_column = len(labels) == len(self._value_columns) and (
+            len(set(labels)) > 2 or 0 in self._value_columns
+        )
+        return is_needed or names_every_column or not row.cells[0]
+
+    def _recurs(self, index: int) -> bool:
+        """A word such as "geschlossen" that its column has again and again is data."""
+        below = self._region.rows(index + 1, self._stop)
+        words = {at: word for at, word in self._row(index).words.items() if at in self._value_columns}
+        return any(sum(row.cells[at] == word for row in below if row.values) > 1 for at, word in words.items())
+
+    def _is_sole_label(self, anchor: int, index: int) -> bool:
+        """A unit, or a name for an unnamed column. With more such lines further down, it heads a group of rows."""
+        row, header = self._row(index), self._region.rows(self._start_of_run(anchor), index)
+        if len(row.filled) > 1 or not self._value_columns:
+            return False
+        at = row.filled[0]
+        is_unit = value_labels.is_row_of_units(row, self._value_columns)
+        is_name = (
+            at in row.words and not any(above.cells[at] for above in header) and not row.reach and not row.is_after_gap
+        )
+        lone = self._region.fill[index + 1 : -1] == 1
+        heads_data = self._region.has_amounts[index + 2 :] & (self._region.fill[index + 2 :] > 1)
+        columns = self._region.kinds[index + 1 : -1, self._value_columns if is_unit else [at]]
+        return (is_unit or is_name) and not (lone & heads_data & columns.any(axis=1)).any()
+
+    def _extended_up(self, anchor: int, end: int) -> int:
+        """A line with a single label is part of the header also if more of the header stands above it."""
+        start = anchor
+        for index in range(anchor - 1, max(self._start, anchor - _DEEPEST_HEADER) - 1, -1):
+            row, lower = self._row(index), self._region.rows(index + 1, end)
+            reaches_down = max(above.bottom for above in self._region.rows(self._start, index + 1)) >= lower[0].number
+            empty_rows = 0 if reaches_down else lower[0].number - row.number - 1
+            if empty_rows > 1 or (empty_rows and start > index + 1):
+                break
+            if self._labels_groups(row, lower, is_adjoining=not empty_rows):
+                start = index
+            elif row.filled == [0] and not reaches_down:
+                break
+        return start
+
+    def _labels_groups(self, row: Row, lower: list[Row], is_adjoining: bool) -> bool:
+        """Whether a row above the header labels groups of its columns, and is no title."""
+        is_needed = count_names([row, *lower]) > count_names(lower)
+        if row.bottom >= lower[0].number:
+            return True
+        if any(not value_labels.is_period(cell) and at not in row.reach for at, cell in row.values.items()):
+            return False
+        if len(row.filled) == 1:
+            return self._is_group_label(row, lower, is_needed, is_adjoining)
+        if any(len(cell) > _LONGEST_GROUP_LABEL for cell in row.words.values()) and not is_needed:
+            return False
+        has_spans = len(set(row.words.values())) < len(row.words) or any(b - a > 1 for a, b in pairwise(row.filled))
+        is_merged = any(at > 0 for at in row.reach)
+        is_full = 2 * len(row.filled) > self._typical_fill > 4
+        return is_needed or (is_adjoining and (is_merged or is_full or (has_spans and not row.cells[-1])))
+
+    def _is_group_label(self, row: Row, lower: list[Row], is_needed: bool, is_adjoining: bool) -> bool:
+        at = row.filled[0]
+        if at == 0 or len(row.first) > _LONGEST_GROUP_LABEL or not any(label.cells[at] for label in lower):
+            return False
+        if at in row.reach and self._data_start is not None:
+            return is_adjoining and at > self._row(self._data_start).filled[0]
+        has_no_corner = not any(label.cells[0] for label in lower)
+        return is_needed or (is_adjoining and has_no_corner and bool(lower[0].values))
+
+
+def find_header(region: Region, start: int = 0) -> Header:
+    return _Search(region, start).header()

@@ -2,12 +2,14 @@
 
 from app.core.columns import AddsUp, Area, AreaKind, Column, Edition, Role, ValueType
 from app.core.messages import say
-from app.core.table import IS_TOTAL, TABLE_NAME
+from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT, TABLE_NAME
 
 _TEXT, _NUMBER = ValueType.TEXT, ValueType.NUMBER
 
 ROW_COLUMNS = (
     Column(IS_TOTAL, ValueType.BOOLEAN, Role.CATEGORY, description=say("about-is-total"), is_helper=True),
+    Column(ROW_LEVEL, ValueType.INTEGER, Role.CATEGORY, description=say("about-row-level"), is_helper=True),
+    Column(ROW_PARENT, _TEXT, Role.CATEGORY, description=say("about-row-parent"), is_helper=True),
     Column(TABLE_NAME, _TEXT, Role.CATEGORY, say("label-table"), description=say("about-table-name")),
 )
 PLACE_COLUMNS = (

@@ -16,7 +16,7 @@ _STAMP = (
     rf"(?:(?:,? +|T){_CLOCK})? ?(?<zone>Z|UTC|[-+][0-9]{{2}}(?::?[0-9]{{2}})?)?$"
 )
 _EXCEL_EPOCH = date(1899, 12, 30)
-_EXCEL_DAY_ZERO = r"^1899-12-3[01] "
+_EXCEL_DAY_ZERO = r"^(?:1899-12-3[01]|1904-01-01) "
 _PLAUSIBLE_SERIALS = (18_000, 73_000)  # 1949 to 2099
 
 
@@ -100,7 +100,7 @@ def _read_times(texts: pl.Series) -> Moments | None:
 
 def read_moments(texts: pl.Series, years: tuple[int, ...]) -> Moments | None:
     """Read distinct texts as dates, timestamps or times; None unless every one of them is."""
-    if texts.str.contains(rf"{_EXCEL_DAY_ZERO}|^[0-9]{{1,2}}:").all():
+    if texts.str.contains(rf"{_EXCEL_DAY_ZERO}|^[0-9]{{1,2}}:").all() and texts.to_list() != ["1904-01-01 00:00:00"]:
         return _read_times(texts)
     parts = _numbered_months(texts).str.extract_groups(_STAMP).struct.unnest()
     # "1.2.10" is a version or a section; dates with a short year are written with two digits throughout.

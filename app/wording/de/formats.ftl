@@ -32,7 +32,12 @@ size-in-records =
        *[other] { $count } Einträge
     }
 quote-never-closed = In der Datei wird ein Anführungszeichen nie geschlossen; vielleicht ist sie abgeschnitten.
-stray-quotes = Die Datei hat verirrte Anführungszeichen; einige Zeilen können in einer Zelle zusammengelaufen sein.
+stray-quotes = Die Datei hat verirrte Anführungszeichen; Zeilen können in einer Zelle zusammengelaufen sein, zuerst in Zeile { $row }. In Summen können sie fehlen.
+stray-quotes-ignored = Verirrte Anführungszeichen haben Zeilen zusammengezogen, zuerst in Zeile { $row }; sie wurden wieder getrennt.
+more-pages-follow = Die Datei ist nach eigener Angabe nur eine Seite von mehreren und enthält { $count } Einträge. Anzahlen und Summen umfassen nur diese.
+stacked-units-differ = { $columns }: Die gestapelten Tabellen haben dort verschiedene Einheiten ({ $units }). Filtern Sie nach table_name oder rechnen Sie um, bevor Sie addieren oder vergleichen.
+stacked-editions-differ = { $columns }: Die gestapelten Tabellen haben Schlüssel verschiedener LOR-Stände ({ $editions }), deren Gebiete nicht übereinstimmen. Vergleichen Sie sie nur nach Bezirken.
+in-tables = { $what } in { $tables }
 uneven-rows =
     { $count ->
         [one] 1 Zeile hat

@@ -32,7 +32,12 @@ size-in-records =
        *[other] { $count } records
     }
 quote-never-closed = The file has a quotation mark that is never closed; it may be cut off.
-stray-quotes = The file has stray quotation marks, so some rows may have run together in one cell.
+stray-quotes = The file has stray quotation marks, so rows may have run together in one cell, first in row { $row }. Sums may lack them.
+stray-quotes-ignored = Stray quotation marks ran rows together, first in row { $row }; they were taken apart again.
+more-pages-follow = The file says that it is one page of more, and holds only { $count } records. Counts and sums cover only these.
+stacked-units-differ = { $columns }: the stacked tables have different units there ({ $units }). Filter on table_name or convert, before adding or comparing.
+stacked-editions-differ = { $columns }: the stacked tables have keys of different LOR editions ({ $editions }), whose areas do not match. Compare them by Bezirk only.
+in-tables = { $what } in { $tables }
 uneven-rows =
     { $count ->
         [one] 1 row

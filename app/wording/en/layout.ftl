@@ -3,6 +3,7 @@ text-around-table =
     { $place ->
         [above] Above
         [within] Within
+        [apart] Apart from
        *[below] Below
     } the table: { $lines }
 repeated-headers-dropped =
@@ -18,10 +19,24 @@ filled-downwards = { $columns }: the file names each group on its first row only
 table-empty = The table is empty.
 no-header = No header row was found, so the columns are numbered and the first row counts as data.
 header-rows-joined = Column names join the header rows { $first } to { $last }.
-sections-became-column = Rows that only label a section became the column { $columns }.
-total-does-not-add-up = Row { $row } ({ $label }) reads like a total, but the rows do not add up to it.
-rows-repeat-parts =
-    { $count ->
-        [one] 1 row
-       *[other] { $count } rows
-    } starting with "davon" or "darunter" repeat parts of other rows.
+sections-became-column = Rows that only label a section became { $columns }.
+too-many-tables = Only the first { $most } tables of this sheet or file were read.
+columns-named-alike = { $columns }: the header does not tell these columns apart. Look at the original before using them.
+columns-unnamed = { $columns }: the header gives no name. Look at the original before using these numbers.
+percent-cells-are-fractions = { $columns }: the sheet shows percentages, which are fractions here: 0.25 is 25 %.
+percent-cells-among-numbers = { $columns }: some cells are shown as percentages and are fractions here ({ $held } is { $shown } %), and others are plain numbers. Do not add or compare the two.
+durations-in-hours = { $columns }: durations were read as hours; 36:30 is 36.5.
+shown-in-thousands = { $columns }: the sheet shows these numbers in thousands or millions. They are given in full here, so a unit in the header may not apply.
+formulas-without-results =
+    { $columns }: { $cells ->
+        [one] 1 formula was
+       *[other] { $cells } formulas were
+    } saved without a result, and read as empty. Compute the values from the other columns, or open the original in a spreadsheet.
+total-does-not-add-up = Row { $row } ({ $label }) reads like a total, but the rows do not add up to it. It is not marked as one: leave it out of sums if it is.
+parts-differ-from-total = { $columns }: the rows do not add up to the table's own total. In "{ $name }" they give { $parts }, and { $label } says { $total }. Rows may be missing or overlap: quote the total row, and check the rows before adding them.
+parts-guessed = { $parts } seem to be part of { $wholes } without adding up to it, and are marked in is_total so as not to count twice. Check this before adding rows.
+indents-unexplained = The rows indented under { $labels } do not add up to it, so it is unclear whether they repeat it. Choose rows by their label, and do not add them all.
+rows-outside-total = { $labels } are not part of the total { $label }, and may repeat it or measure something else. Choose rows by their label, and do not add them all.
+rows-differ-in-unit = Rows such as { $labels } measure something else than the others. Choose rows by their label, and do not add them all.
+about-row-level = The row's depth among totals and their parts; 0 is the top.
+about-row-parent = The label of the row that this one is a part of.

@@ -16,3 +16,5 @@ placeholders =
         [one] 1 placeholder cell
        *[other] { $cells } placeholder cells
     } with "{ $mark }" read as empty, not as 0, and so left out of sums and means.
+note-marks-dropped = { $columns }: the marks after numbers such as "{ $example }" were left out; the table's footnotes explain them.
+may-stand-for-missing = { $columns }: { $mark } may stand for a missing value, but was kept as a number (cells: { $cells }). Leave it out of sums and means if it does.

@@ -1,0 +1,1 @@
+"""What the workbook library leaves out: merged ranges, indents and number formats."""

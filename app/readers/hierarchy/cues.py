@@ -1,0 +1,176 @@
+"""What the labels and the layout say of each row, before any arithmetic."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+import polars as pl
+
+from app.berlin.budget import ALL_SUBACCOUNTS, is_subaccount_column
+from app.berlin.keys import is_named_as_key
+from app.berlin.lor import lor_edition
+from app.readers import vocabulary
+from app.readers.layout.region import Indices, Mask
+
+MOST_OUTLINED_ROWS = 20_000
+_LONGEST_LABEL = 150
+_MOST_ROWS_PER_AREA = 200
+_MOST_NAMES_OF_AREAS = 1_000
+
+
+class Cue(IntEnum):
+    """How strongly a row's label suggests a total."""
+
+    NONE = 0
+    WEAK = 1
+    """It has no label, is a district among other places, or is the first or last."""
+    WORDED = 2
+    """ "Gesamtbestand", "Total" or "Berlin", any of which may be a plain row."""
+    SUBJECT = 3
+    """ "Kitas insgesamt"."""
+    CERTAIN = 4
+
+
+@dataclass
+class Cues:
+    """Each array is over the rows."""
+
+    labels: pl.Series
+    strength: Indices
+    section: Indices
+    """The same number for the rows of one group."""
+    is_decreed: Mask
+    """Totals by the rules of their source, whatever the numbers say."""
+    is_some_of: Mask
+    """ "darunter": a part of a row above, whose other parts are not listed."""
+    indented: Indices
+    """How many of the following rows are indented under it, or start with "davon"."""
+    coded: Indices
+    """How many of the following rows have a code that starts with its own."""
+    shorter_periods: dict[int, Indices] = field(default_factory=dict)
+
+
+def as_mask(condition: pl.Series) -> Mask:
+    return np.array(condition.fill_null(False).to_numpy(), dtype=bool)
+
+
+def _lor_parents(column: pl.Series) -> Mask | None:
+    """Rows of a Bezirk or Prognoseraum among the rows of their own parts: 01, or 010000, beside 011001."""
+    keys = column.filter(column.str.contains(r"^(?:[0-9]{2}){1,4}$")).unique()
+    if not lor_edition(keys.filter(keys.str.len_bytes() > 4)):
+        return None
+    # A table of sums has every area equally often. In a list of cases, a key ending in 00 means "not known exactly".
+    counts = column.drop_nulls().unique_counts()
+    if (counts == counts.mode().min()).sum() < 0.8 * len(counts) or not (counts <= _MOST_ROWS_PER_AREA).any():
+        return None
+    stems = {key: key[:2] + key[2:].removesuffix("00").removesuffix("00").removesuffix("00") for key in keys}
+    ancestors = {stem[:length] for stem in stems.values() if stem[:2] <= "12" for length in range(2, len(stem), 2)}
+    return as_mask(column.is_in([key for key, stem in stems.items() if stem in ancestors]))
+
+
+def decreed_totals(column: pl.Series) -> Mask | None:
+    if is_subaccount_column(column.name):
+        return as_mask(column == ALL_SUBACCOUNTS)
+    return _lor_parents(column) if is_named_as_key(column.name) else None
+
+
+def _worded(label: str) -> Cue:
+    if re.search(vocabulary.TOTAL_LABEL, label) or re.search(vocabulary.MEAN_LABEL, label):
+        return Cue.CERTAIN
+    if re.search(vocabulary.SUBJECT_TOTAL_LABEL, label):
+        return Cue.SUBJECT
+    is_worded = any(re.search(pattern, label) for pattern in (vocabulary.MAYBE_TOTAL_LABEL, *vocabulary.WHOLES))
+    return Cue.WORDED if is_worded else Cue.NONE
+
+
+def _among_their_parts(column: pl.Series, distinct: pl.Series, worded: Sequence[str]) -> dict[str, Cue]:
+    """Berlin as often as each district is their total, even in a table of rates that do not add up."""
+    cues: dict[str, Cue] = {}
+    for whole, stems in vocabulary.WHOLES.items():
+        found = distinct.filter(distinct.str.contains_any(list(stems), ascii_case_insensitive=True))
+        if len(found) < len(stems) - 2:
+            continue
+        names = [min((name for name in found if stem in name.lower()), key=len, default="") for stem in stems]
+        if sum(map(bool, names)) < len(stems) - 2:
+            continue
+        cues |= dict.fromkeys(filter(None, names), Cue.WEAK)
+        times = np.median([(column == name).sum() for name in names])
+        cues |= {label: Cue.CERTAIN for label in worded if re.search(whole, label) and (column == label).sum() == times}
+    return cues
+
+
+def strength_of(column: pl.Series) -> Indices:
+    distinct = column.drop_nulls().unique()
+    hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True))
+    cues = {label: cue for label in hinted if len(label) < _LONGEST_LABEL and (cue := _worded(label))}
+    if len(distinct) < _MOST_NAMES_OF_AREAS:
+        cues |= _among_their_parts(column, distinct, list(cues))
+    strength = np.zeros(len(column), dtype=np.intp)
+    for cue in set(cues.values()):
+        rows = as_mask(column.is_in([label for label in cues if cues[label] is cue]))
+        # What most rows say tells none of them apart.
+        strength[rows] = cue if rows.mean() <= (0.4 if cue is Cue.WEAK else 0.6) else Cue.NONE
+    if 0 < column.null_count() <= 0.4 * len(column):
+        strength[as_mask(column.is_null())] = Cue.WEAK
+    return strength
+
+
+def rows_under(depths: Sequence[float], section: Indices) -> Indices:
+    """For each row, how many of the following ones are deeper."""
+    counts = np.zeros(len(depths), dtype=np.intp)
+    for row in range(len(depths) - 2, -1, -1):
+        end = row + 1
+        while end < len(depths) and depths[end] > depths[row] and section[end] == section[row]:
+            end += 1 + counts[end]
+        counts[row] = end - row - 1
+    return counts
+
+
+def rows_under_codes(column: pl.Series) -> Indices:
+    """42 heads 42.1 and 42.11; so do 4200 and "42 Tiefbau"."""
+    counts = np.zeros(len(column), dtype=np.intp)
+    codes = column.str.extract(r"^([0-9][0-9.]*)(?:$|\s+\p{L})").str.replace_all(".", "", literal=True)
+    if 2 * codes.count() < len(codes):
+        return counts
+    stems = codes.str.strip_chars_end("0") if codes.drop_nulls().str.len_bytes().n_unique() == 1 else codes
+    heads = codes.shift(-1).str.starts_with(stems) & (codes.shift(-1) != codes) & (stems != "")
+    if not heads.any():
+        return counts
+    own, starts = codes.fill_null("").to_list(), stems.to_list()
+    for row in np.flatnonzero(as_mask(heads))[::-1]:
+        end = row + 1
+        while end < len(own) and own[end].startswith(starts[row]) and own[end] != own[row]:
+            end += 1 + counts[end]
+        counts[row] = end - row - 1
+    return counts
+
+
+def read_parts(
+    labels: pl.Series, indents: Indices, lead_ins: dict[int, str], strength: Indices, section: Indices
+) -> tuple[Mask, Indices]:
+    """Which rows are "darunter", and how many rows are indented under each."""
+    some_of, all_of = (
+        as_mask(labels.str.contains(word)) for word in (vocabulary.SOME_OF_LABEL, vocabulary.ALL_OF_LABEL)
+    )
+    for row, text in lead_ins.items():
+        some_of[row] |= bool(re.search(vocabulary.SOME_OF_LABEL, text))
+        all_of[row] |= bool(re.search(vocabulary.ALL_OF_LABEL, text))
+    if not (indents.any() or some_of.any() or all_of.any()):
+        return some_of, np.zeros(len(labels), dtype=np.intp)
+    depths = indents + 0.25 * all_of + 0.5 * some_of
+    for row in range(1, len(depths)):
+        # "darunter" is said once for all the rows that are indented alike.
+        is_alike = indents[row] >= indents[row - 1] > indents.min() and section[row] == section[row - 1]
+        first = row - 1
+        while first and indents[first - 1] >= indents[row - 1] and some_of[first - 1]:
+            first -= 1
+        is_own_level = first > 0 and indents[first - 1] < indents[first]
+        if some_of[row - 1] and is_alike and is_own_level and strength[row] < Cue.WORDED and not all_of[row]:
+            some_of[row], depths[row] = True, indents[row] + 0.5
+        elif all_of[row - 1] and is_alike and indents[row] == indents[row - 1] and not some_of[row]:
+            all_of[row], depths[row] = True, depths[row - 1]
+    # An indented "Insgesamt" is set off, and no part of the row above it.
+    depths[(strength == Cue.CERTAIN) & ~some_of & (indents > np.append(indents[:1], indents[:-1]))] = indents.min()
+    return some_of, rows_under(depths.tolist(), section)

@@ -1,0 +1,68 @@
+"""Totals across a column whose values recur: the block "insgesamt" after "männlich" and "weiblich".
+
+Their parts do not stand next to them. Summed by that column's values, the table is a small one in which they do.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from app.readers import vocabulary
+from app.readers.hierarchy.counting import count_once
+from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
+from app.readers.hierarchy.sums import Amounts, Relation
+from app.readers.hierarchy.tree import Tree
+from app.readers.layout.region import Mask
+
+_MOST_VALUES = 200
+_MOST_ROWS_WITHOUT_A_WORD = 5_000
+
+
+@dataclass(frozen=True)
+class Margins:
+    repeats: Mask
+    """Rows that the rows with other values in this column count already."""
+    is_settled: Mask
+    """Rows whose label in this column needs no further search for its parts."""
+
+
+def _summed(amounts: Amounts, places: np.ndarray, count: int) -> Amounts:
+    sums = np.column_stack([np.bincount(places, column, count + 1)[:count] for column in amounts.values.T])
+    summed = Amounts(sums, rows_per_value=len(places) / count)
+    summed.step = amounts.step
+    return summed
+
+
+def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margins | None:
+    if len(column) > _MOST_ROWS_WITHOUT_A_WORD and not is_worded:
+        return None
+    values = column.drop_nulls().unique(maintain_order=True)
+    if not 2 <= len(values) <= min(_MOST_VALUES, len(column) / 2):
+        return None
+    places = (
+        column.replace_strict(values, range(len(values)), default=len(values), return_dtype=pl.Int64)
+        .fill_null(len(values))
+        .to_numpy()
+    )
+    counts = np.bincount(places, minlength=len(values) + 1)[:-1]
+    is_derived = as_mask(values.str.contains(vocabulary.DERIVED_LABEL))
+    # A total across the others comes as often as each of them.
+    is_crossed = (counts > 1) & (np.abs(counts - np.median(counts)) <= 0.25 * np.median(counts)) & ~is_derived
+    if is_crossed.sum() < max(2, 0.5 * len(values)):
+        return None
+    nothing = np.zeros(len(values), dtype=np.intp)
+    some_of = as_mask(values.str.contains(vocabulary.SOME_OF_LABEL))
+    cues = Cues(values, strength_of(values), nothing, nothing > 0, some_of, nothing, nothing)
+    tree = Tree(_summed(amounts, places, len(values)), cues, is_left_out=~is_crossed)
+    tree.grow(is_settled=nothing > 0)
+    found = [
+        breakdown
+        for breakdown in tree.breakdowns
+        if not breakdown.is_complete or breakdown.fit.relation in (Relation.SUM, Relation.MEAN)
+        if cues.strength[breakdown.total] >= Cue.WORDED or (counts[breakdown.parts] == counts[breakdown.total]).all()
+    ]
+    if not found:
+        return None
+    is_settled = np.isin(places, [breakdown.total for breakdown in found])
+    return Margins(np.append(count_once(found, nothing > 0).is_total, False)[places], is_settled)

@@ -1,0 +1,158 @@
+"""Whether a row is the sum of others, and how unlikely that is to be chance."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.readers.layout.region import Indices, Mask
+
+Numbers = NDArray[np.float64]
+
+# Offices add noise to protect people, and totals include a few cases that no part has.
+NOISE = 0.005
+_MOST_DECIMALS = 4
+_MOST_ZEROS = 7
+_SHORT_RUN = 64
+_MOST_ENDS_TRIED = 6
+
+
+class Relation(Enum):
+    """Of a row to those that should be its parts."""
+
+    SUM = auto()
+    """As far as the cells that are not suppressed tell."""
+    MEAN = auto()
+    """It lies among them, as a rate of the whole does."""
+    MORE = auto()
+    LESS = auto()
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Each mask is over the columns."""
+
+    sums: Numbers
+    agrees: Mask
+    is_hidden: Mask
+    """The sum falls short, and a part is suppressed."""
+    is_mean: Mask
+    exceeds: Mask
+    falls_short: Mask
+    error: float
+    evidence: float
+    """In powers of ten, how unlikely the agreement is by chance."""
+
+    @property
+    def contradictions(self) -> int:
+        return int(self.exceeds.sum() + self.falls_short.sum())
+
+    @property
+    def relation(self) -> Relation:
+        if self.agrees.sum() + self.is_hidden.sum() >= max(1, self.contradictions):
+            return Relation.SUM
+        if self.is_mean.sum() >= self.contradictions:
+            return Relation.MEAN
+        return Relation.MORE if self.exceeds.sum() > self.falls_short.sum() else Relation.LESS
+
+
+def _last_digit(values: Numbers) -> Numbers:
+    """For each column, the place value of the last digit that all of these numbers need: 0.1, 1 or 1000."""
+    places = 10.0 ** np.arange(-_MOST_DECIMALS, _MOST_ZEROS)
+    scaled = np.nan_to_num(values)[None] / places[:, None, None]
+    is_whole = np.isclose(scaled, scaled.round(), rtol=1e-12, atol=1e-9).all(axis=1)
+    return np.asarray(places[np.maximum(np.logical_and.accumulate(is_whole).sum(axis=0) - 1, 0)])
+
+
+class Amounts:
+    """A table's measures, with NaN where a number is suppressed."""
+
+    def __init__(self, values: Numbers, rows_per_value: float = 1) -> None:
+        self.values = values
+        self._known = np.nan_to_num(values)
+        self._rows_per_value = rows_per_value
+        sample = values[:: 1 + len(values) // 200]
+        self.step = np.minimum(_last_digit(sample), 1)
+        self._is_signed = (self._known < 0).any(axis=0)
+
+    def _tolerance(self, total: Numbers, count: NDArray[np.intp] | int, allows_noise: bool) -> Numbers:
+        """Each part may be rounded. Among small numbers that excuses nothing, or anything would fit."""
+        rounding = self.step * (0.5 + 0.75 * np.sqrt(count * self._rows_per_value) * (count > 1))
+        tolerance = np.minimum(rounding, np.maximum(self.step / 2, 0.03 * np.abs(total)))
+        return np.asarray(np.maximum(tolerance, np.abs(total) * (NOISE if allows_noise else 1e-9)))
+
+    def fit(self, row: int, parts: Indices, allows_noise: bool = False) -> Fit:
+        total, values = self._known[row], self._known[parts]
+        sums = values.sum(axis=0)
+        gap = np.abs(sums - total)
+        says_something = total != 0
+        agrees = says_something & (gap <= self._tolerance(total, len(parts), allows_noise))
+        differs = says_something & ~agrees
+        is_hidden = differs & np.isnan(self.values[parts]).any(axis=0) & (sums < total)
+        differs &= ~is_hidden & values.any(axis=0)
+        is_mean = differs & (values.min(axis=0) <= total) & (total <= values.max(axis=0))
+        differs &= ~is_mean
+        error = float((gap[agrees] / np.abs(total[agrees])).sum())
+        evidence = self._evidence(total[agrees], values[:, agrees], gap[agrees]) if agrees.any() else 0
+        return Fit(
+            sums, agrees, is_hidden, is_mean, differs & (total > sums), differs & (total < sums), error, evidence
+        )
+
+    @staticmethod
+    def _evidence(total: Numbers, values: Numbers, gap: Numbers) -> float:
+        """A growing sum moves in steps as large as its parts, and meets a total by chance as often as that allows."""
+        sizes = np.abs(values)
+        stride = (sizes.sum(axis=0) - sizes.max(axis=0)) / (len(values) - 1) if len(values) > 1 else sizes[0]
+        precision = np.maximum(2 * gap, _last_digit(values[:_SHORT_RUN]))
+        digits = np.log10(np.maximum(stride / precision, 1))
+        # Columns that repeat each other say nothing new.
+        return float(
+            sum({(whole, first): n for whole, first, n in zip(total, values[0], digits, strict=True)}.values())
+        )
+
+    def lengths_that_fit(self, row: int, run: Indices, allows_noise: bool) -> list[int]:
+        """After how many rows of `run` the most columns add up to `row`."""
+        total = self._known[row]
+        sums = self._known[run[:_SHORT_RUN]].cumsum(axis=0)
+        if len(run) > _SHORT_RUN and (((sums[-1] <= total * 1.01) | self._is_signed) & (total != 0)).any():
+            sums = self._known[run].cumsum(axis=0)
+        counts = np.arange(1, len(sums) + 1)[:, None]
+        agreeing = ((np.abs(sums - total) <= self._tolerance(total, counts, allows_noise)) & (total != 0)).sum(axis=1)
+        if not agreeing.any():
+            return []
+        best = np.flatnonzero(agreeing == agreeing.max()) + 1
+        return [
+            int(length)
+            for length in (best if len(best) <= _MOST_ENDS_TRIED else (*best[: _MOST_ENDS_TRIED - 1], best[-1]))
+        ]
+
+    def meeting_a_run(self, rows: Indices) -> Indices:
+        """A quick sieve: those of `rows` that their neighbours on one side add up to, in the largest columns."""
+        unsigned = np.flatnonzero(~self._is_signed)
+        leading = unsigned[np.argsort(-self._known[:, unsigned].sum(axis=0))[:4]]
+        is_met = np.zeros(len(rows), dtype=bool)
+        for direction in (1, -1):
+            hits = np.zeros(len(rows), dtype=int)
+            for column in leading:
+                values, slack = self._known[rows[::direction], column], 4 * self.step[column]
+                sums = values.cumsum()
+                ends = np.minimum(np.searchsorted(sums, sums + values - slack), len(rows) - 1)
+                hits += (
+                    (np.abs(sums[ends] - sums - values) <= slack)
+                    & (values > 10 * slack)
+                    & (ends > np.arange(len(rows)) + 1)
+                )
+            is_met |= hits[::direction] >= max(1, len(leading) // 2)
+        return rows[is_met]
+
+    def repeated_part(self, row: int, parts: Indices) -> int | None:
+        """The one part without which the others add up."""
+        excess = self._known[parts].sum(axis=0) - self._known[row]
+        is_excess = (np.abs(self._known[parts] - excess) <= self._tolerance(excess, len(parts), False)) & (excess > 0)
+        found = (
+            parts[2 * is_excess.sum(axis=1) > max(1, np.count_nonzero(self._known[row]))]
+            if self.values.shape[1] > 1
+            else parts[is_excess[:, 0]]
+        )
+        return int(found[0]) if len(found) == 1 else None

@@ -1,0 +1,149 @@
+"""Cuts a grid into the regions of its tables, each with its title above and its footnotes below."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from app.core.spelling import squash
+from app.readers import vocabulary
+from app.readers.layout.header import Header, find_header
+from app.readers.layout.region import Kind, Region, Row
+from app.readers.layout.side_by_side import split_sideways
+
+MOST_TABLES = 200
+# Each costs a search for a header. More of them are a habit of the table's rows.
+_MOST_FALSE_STARTS = 100
+_LONGEST_TITLE = 12
+
+
+@dataclass(frozen=True)
+class Piece:
+    region: Region
+    header: Header
+    repeated_rows: int = 0
+    """How many rows were dropped because they repeat the header on a new page."""
+
+
+def _may_start_a_header(region: Region, after: int) -> Iterator[int]:
+    """Rows of several labels that are set off from what is above: words, or else years, days or ages."""
+    is_below_title = np.append(False, (region.fill[:-1] == 1) & region.is_after_gap[:-1]) & region.is_after_gap
+    is_set_off = region.is_set_off & (region.fill > 1)
+    rows = np.flatnonzero(is_set_off & (~region.has_amounts | is_below_title | (region.kinds[:, 0] == Kind.EMPTY)))
+    first_data = after + int(region.has_values[after:].argmax())
+    return islice(map(int, rows[rows > first_data]), _MOST_FALSE_STARTS * 5)
+
+
+def _end_of_data(region: Region, before: int) -> int:
+    """The row after the last one with figures."""
+    end = before
+    while end > 0 and not (region.fill[end - 1] > 1 and (region.kinds[end - 1, 1:] >= Kind.PLACEHOLDER).any()):
+        end -= 1
+    return end
+
+
+def _heads_a_table(region: Region, header: Header, row: int) -> bool:
+    """It has labels over most columns of figures. Units alone head a group of rows in the same table."""
+    rows = region.rows(header.start, header.end)
+    if header.is_missing or not header.start - _LONGEST_TITLE <= row < header.end or header.end >= region.height:
+        return False
+    figures = [at for at in header.value_columns if at > 0]
+    labels = {at: cell for label in rows for at in figures if (cell := label.cells[at])}
+    is_only_units = all(re.match(vocabulary.UNIT_LABEL, cell) for cell in labels.values())
+    has_corner = any(label.cells[0] for label in rows)
+    is_one_label_twice = len(labels) > 1 and len(set(labels.values())) == 1
+    return 2 * len(labels) > len(figures) and (has_corner or not is_only_units) and not is_one_label_twice
+
+
+def _is_footnote(row: Row) -> bool:
+    return bool(re.search(vocabulary.FOOTNOTE_WITHIN, row.first))
+
+
+def _title_start(region: Region, data_end: int, header_start: int) -> int:
+    """Of the lines between two tables, those that hang on the upper one or read like footnotes are its own."""
+    starts = [index for index in range(data_end, header_start) if region.is_after_gap[index]]
+    if not starts and not region.is_after_gap[header_start]:
+        starts = [index for index in range(data_end, header_start) if region.fill[index] == 1][-1:]
+    start = header_start
+    for index in reversed(starts):
+        row = region.row(index)
+        if _is_footnote(row) or (start < header_start and re.search(vocabulary.FOOTNOTE, row.first)):
+            break
+        start = index
+    return start
+
+
+def _labels(rows: Sequence[Row]) -> list[str]:
+    return [squash(cell) for row in rows for cell in row.cells if cell]
+
+
+def _is_new_page(region: Region, first: Header, title_start: int, again: Header) -> bool:
+    """The same header, with no title or with one that was there before."""
+    known = {squash(row.text) for row in region.rows(0, first.start)}
+    titles = [row.text for row in region.rows(title_start, again.start)]
+    is_continued = any(re.search(r"(?i)^\W*noch\b|fortsetzung", title) for title in titles) or all(
+        squash(title) in known or re.search(vocabulary.CONTINUED_TITLE, title) for title in titles
+    )
+    return is_continued and _labels(region.rows(first.start, first.end)) == _labels(region.rows(again.start, again.end))
+
+
+def _helper_cells_start(region: Region, header: Header, stop: int) -> int:
+    """Numbers below the footnotes that do not fill the table's columns are there for a chart."""
+    is_data = region.has_amounts[:stop] & (region.fill[:stop] > 1)
+    is_data[: header.end] = False
+    rows_before = is_data.cumsum()
+    lines = np.flatnonzero((region.fill[:stop] == 1) & (rows_before > 0) & (rows_before < is_data.sum()))
+    for line in map(int, lines[-_MOST_FALSE_STARTS:]):
+        text, following = region.row(line).first, line + int(is_data[line:].argmax())
+        if re.search(vocabulary.CHART_CELLS, text):
+            return line
+        if re.search(vocabulary.CLOSING_LINE, text):
+            above, below = region.fill[:line][is_data[:line]], region.fill[line:stop][is_data[line:]]
+            gaps = np.flatnonzero(region.is_after_gap[line + 1 : following + 1])
+            if len(gaps) and below.max() < np.median(above):
+                return line + 1 + int(gaps[-1])
+    return stop
+
+
+def _first_table(region: Region) -> tuple[Piece, Region | None]:
+    """The uppermost table, and what is below it."""
+    header = find_header(region)
+    is_kept = np.ones(region.height, dtype=bool)
+    stop, searched_until, false_starts, repeated = region.height, header.end, 0, 0
+    for row in _may_start_a_header(region, header.end) if header.end < region.height else ():
+        if row < searched_until or false_starts > _MOST_FALSE_STARTS:
+            continue
+        data_end = max(_end_of_data(region, row), searched_until)
+        following = find_header(region, max(data_end, row - _LONGEST_TITLE))
+        if not _heads_a_table(region, following, row):
+            false_starts += 1
+            continue
+        title_start = _title_start(region, data_end, following.start)
+        if not _is_new_page(region, header, title_start, following):
+            stop = title_start
+            break
+        is_kept[title_start : following.end] = False
+        searched_until, repeated = following.end, repeated + following.end - following.start
+    stop = _helper_cells_start(region, header, stop)
+    if stop == region.height and not repeated:
+        return Piece(region, header), None
+    table = region.with_rows(np.flatnonzero(is_kept[:stop]))
+    rest = region.with_rows(np.arange(stop, region.height)) if stop < region.height else None
+    return Piece(table, find_header(table), repeated), rest
+
+
+def split_into_tables(region: Region) -> tuple[list[Piece], bool]:
+    """In reading order, and whether there are more than can be listed."""
+    pieces: list[Piece] = []
+    waiting = [region]
+    while waiting and len(pieces) < MOST_TABLES:
+        first, *beside = split_sideways(waiting.pop(0))
+        piece, below = _first_table(first)
+        waiting[:0] = [*([below] if below else []), *beside]
+        if below and len(neighbours := split_sideways(piece.region)) > 1:
+            waiting[:0] = neighbours
+        else:
+            pieces.append(piece)
+    return pieces, bool(waiting)
