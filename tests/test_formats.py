@@ -117,7 +117,7 @@ def test_one_column_of_decimal_commas_is_not_two():
 
 @pytest.mark.parametrize(("line", "said"), [("Mitte;Nord;5;6", "more cells"), ("Mitte;5", "fewer cells")])
 def test_uneven_rows_are_warned_of(line, said):
-    assert said in read("Ort;a;b\n" + "Pankow;1;2\n" * 5 + line).warnings[-1]
+    assert said in " ".join(read("Ort;a;b\n" + "Pankow;1;2\n" * 5 + line).warnings)
 
 
 def test_nested_records_are_flattened():

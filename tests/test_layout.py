@@ -125,7 +125,7 @@ def test_a_label_printed_on_both_halves_of_a_wide_table_is_one_section(saved):
 
 def test_a_second_table_is_kept_apart(saved):
     file = saved([*CLEAN, [], ["Träger", "Häuser", "Stellen"], ["frei", 7, 90]])
-    assert columns(file) == EXPECTED and "Another table" in read(file).warnings[0]
+    assert columns(file) == EXPECTED and "Another table" in " ".join(read(file).notes)
     assert columns(file, read(file).tables[1][0]) == {"Träger": ["frei"], "Häuser": [7], "Stellen": [90]}
 
 

@@ -6,10 +6,11 @@ import polars as pl
 
 from app.berlin.keys import joined_lor_key
 from app.core.messages import say
-from app.core.remarks import detail
+from app.core.remarks import detail, note
 from app.core.table import IS_TOTAL
 from app.readers.choice import choose
 from app.readers.grid import Grid
+from app.readers.hierarchy.stray_sums import columns_with_stray_sums
 from app.readers.hierarchy.totals import with_totals
 from app.readers.layout.blocks import Block, Outline, cut_tables
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions, with_own_columns
@@ -25,6 +26,9 @@ def finish(
     outline = outline or Outline()
     frame = typed(cells.drop(outline.sections), notation, options, seen, outline.labels[:1])
     frame = frame.with_columns(cells[name] for name in outline.sections)
+    if stray := columns_with_stray_sums(frame):
+        seen.add(note("stray-sums", *stray))
+        cells, frame = cells.head(-1), frame.head(-1)
     is_own_export = frame.schema.get(IS_TOTAL) == pl.Boolean
     if not is_own_export:
         frame = with_totals(cells, frame, outline, seen)

@@ -6,15 +6,13 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
-import polars as pl
-
 from app.core.failures import Failure, NotFound, Unreadable
 from app.core.filters import did_you_mean
 from app.core.messages import listed, say
-from app.core.remarks import note, warning
 from app.core.spelling import fold, nearest
-from app.core.table import TABLE_NAME, Sibling
-from app.readers.parsed import Observations, Parsed, Part, with_own_columns
+from app.core.table import Sibling
+from app.readers.parsed import Parsed, Part
+from app.readers.stacking import stack
 
 _FRONT_MATTER = re.compile(
     r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"
@@ -64,31 +62,6 @@ def no_such_table(wanted: str, names: Sequence[str]) -> NotFound:
     return NotFound("no-such-table", name=wanted).adding(
         did_you_mean(nearest(wanted, names, 1)), say("the-tables-are", names=listed(names, 40))
     )
-
-
-def stack(tables: Sequence[Parsed]) -> Parsed:
-    seen = Observations([note("stacked", TABLE_NAME, names=listed((table.name for table in tables), 12))])
-    frames = []
-    for table in tables:
-        source = pl.DataFrame({"table_name": pl.repeat(table.name, table.frame.height, eager=True)})
-        # A column with no values has no type of its own to impose on the others.
-        blank = [column.name for column in table.frame if column.null_count() == len(column)]
-        frame = table.frame.with_columns(pl.lit(None).alias(name) for name in blank)
-        frames.append(with_own_columns(frame, source, table.seen))
-        seen.absorb(table.seen)
-    spelling = {name.lower(): name for frame in reversed(frames) for name in frame.columns}
-    frames = [frame.rename(lambda name: spelling[name.lower()]) for frame in frames]
-    for name in spelling.values():
-        types = {frame.schema[name] for frame in frames if name in frame} - {pl.Null()}
-        if len(types) > 1 and not all(dtype.is_numeric() for dtype in types):
-            frames = [frame.cast({name: pl.String}) if name in frame else frame for frame in frames]
-            seen.add(note("stacked-types-differ", name))
-        if name != "is_total" and (lacking := [t.name for t, f in zip(tables, frames, strict=True) if name not in f]):
-            seen.add(warning("stacked-column-missing", name, tables=listed(lacking, 4)))
-    frame = pl.concat(frames, how="diagonal_relaxed").cast({pl.Null: pl.String})
-    if "is_total" in frame and frame.schema["is_total"] == pl.Boolean:
-        frame = frame.with_columns(pl.col("is_total").fill_null(False))
-    return Parsed(frame.select("table_name", pl.exclude("table_name")), seen, tables[0].format)
 
 
 def _read(part: Part, inner: str | None) -> Parsed:

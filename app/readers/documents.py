@@ -78,4 +78,4 @@ def read_documents(data: bytes, options: ReadOptions, is_documentation: bool) ->
             options.check_unpacked(sum(member.file_size for member in archive.infolist()))
     if kind in ("zip", "xls"):
         return _sheets(data, options, is_documentation)
-    return [Document("", str(decoded(data)))] if is_documentation and kind == "text" else []
+    return [Document("", decoded(data))] if is_documentation and kind == "text" else []

@@ -94,7 +94,7 @@ def _typed_indents(column: pl.Series) -> dict[Position, int]:
     if not column.str.contains(r"^\n*[ \u00a0\t]").any():
         return {}
     labels = [(row, text.lstrip("\n")) for row, text in enumerate(column, 1) if text and text.strip()]
-    indents = {}
+    indents: dict[int, int] = {}
     for is_range, group in groupby(labels, lambda label: bool(re.match(vocabulary.RANGE_LABEL, label[1].strip()))):
         spaces = {row: len(text) - len(text.lstrip()) for row, text in group}
         indents |= dict.fromkeys(spaces, min(spaces.values())) if is_range else spaces

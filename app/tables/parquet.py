@@ -12,14 +12,13 @@ from cachetools import LRUCache, cached
 from app.cache.files import CachedFile, Entry
 from app.core.failures import Failure, Unreadable
 from app.core.table import TableInfo
-from app.readers.choice import stack
 from app.readers.documents import explains
 from app.readers.formats.workbook import sheet_texts
 from app.readers.meaning.describe import as_parsed, describe
 from app.readers.meaning.legends import state_legend
 from app.readers.parsed import Parsed, ReadOptions
 from app.readers.read import read_table
-from app.tables.stray_sums import without_stray_sums
+from app.readers.stacking import stack
 from app.wfs.pages import Expectation, Page, join_pages
 
 _HELD_BYTES = 150_000_000
@@ -63,7 +62,7 @@ def store_file(source: CachedFile, table: str | None, options: ReadOptions, fold
         raise
     except Exception as error:
         raise Unreadable("unknown-form", exception=type(error).__name__) from error
-    return store(without_stray_sums(parsed), folder)
+    return store(parsed, folder)
 
 
 def store_pages(pages: Sequence[Page], expected: Expectation, folder: Path) -> StoredTable:

@@ -56,7 +56,7 @@ class Task:
 
 def _read_csv(file: Path) -> pl.DataFrame:
     """The first line is the header and every cell is text, so that an id or a name stays as it is written."""
-    text = str(decoded(file.read_bytes())).removeprefix("\ufeff")
+    text = decoded(file.read_bytes())
     separator = max(",;\t", key=text.partition("\n")[0].count)
     cells = pl.read_csv(text.encode(), separator=separator, infer_schema=False).rename(str.strip)
     cells = cells.select(pl.all().str.strip_chars().replace(["", "NULL"], None))

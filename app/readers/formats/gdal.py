@@ -18,7 +18,7 @@ from app.readers.assembly import finish
 from app.readers.choice import choose
 from app.readers.formats.features import Features, feature_table
 from app.readers.formats.records import record_cells
-from app.readers.formats.sniff import decoded
+from app.readers.formats.sniff import encoding_of
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 from app.readers.types.numbers import Notation
 
@@ -72,7 +72,7 @@ def read_shapefile(files: Mapping[str, bytes], options: ReadOptions) -> Parsed:
     # The .cpg part is often missing or names no real code page, so the text itself is asked.
     (header_length,) = struct.unpack_from("<H", files[".dbf"], 8)
     text = b" ".join(files[".dbf"][header_length:].replace(b"\0", b" ").rstrip(b"\x1a").split())
-    encoding = decoded(text).encoding.replace("_", "-")
+    encoding = encoding_of(text or b" ")
     with _Scratch() as folder, warnings.catch_warnings(action="ignore"):
         for suffix, data in files.items():
             Path(folder, f"layer{suffix}").write_bytes(data)

@@ -40,7 +40,7 @@ class Checks:
         self._breakdowns, self._hierarchy = breakdowns, hierarchy
 
     def _labels(self, rows: Sequence[int] | np.ndarray) -> Listing:
-        return listed(self._cues.labels.gather(rows).fill_null("").unique(maintain_order=True), 3)
+        return listed(self._cues.labels.gather(list(rows)).fill_null("").unique(maintain_order=True), 3)
 
     def run(self, seen: Observations) -> None:
         self._totals_that_differ(seen)
@@ -62,7 +62,7 @@ class Checks:
             is_amount = (total > parts.max(axis=0)) & ((parts >= 0).all(axis=0) | (not fit.agrees.any()))
             # A rate of the whole can lie a little above all parts; it is then far below their sum.
             is_near_sum = (total > 1.5 * parts.max(axis=0)) | (total > 0.45 * fit.sums) & (self._amounts.step == 1)
-            for column in np.flatnonzero((fit.exceeds | fit.falls_short) & is_amount & is_near_sum):
+            for column in np.flatnonzero((fit.exceeds | fit.falls_short) & is_amount & is_near_sum).tolist():
                 differing.setdefault(int(column), (found.total, fit.sums[column]))
         if differing:
             column, (row, parts_sum) = next(iter(differing.items()))
@@ -111,7 +111,7 @@ class Checks:
             )
             seen.add((warning if is_largest else note)("total-does-not-add-up", row=row + 1, label=self._labels([row])))
             return
-        heads = [row for row in np.flatnonzero((cues.indented > 1) & ~is_explained) if not is_explained[row + 1]]
+        heads = [int(row) for row in np.flatnonzero((cues.indented > 1) & ~is_explained) if not is_explained[row + 1]]
         if heads:
             seen.add(warning("indents-unexplained", labels=self._labels(heads)))
 

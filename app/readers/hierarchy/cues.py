@@ -135,7 +135,8 @@ def rows_under_codes(column: pl.Series) -> Indices:
     if 2 * codes.count() < len(codes):
         return counts
     stems = codes.str.strip_chars_end("0") if codes.drop_nulls().str.len_bytes().n_unique() == 1 else codes
-    heads = codes.shift(-1).str.starts_with(stems) & (codes.shift(-1) != codes) & (stems != "")
+    heads = pl.select(pl.lit(codes.shift(-1)).str.starts_with(pl.lit(stems))).to_series()
+    heads &= (codes.shift(-1) != codes) & (stems != "")
     if not heads.any():
         return counts
     own, starts = codes.fill_null("").to_list(), stems.to_list()

@@ -29,7 +29,7 @@ class Margins:
 
 def _summed(amounts: Amounts, places: np.ndarray, count: int) -> Amounts:
     sums = np.column_stack([np.bincount(places, column, count + 1)[:count] for column in amounts.values.T])
-    summed = Amounts(sums, rows_per_value=len(places) / count)
+    summed = Amounts(sums.astype(np.float64), rows_per_value=len(places) / count)
     summed.step = amounts.step
     return summed
 

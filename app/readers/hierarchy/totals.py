@@ -91,7 +91,7 @@ def _read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outl
             nothing,
             nothing,
         )
-    indents = nothing if outline.indents is None else outline.indents
+    indents = nothing if outline.indents is None else outline.indents[:height]
     some_of, indented = cue_readers.read_parts(labels, indents, outline.lead_ins, strength, section)
     coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
     periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])

@@ -185,7 +185,7 @@ class Tree:
         if is_indented or cue >= Cue.WORDED:
             return _NEEDED[max(cue, Cue.WORDED)] + open_end
         if is_coded or cue is Cue.WEAK:
-            return _NEEDED[Cue.WEAK] + float(np.log10(self._weak_count)) + open_end - is_coded
+            return _NEEDED[Cue.WEAK] + float(np.log10(self._weak_count)) + open_end - bool(is_coded)
         if is_whole_group and len(parts) > 3 and self._is_at_edge[row]:
             return _NEEDED[Cue.WEAK] + float(np.log10(self._cues.section[-1] + 1))
         return _NEEDED[Cue.NONE] + float(np.log10(self._height))

@@ -64,7 +64,7 @@ def _stepped_labels(region: Region, data: Indices, names: dict[int, str], label_
         for at in worded[start + 1 :]:
             if (
                 not names[at].startswith("column_")
-                or (np.count_nonzero(region.kinds[np.ix_(data, [*steps, at])], axis=1) > 1).any()
+                or (np.count_nonzero(region.kinds[:, [*steps, at]][data], axis=1) > 1).any()
             ):
                 break
             steps.append(at)
@@ -113,7 +113,7 @@ class _Table:
         columns = [at for at in names if at < self._label_count]
         indents = _indents(region, data, columns)
         if self._header.value_columns and (steps := _stepped_labels(region, data, names, self._label_count)):
-            indents += COLUMN_INDENT * (region.kinds[np.ix_(data, steps)] > 0).argmax(axis=1)
+            indents += COLUMN_INDENT * (region.kinds[:, steps][data] > 0).argmax(axis=1)
             first, *others = (names[at] for at in steps)
             self.cells = self.cells.with_columns(pl.coalesce(first, *others)).drop(others)
             for other in others:
@@ -206,5 +206,5 @@ def cut_tables(grid: Grid) -> list[Block]:
         if following:
             block.seen.add(note("another-table-below", row=following.first_row))
         if has_more:
-            block.seen.add(warning("too-many-tables", most=MOST_TABLES))
+            block.seen.add(warning("tables-left-unread", most=MOST_TABLES))
     return blocks

@@ -37,7 +37,7 @@ def _repeats_header(region: Region, header: Header, body: Indices) -> Indices:
         is_worded = len(row.words) > 1
         labels = row.words if is_worded else {at: row.cells[at] or "" for at in row.filled}
         needed = max(2, len(row.filled) * (0.4 if is_worded else 1))
-        alike = body[(region.kinds[np.ix_(body, list(labels))] == [row.kinds[at] for at in labels]).all(axis=1)]
+        alike = body[(region.kinds[:, list(labels)][body] == [row.kinds[at] for at in labels]).all(axis=1)]
         if len(alike):
             same = [pl.nth(at).str.to_lowercase().eq_missing(label.lower()) for at, label in labels.items()]
             repeats.append(
@@ -53,7 +53,7 @@ class _Footnotes:
         self._region, self._body, self._value_columns = region, body, header.value_columns
         is_wide = region.fill[body] > 2
         sample = body[region.has_values[body]] if region.has_values[body].any() else body
-        self._is_narrow = np.median(region.fill[sample]) < 3
+        self._is_narrow = bool(np.median(region.fill[sample]) < 3)
         self._rows_have_figures = bool(is_wide.any() and region.has_amounts[body][is_wide][:20].all())
         self._rows_have_labels = bool((region.kinds[sample] == Kind.WORD).any(axis=1).mean() > 0.8)
 

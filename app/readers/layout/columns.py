@@ -30,7 +30,8 @@ def _remark_on_unclear(names: list[str], final: dict[int, str], figures: Sequenc
     if alike := [final[at] for at in figures if names[at] and counts[" ".join(names[at].lower().split())] > 1]:
         seen.add(warning("columns-named-alike", *alike))
     if unnamed := [final[at] for at in figures if not names[at]]:
-        seen.add((warning if 2 * len(unnamed) >= len(figures) else note)("columns-unnamed", *unnamed))
+        are_many = 2 * len(unnamed) >= len(figures)
+        seen.add(warning("columns-unnamed", *unnamed) if are_many else note("columns-unnamed", *unnamed))
 
 
 def name_columns(

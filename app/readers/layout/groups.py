@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import polars as pl
@@ -102,12 +102,12 @@ def _levels(headings: Sequence[Heading], data: Indices) -> list[_Level]:
         headings, lambda h: (int(np.searchsorted(data, h.index)), h.style, h.depth, h.code_length)
     ):
         run = list(alike)
-        levels += [(run[0].style, look[1], look[2], below) for below in reversed(range(len(run)))]  # type: ignore[misc]
+        levels += [(run[0].style, look[1], look[2], below) for below in reversed(range(len(run)))]
     return levels
 
 
 def _outermost_first(headings: Sequence[Heading], levels: Sequence[_Level]) -> list[_Level]:
-    pairs = zip(headings, headings[1:], strict=False)
+    pairs = pairwise(headings)
     side_leads = any(a.index + 1 == b.index and (a.style, b.style) == (Style.SIDE, Style.BANNER) for a, b in pairs)
     return sorted(
         set(levels), key=lambda level: ((level[0] is Style.BANNER) == side_leads, level[2], level[1], -level[3])

@@ -66,7 +66,7 @@ class _Reader:
     def bare_rows(self) -> Indices:
         """Places in the body of the rows that have a label or two and no figures."""
         region, body = self._region, self._body
-        figures = region.kinds[np.ix_(body, self._figure_columns)]
+        figures = region.kinds[:, self._figure_columns][body]
         has_no_figures = ~(figures >= Kind.PLACEHOLDER).any(axis=1)
         is_short = region.fill[body] <= (2 if self._figure_columns else 1)
         is_unlabelled = ~region.kinds[body, : self._label_count].any(axis=1)

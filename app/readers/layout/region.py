@@ -103,7 +103,7 @@ class Region:
     @cached_property
     def is_set_off(self) -> Mask:
         """Rows below an empty one, or below a line of text such as a title."""
-        return self.is_after_gap | np.append(False, self.fill[:-1] == 1)
+        return np.asarray(self.is_after_gap | np.append(False, self.fill[:-1] == 1))
 
     @cached_property
     def _cells(self) -> pl.DataFrame:
@@ -144,7 +144,7 @@ class Region:
         rows = slice(start, start + _ROWS_THAT_SHOW_COLUMNS)
         is_data = self.has_values[rows] & (self.fill[rows] >= min(2, self.width))
         is_break = self.is_set_off[rows] & (self.fill[rows] > 1) & ~self.has_values[rows] & (is_data.cumsum() > 0)
-        return self.kinds[rows][is_data & (is_break.cumsum() == 0)]
+        return np.asarray(self.kinds[rows][is_data & (is_break.cumsum() == 0)])
 
     def value_columns(self, start: int) -> list[int]:
         run = self.first_run(start)

@@ -14,6 +14,12 @@ _IN_HEADER = re.compile(
 )
 _IN_CAPTION = re.compile(rf"(?:Angaben|Beträge|Werte|Zahlen|^\W*|[(–-]) ?in ({_ANNOUNCED})(?![\w²³])", re.I)
 _SPELLINGS = {"prozent": "%", "m2": "m²", "qm": "m²", "km2": "km²"}
+_SCALES = {
+    "1e3": r"^(?:1[ .]?000|tsd\.?|tausend|t(?= ?(?:€|eur)))",
+    "1e6": r"^(?:mio\.?|mill\.|millionen)",
+    "1e9": r"^(?:mrd\.?|milliarden)",
+}
+_SAME_UNITS = {"euro": "€", "eur": "€", "meter": "m", "metern": "m", "tonnen": "t", "std.": "stunden"}
 
 
 def _spelled(unit: str) -> str:
@@ -29,6 +35,14 @@ def unit_in_captions(captions: Sequence[str]) -> str:
     """The unit of a line such as "Angaben in 1000 Euro", if the captions name only one."""
     units = {_spelled(unit) for caption in captions for unit in _IN_CAPTION.findall(caption)}
     return units.pop() if len(units) == 1 else ""
+
+
+def plain_unit(unit: str) -> tuple[str, str]:
+    """Its scale and what it counts in, so that "T€" is "1 000 EUR"."""
+    unit = " ".join(unit.lower().split())
+    scale = next((scale for scale, pattern in _SCALES.items() if re.search(pattern, unit)), "")
+    base = (re.sub(_SCALES[scale], "", unit) if scale else unit).strip()
+    return scale, _SAME_UNITS.get(base, base)
 
 
 def is_money(unit: str) -> bool:

@@ -1,6 +1,5 @@
 """Makes one column of each line, with what is true of it in all its tables, and says where they differ."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,16 +10,11 @@ from app.core.messages import say
 from app.core.remarks import Remark, warning
 from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.readers.meaning.roles import value_type
+from app.readers.meaning.units import plain_unit
 from app.tables.stack.cells import of_one_type
 from app.tables.stack.lineup import Line, has_its_year
 from app.tables.stack.pieces import Slab, named
 
-_SCALES = {
-    "1e3": r"^(?:1[ .]?000|tsd\.?|tausend|t(?= ?(?:€|eur)))",
-    "1e6": r"^(?:mio\.?|mill\.|millionen)",
-    "1e9": r"^(?:mrd\.?|milliarden)",
-}
-_UNIT_SPELLINGS = {"euro": "€", "eur": "€", "meter": "m", "metern": "m", "tonnen": "t", "std.": "stunden"}
 # A table without totals or levels lacks these, and nothing is missing.
 _ON_ROWS = (IS_TOTAL, ROW_LEVEL, "row_parent")
 _ADDITIVE = (AddsUp.STOCK, AddsUp.FLOW, AddsUp.TO_TOTALS)
@@ -42,17 +36,9 @@ class Joined:
         return (cells.fill_null(False) if is_mark else cells).alias(self.column.name)
 
 
-def _unit(column: Column) -> tuple[str, str]:
-    """Its scale and what it counts in, so that "T€" is "1 000 EUR"."""
-    unit = " ".join(column.unit.lower().split())
-    scale = next((scale for scale, pattern in _SCALES.items() if re.search(pattern, unit)), "")
-    base = (re.sub(_SCALES[scale], "", unit) if scale else unit).strip()
-    return scale, _UNIT_SPELLINGS.get(base, base)
-
-
 def by_unit(line: Line) -> list[Line]:
     """One line for each unit. A table that states none is taken to count in the newest one that has no scale."""
-    units = [_unit(column) for _, column in line.members]
+    units = [plain_unit(column.unit) for _, column in line.members]
     plain = next((unit for unit in units if unit[1] and not unit[0]), ("", ""))
     lines: dict[tuple[str, str], Line] = {}
     for (slab, column), unit in zip(line.members, units, strict=True):

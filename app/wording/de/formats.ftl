@@ -37,6 +37,7 @@ stray-quotes-ignored = Verirrte Anführungszeichen haben Zeilen zusammengezogen,
 more-pages-follow = Die Datei ist nach eigener Angabe nur eine Seite von mehreren und enthält { $count } Einträge. Anzahlen und Summen umfassen nur diese.
 stacked-units-differ = { $columns }: Die gestapelten Tabellen haben dort verschiedene Einheiten ({ $units }). Filtern Sie nach table_name oder rechnen Sie um, bevor Sie addieren oder vergleichen.
 stacked-editions-differ = { $columns }: Die gestapelten Tabellen haben Schlüssel verschiedener LOR-Stände ({ $editions }), deren Gebiete nicht übereinstimmen. Vergleichen Sie sie nur nach Bezirken.
+no-unit-stated = keine Angabe
 in-tables = { $what } in { $tables }
 uneven-rows =
     { $count ->

@@ -37,6 +37,7 @@ stray-quotes-ignored = Stray quotation marks ran rows together, first in row { $
 more-pages-follow = The file says that it is one page of more, and holds only { $count } records. Counts and sums cover only these.
 stacked-units-differ = { $columns }: the stacked tables have different units there ({ $units }). Filter on table_name or convert, before adding or comparing.
 stacked-editions-differ = { $columns }: the stacked tables have keys of different LOR editions ({ $editions }), whose areas do not match. Compare them by Bezirk only.
+no-unit-stated = none stated
 in-tables = { $what } in { $tables }
 uneven-rows =
     { $count ->

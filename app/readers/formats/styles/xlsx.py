@@ -61,7 +61,7 @@ class XlsxStyles:
             link.get("Id"): link.get("Target", "") for link in self._all("_rels/workbook.xml.rels", "Relationship")
         }
         self._members = {
-            sheet.get("name"): posixpath.normpath(posixpath.join("xl", targets.get(link, ""))).lstrip("/")
+            sheet.get("name"): posixpath.normpath(posixpath.join("xl", targets.get(str(link), ""))).lstrip("/")
             for sheet in self._all("workbook.xml", "sheet")
             for key, link in sheet.items()
             if str(key).endswith("}id")
