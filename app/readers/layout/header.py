@@ -84,7 +84,8 @@ class _Search:
             if is_wide and self._has_figures(row) and not self._names_columns(index, labels):
                 if labels or not self._precedes_header(index):
                     return index
-                self._start = index + 1
+                if not row.reach and not all(map(value_labels.is_period, row.values.values())):
+                    self._start = index + 1
             elif len(row.filled) >= max(2, 0.4 * self._typical_fill) or (len(row.filled) > 1 and (row.reach or labels)):
                 labels.append(row)
         return None
