@@ -10,7 +10,7 @@ from mcp.server.lowlevel import Server
 
 from app.core.settings import Settings
 from app.mcpkit.calls import Calls
-from app.service.services import Services, open_services
+from app.service.services import Services, in_the_background, open_services
 
 
 class Companion(Protocol):
@@ -28,7 +28,8 @@ def companion(name: str) -> Companion:
 
 
 @asynccontextmanager
-async def berlin_services(settings: Settings) -> AsyncIterator[Services]:
+async def berlin_services(settings: Settings, is_serving: bool = False) -> AsyncIterator[Services]:
+    """Only a server crawls by itself, so that no other command does under a server's settings."""
     transport = None
     if settings.demo:
         from app.demo.samples import DEMO_URL, sample_portal
@@ -38,4 +39,6 @@ async def berlin_services(settings: Settings) -> AsyncIterator[Services]:
             update={"ckan_url": f"{DEMO_URL}/api/3/action", "geo_url": f"{DEMO_URL}/services/wfs"}
         )
     async with open_services(settings, transport) as services:
-        yield services
+        crawling = [services.crawler.keep_crawling()] if is_serving and services.crawler else []
+        async with in_the_background(*crawling):
+            yield services

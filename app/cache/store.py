@@ -1,6 +1,8 @@
 """Gets an entry from the cache, or has it made once for all who ask."""
 
+import asyncio
 import errno
+import os
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -21,6 +23,9 @@ T = TypeVar("T")
 SOURCE_TROUBLE = (Upstream, TimedOut, Busy, NoData)
 _PAUSE_AFTER_TROUBLE_SECONDS = 60
 _REBUILDS = 3
+# Deleting a large folder takes a while, and until it is done it takes new files with it.
+_PAUSES_AFTER_DELETION = (0, 0.1, 0.5, 2)
+_GLANCE_SECONDS = 0.1
 _UNWRITABLE = {errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM, errno.ENOTDIR, errno.EIO}
 
 
@@ -36,6 +41,13 @@ class Store:
         self.cache = cache
         self._flights = flights
         self._trouble: TTLCache[str, Failure] = TTLCache(1_000, _PAUSE_AFTER_TROUBLE_SECONDS)
+        self._building = 0
+        self._built_at = float("-inf")
+
+    async def quiet(self, seconds: float) -> None:
+        """Returns once nothing has been fetched or made for so long. Work that nobody waits for goes after this."""
+        while self._building or time.monotonic() - self._built_at < seconds:
+            await asyncio.sleep(_GLANCE_SECONDS)
 
     async def get(
         self,
@@ -52,8 +64,15 @@ class Store:
             return Found(old, cached=True)
 
         async def build() -> E:
-            with self.cache.scratch() as folder:
-                return self.cache.put(key, await make(folder, old))
+            self._building += 1
+            try:
+                with self.cache.scratch() as folder:
+                    entry = self.cache.put(key, await make(folder, old))
+                await self.cache.make_room()
+                return entry
+            finally:
+                self._building -= 1
+                self._built_at = time.monotonic()
 
         if not old or not (trouble := self._trouble.get(key)):
             try:
@@ -66,19 +85,28 @@ class Store:
         return Found(old, True, (warning("saved-copy", age=age, cause=trouble.cause),))
 
     async def with_repairs(self, work: Callable[[], Awaitable[T]]) -> T:
-        """Do work that uses the cache, and do it again if an entry turns out damaged or the folder unwritable."""
-        relocated = False
-        for _ in range(_REBUILDS):
+        """Do work that uses the cache, and again if an entry is damaged, or the folder is deleted or unwritable."""
+        pauses, rebuilds, has_moved = iter(_PAUSES_AFTER_DELETION), 0, False
+        while rebuilds < _REBUILDS:
+            folder = self.cache.folder
             try:
                 return await work()
             except DamagedEntry as damaged:
-                self.cache.discard(damaged.path)
+                if damaged.path.exists():
+                    self.cache.discard(damaged.path)
+                    rebuilds += 1
+                    continue
             except FileNotFoundError:
-                continue
+                pass
             except OSError as error:
                 if error.errno not in _UNWRITABLE:
                     raise
-                if not relocated:
-                    self.cache.relocate(error)
-                    relocated = True
+                if has_moved:
+                    raise Upstream("cache-not-writable", reason=os.strerror(error.errno)) from None
+                self.cache.relocate(error, folder)
+                has_moved = True
+                continue
+            if (pause := next(pauses, None)) is None:
+                break
+            await asyncio.sleep(pause)
         raise Upstream("cache-unusable")

@@ -4,15 +4,14 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 from urllib.parse import unquote
-from uuid import uuid4
 
 from pydantic import TypeAdapter, ValidationError
 
+from app.cache.kept import KeptFile
 from app.catalog.ckan import Ckan
 from app.catalog.models import Dataset
 from app.catalog.twins import wfs_twins
@@ -30,6 +29,11 @@ log = logging.getLogger(__name__)
 _FILE_NAME = "catalog-2.json"
 _FIRST_RETRY_SECONDS = 5
 _SAVED = TypeAdapter(tuple[float, list[Dataset]])
+
+
+def _key(reference: str) -> str:
+    key = reference.strip()
+    return unquote(key.partition("?")[0].partition("#")[0].rstrip("/").rpartition("/")[2]) if "/" in key else key
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Catalog(Generic[Index]):
     ) -> None:
         self._settings = settings
         self._ckan = ckan
-        self._file = folder / _FILE_NAME
+        self._file = KeptFile(folder / _FILE_NAME, "The catalogue")
         self._build_index = build_index
         self.settled = asyncio.Event()
         self._trouble: Failure | None = None
@@ -98,13 +102,15 @@ class Catalog(Generic[Index]):
         is_overdue = self.snapshot.age > 2 * self._settings.catalog_refresh_seconds
         return [warning("catalog-overdue", age=age)] if is_overdue else []
 
+    def listed(self, reference: str) -> Dataset | None:
+        """Like `dataset`, without asking the portal."""
+        key, by_key = _key(reference), self.snapshot.by_key if self.snapshot else {}
+        return by_key.get(key) or by_key.get(key.lower())
+
     async def dataset(self, reference: str) -> Dataset:
         """Find a dataset by its name, id or page URL."""
-        key = reference.strip()
-        if "/" in key:
-            key = unquote(key.partition("?")[0].partition("#")[0].rstrip("/").rpartition("/")[2])
-        snapshot = await self.current()
-        if known := snapshot.by_key.get(key) or snapshot.by_key.get(key.lower()):
+        key, snapshot = _key(reference), await self.current()
+        if known := self.listed(reference):
             return known
         trouble = None
         try:
@@ -122,26 +128,24 @@ class Catalog(Generic[Index]):
         """The dataset that has the data behind this one's map pictures."""
         return self.snapshot.wfs_twins.get(dataset.id) if self.snapshot else None
 
+    def save_if_missing(self) -> None:
+        """Blocks."""
+        if snapshot := self.snapshot:
+            self._file.restore(lambda: _SAVED.dump_json((snapshot.fetched_at, list(snapshot.datasets))))
+
     def _snapshot(self, fetched_at: float, datasets: list[Dataset]) -> Snapshot[Index]:
         by_key = {key: dataset for dataset in datasets for key in (dataset.id, dataset.name)}
         return Snapshot(fetched_at, datasets, by_key, self._build_index(datasets), wfs_twins(datasets))
 
     def _restore(self) -> Snapshot[Index] | None:
         try:
-            return self._snapshot(*_SAVED.validate_json(self._file.read_bytes()))
+            return self._snapshot(*_SAVED.validate_json(self._file.path.read_bytes()))
         except (OSError, ValidationError):
             return None
 
     def _adopt(self, datasets: list[Dataset]) -> Snapshot[Index]:
         now = time.time()
-        draft = self._file.with_suffix(f".{uuid4().hex}.tmp")
-        try:
-            draft.write_bytes(_SAVED.dump_json((now, datasets)))
-            draft.replace(self._file)
-        except OSError as error:
-            log.warning("The catalogue could not be saved: %s", error)
-            with suppress(OSError):
-                draft.unlink()
+        self._file.write(_SAVED.dump_json((now, datasets)))
         if self.snapshot and self.snapshot.datasets == datasets:
             return replace(self.snapshot, fetched_at=now)
         return self._snapshot(now, datasets)

@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+import math
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +17,6 @@ from app.core.settings import Settings, invalid_settings
 from app.core.version import NAME, VERSION
 from app.wording import word
 
-_SHUTDOWN_SECONDS = 5
 _MAX_SOCKET_MESSAGE_BYTES = 65_536
 # Longer than clients and proxies keep an idle connection, so that they close it first and never send into a closed one.
 _KEEP_ALIVE_SECONDS = 75
@@ -39,7 +40,7 @@ def _serve_http(settings: Settings) -> None:
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        timeout_graceful_shutdown=math.ceil(settings.shutdown_seconds),
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         ws_max_size=_MAX_SOCKET_MESSAGE_BYTES,
     )
@@ -108,3 +109,24 @@ def doctor(options: dict[str, Any]) -> None:
     with _configured(options) as settings:
         configure_logging("ERROR")
         sys.exit(0 if asyncio.run(report(settings)) else 1)
+
+
+@main.command()
+@click.option("--only", default="", help="A pattern that the datasets' names must match.")
+@click.option("--sample", type=click.IntRange(1), help="Read only so many datasets, picked at random.")
+@click.option("--seed", default=1, show_default=True, help="For --sample.")
+@click.option("--pause", type=click.FloatRange(0), help="Seconds between requests to one host.")
+@click.pass_obj
+def crawl(options: dict[str, Any], only: str, sample: int | None, seed: int, pause: float | None) -> None:
+    """Read what is new or changed on the portal, once, and report what opens."""
+    from app.cli.crawl import Choice, crawl_once
+    from app.cli.logs import configure_logging
+
+    try:
+        choice = Choice(re.compile(only), sample, seed)
+    except re.error as error:
+        raise click.BadParameter(str(error), param_hint="--only") from None
+    with _configured(options) as settings:
+        configure_logging("WARNING")
+        paced = {} if pause is None else {"crawl_pause_seconds": pause}
+        asyncio.run(crawl_once(settings.model_copy(update={"crawl": True, **paced}), choice))

@@ -32,7 +32,7 @@ async def _berlin_with_links(settings: Settings, calls: Calls) -> AsyncIterator[
     """Links need an HTTP server, so /files alone is served on a free loopback port."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         settings = settings.model_copy(update={"public_url": f"http://127.0.0.1:{listener.getsockname()[1]}"})
-        async with berlin_services(settings) as services:
+        async with berlin_services(settings, is_serving=True) as services:
             app = Starlette(routes=[FILES_ROUTE], middleware=[Middleware(HostGuard, settings)])
             app.state.services, app.state.calls = services, calls
             files = _FileServer(uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=1))

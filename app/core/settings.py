@@ -72,6 +72,7 @@ class Settings(EnvironmentSettings):
     log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)] = Field(
         "INFO", description="DEBUG, INFO, WARNING or ERROR."
     )
+    shutdown_seconds: float = limit(60, "How long running downloads may go on after SIGTERM.")
     metrics: bool = Field(False, description="Serve Prometheus metrics at /metrics.")
 
     ckan_url: str = Field("https://datenregister.berlin.de/api/3/action", description="The catalogue's API.")
@@ -95,6 +96,18 @@ class Settings(EnvironmentSettings):
     file_fresh_seconds: float = limit(3_600, "Age at which a cached file is revalidated.")
     wfs_fresh_seconds: float = limit(86_400, "Age at which a cached WFS layer is fetched again.")
     link_seconds: float = limit(604_800, "How long a /files link works.")
+
+    crawl: bool | None = Field(
+        None, description="Read the portal's files in the background, for search. Unset means: with a public URL."
+    )
+    crawl_pause_seconds: float = Field(2, ge=0, description="Between the crawler's requests to one host.")
+    crawl_max_file_mb: float = limit(20, "Largest file that the crawler reads.")
+    crawl_files: int = limit(12, "Most resources of one dataset that the crawler reads.")
+    crawl_tables: int = limit(40, "Most sheets or members of one file that the crawler reads.")
+    crawl_layers: int = limit(4, "Most layers of one WFS that the crawler samples.")
+    crawl_features: int = limit(500, "Features in the crawler's sample of a layer.")
+    crawl_again_seconds: float = limit(2_592_000, "Age at which the crawler reads an unchanged dataset again.")
+    crawl_retry_seconds: float = limit(21_600, "The same, for a dataset whose host failed or asked for a pause.")
 
     request_seconds: float = limit(30, "Deadline of one outgoing request, to its last byte, retries included.")
     connect_seconds: float = limit(8, "Time for one attempt to connect.")
@@ -175,6 +188,10 @@ class Settings(EnvironmentSettings):
     @property
     def is_public(self) -> bool:
         return bool(self.public_url or self.railway_public_domain) and urlsplit(self.base_url).hostname not in LOOPBACK
+
+    @property
+    def crawls(self) -> bool:
+        return self.is_public if self.crawl is None else self.crawl
 
     @property
     def behind_proxy(self) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from app.core.failures import Failure, NoData, Unreadable, Upstream
 from app.core.settings import Settings
-from app.net.client import USER_AGENT, HttpClient, Reply, Request, parse_url
+from app.net.client import HttpClient, Reply, Request, parse_url
 
 if TYPE_CHECKING:
     from playwright.async_api import Browser, Playwright, Route
@@ -181,7 +181,9 @@ class PageBrowser:
                     return await route.abort()
                 await route.fulfill(status=reply.status, headers=_headers_for_page(reply, request), body=reply.body)
 
-        context = await browser.new_context(user_agent=USER_AGENT, service_workers="block", accept_downloads=False)
+        context = await browser.new_context(
+            user_agent=self._http.user_agent, service_workers="block", accept_downloads=False
+        )
         try:
             await context.route("**/*", answer)
             page = await context.new_page()

@@ -21,9 +21,9 @@ from app.net.guard import GuardedTransport
 from app.net.waits import Waits, asked_wait, told_to_wait
 
 USER_AGENT = f"{NAME}/{VERSION} (reads open data on behalf of a user)"
-_MAX_REDIRECTS = 8
+MAX_REDIRECTS = 8
 _ERROR_BODY_BYTES = 65_536
-_PASSING_FAULTS = {429, 500, 502, 503, 504}
+PASSING_FAULTS = {429, 500, 502, 503, 504}
 _REPEATABLE_METHODS = {"GET", "HEAD", "PUT", "OPTIONS"}
 # A pause that takes more of the deadline leaves no time for the answer.
 _SHARE_FOR_PAUSES = 0.8
@@ -39,6 +39,7 @@ class Request:
     to: Path | None = None
     """The file that takes a successful reply."""
     retry_empty: bool = False
+    follows_redirects: bool = True
 
     def redirected(self, status: int, location: str) -> "Request":
         url = parse_url(str(self.url.join(location)))
@@ -100,18 +101,21 @@ def parse_url(url: str) -> httpx2.URL:
 
 
 class HttpClient:
-    def __init__(self, settings: Settings, transport: httpx2.AsyncBaseTransport | None = None) -> None:
+    def __init__(
+        self, settings: Settings, transport: httpx2.AsyncBaseTransport | None = None, user_agent: str = USER_AGENT
+    ) -> None:
+        self.user_agent = user_agent
         self._settings = settings
         self._client = httpx2.AsyncClient(
             transport=transport or GuardedTransport(settings.trusted_hosts),
-            headers={"user-agent": USER_AGENT, "accept-encoding": "gzip, deflate"},
+            headers={"user-agent": user_agent, "accept-encoding": "gzip, deflate"},
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             trust_env=False,
         )
         self._turns: defaultdict[str, asyncio.Semaphore] = defaultdict(
             lambda: asyncio.Semaphore(settings.connections_per_host)
         )
-        self._waits = Waits()
+        self.waits = Waits()
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -148,7 +152,7 @@ class HttpClient:
             except httpx2.ReadTimeout:
                 raise TimedOut("host-silent", host=host, seconds=silence or seconds) from None
             is_empty = request.retry_empty and reply.status == 200 and not reply.body.strip()
-            if reply.status in _PASSING_FAULTS or is_empty:
+            if reply.status in PASSING_FAULTS or is_empty:
                 raise _Again(reply)
             return reply
 
@@ -169,13 +173,13 @@ class HttpClient:
 
     async def _follow(self, request: Request, silence: float | None) -> Reply:
         timeout = httpx2.Timeout(None, connect=self._settings.connect_seconds, read=silence)
-        for _ in range(_MAX_REDIRECTS):
+        for _ in range(MAX_REDIRECTS):
             await self._keep_to_wait(request.url)
             async with self._client.stream(
                 request.method, request.url, headers=request.headers, content=request.body, timeout=timeout
             ) as response:
-                self._waits.note(request.url, asked_wait(response.status_code, response.headers))
-                if response.has_redirect_location:
+                self.waits.note(request.url, asked_wait(response.status_code, response.headers))
+                if response.has_redirect_location and request.follows_redirects:
                     request = request.redirected(response.status_code, response.headers["location"])
                     continue
                 buffer = io.BytesIO()
@@ -185,10 +189,10 @@ class HttpClient:
                 else:
                     await self._receive(response, buffer)
                 return Reply(str(request.url), response.status_code, response.headers, buffer.getvalue())
-        raise Upstream("too-many-redirects", most=_MAX_REDIRECTS)
+        raise Upstream("too-many-redirects", most=MAX_REDIRECTS)
 
     async def _keep_to_wait(self, url: httpx2.URL) -> None:
-        wait = self._waits.remaining(url)
+        wait = self.waits.remaining(url)
         if wait > self._settings.request_seconds * _SHARE_FOR_PAUSES:
             raise told_to_wait(url.host, wait)
         if wait:

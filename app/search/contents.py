@@ -25,7 +25,7 @@ Finds = NDArray[np.int64]
 
 CARD = TypeAdapter(Card)
 LONGEST_STEM = 32
-_SCALE = 10_000
+_SCALE, _SPOT = 10_000, 0xFFFFFFFF
 _SHORTEST_PREFIX, _MOST_EXTENSIONS = 5, 40
 _REMEMBERED_SPOTS = 200_000
 _NOWHERE: tuple[Integers, Scores] = np.empty(0, np.int32), np.empty(0, np.float32)
@@ -88,6 +88,12 @@ def scores_of(finds: Finds) -> Scores:
     return np.asarray((finds >> 32) / _SCALE, dtype=np.float32)
 
 
+def at_most(finds: Finds, scores: Scores) -> Finds:
+    """The same spots, with no higher scores than these."""
+    capped = np.minimum(finds >> 32, (scores * _SCALE).astype(np.int64))
+    return np.where(capped > 0, capped << 32 | finds & _SPOT, 0)
+
+
 def _between(ordered: NDArray[np.bytes_], start: str) -> range:
     first = start.encode()[: LONGEST_STEM - 1]
     return range(*ordered.searchsorted(np.array([first, first + b"~"], dtype=ordered.dtype)).tolist())
@@ -142,7 +148,7 @@ class Contents:
         return finds
 
     def spot(self, find: int) -> Spot:
-        number, spots = find & 0xFFFFFFFF, self._spots
+        number, spots = find & _SPOT, self._spots
         return Spot(SpotKind(spots.kind[number]), self._texts[spots.text[number]], self._texts[spots.column[number]])
 
     def heading(self, table: int) -> Card:

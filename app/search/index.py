@@ -13,7 +13,7 @@ from app.search.records import RecordIndex
 from app.search.words import stem
 
 # What is added to a hit's relevance. From the best to the worst is less than from a title's word to a tag.
-_FOR_ACCESS = {Access.OPENS: 0.07, Access.UNTRIED: 0.025, Access.DEAD: -0.01}
+_FOR_ACCESS = {Access.OPENS: 0.045, Access.UNTRIED: 0.025}
 _SHORTEST_PART = 4
 
 
@@ -42,6 +42,9 @@ class SearchIndex(RecordIndex):
             self.can_answer[number] = availability.access.can_answer
             self.usefulness[number] = _FOR_ACCESS.get(availability.access, 0)
             self._in_order.pop(int(self.series[number]), None)
+
+    def dataset(self, id: str) -> Dataset | None:
+        return self.datasets[self.numbers[id]] if id in self.numbers else None
 
     def of(self, dataset: Dataset) -> Availability:
         number = self.numbers.get(dataset.id)

@@ -59,7 +59,7 @@ def _spots(card: Card) -> Iterator[tuple[Spot, float]]:
 
 
 def _stems_of(word: str, compounds: Compounds) -> dict[str, float]:
-    """Its own and those of its parts, each with the weight of the kinship."""
+    """Its own and those of its parts, each with the weight of the kinship. A long end counts without its start."""
     found: dict[str, float] = {}
     if not compounds.is_negated(word):
         endings = (word[cut:] for cut in range(_SHORTEST_FOREPART, len(word) - _SHORTEST_HEAD + 1))

@@ -9,14 +9,15 @@ from typing import NamedTuple, Protocol
 from app.berlin.districts import DISTRICTS
 from app.search.compounds import splits
 from app.search.glossary import GLOSSARY
-from app.search.words import LIGHT_HEADS, PARTICLES, STOP_WORDS, WEAK_WORDS, stem, words
+from app.search.words import AREAS, BREAKDOWNS, LIGHT_HEADS, PARTICLES, STOP_WORDS, WEAK_WORDS, stem, words
 
 _SPLIT_WEIGHT = 0.75
 _TYPO_WEIGHT = 0.9
 # A compound is a kind of its last half, which is therefore the better lead.
 _FIRST_HALF_WEIGHT, _LAST_HALF_WEIGHT = 0.36, 0.4
+_SHORTEST_HALF, _SHORTEST_LONE_HALF = 4, 6
 _MOST_WORDS = 24
-_VERB_ENDINGS = ("t", "en")
+_VERB_ENDINGS, _ENDINGS = ("t", "en"), ("s", "es", "n", "en", "e")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 DISTRICT_WORDS = {word: district.id for district in DISTRICTS for word in words(district.name)}
 
@@ -27,7 +28,8 @@ class Nearness(IntEnum):
     HALF = 0
     """One half of an unknown compound."""
     RELATED = 1
-    CORRECTED = 2
+    GUESSED = 2
+    """What a slip was likely meant to be, or both halves of a compound, apart."""
     SAME = 3
 
 
@@ -37,6 +39,8 @@ class Phrasing(NamedTuple):
     stems: tuple[str, ...]
     weight: float
     nearness: Nearness = Nearness.SAME
+    is_literal: bool = True
+    """The word itself or a true synonym, and not the topic that it belongs to."""
 
 
 @dataclass
@@ -47,6 +51,8 @@ class Concept:
     """The other words searched for, to be shown."""
     is_weak: bool = False
     corrections: list[str] = field(default_factory=list)
+    halves: "tuple[Concept, Concept] | None" = None
+    """Of an unknown compound. A dataset that has both, one in its title and one in a column perhaps, has it."""
 
 
 @dataclass
@@ -101,7 +107,9 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
             query.districts.add(DISTRICT_WORDS[word])
             places.append(Concept(shown, [Phrasing((stem(word),), 1)]))
         elif word not in STOP_WORDS:
-            query.concepts.append(_concept(phrase, shown, lexicon))
+            query.concepts.append(concept := _concept(phrase, shown, lexicon))
+            is_breakdown = stem(word) in AREAS and at > 1 and typed[at - 2] in BREAKDOWNS
+            concept.is_weak = stem(word) in WEAK_WORDS or word.isdigit() or is_breakdown
     if not query.concepts:
         literal = [Concept(spelling.get(word, word), [Phrasing((stem(word),), 1)]) for word in typed]
         query.concepts = places or ([] if query.years else literal)
@@ -110,7 +118,7 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
 
 
 def _concept(phrase: Sequence[str], shown: str, lexicon: Lexicon) -> Concept:
-    concept = Concept(shown, is_weak=len(phrase) == 1 and stem(phrase[0]) in WEAK_WORDS)
+    concept = Concept(shown)
     _add(concept, phrase, 1)
     if len(phrase) > 1:
         return concept
@@ -118,14 +126,30 @@ def _concept(phrase: Sequence[str], shown: str, lexicon: Lexicon) -> Concept:
     is_known = bool(concept.also) or lexicon.is_known(word)
     cuts = list(splits(word, lexicon.is_part))[:2]
     if not is_known:
-        # A word made of two known ones is a word of its own sooner than two slips.
-        concept.corrections = [other for other, edits in lexicon.corrections(word) if edits == 1 or not cuts]
-    for corrected in concept.corrections:
-        concept.also.append(corrected)
-        _add(concept, [corrected], _TYPO_WEIGHT, Nearness.CORRECTED)
+        _add_corrections(concept, word, lexicon, is_compound=bool(cuts))
     for first, last in () if concept.corrections else cuts:
         _add_parts(concept, first, last, is_known)
+    if not (is_known or cuts or concept.corrections) and (head := _known_end(word, lexicon)):
+        concept.also.append(head)
+        _add(concept, [head], _LAST_HALF_WEIGHT, Nearness.HALF)
     return concept
+
+
+def _add_corrections(concept: Concept, word: str, lexicon: Lexicon, is_compound: bool) -> None:
+    for other, edits in lexicon.corrections(word):
+        if other.removeprefix(word) in _ENDINGS:
+            _add(concept, [other], 1)
+        # A word made of two known ones is a word of its own sooner than two slips.
+        elif edits == 1 or not is_compound:
+            concept.corrections.append(other)
+            concept.also.append(other)
+            _add(concept, [other], _TYPO_WEIGHT, Nearness.GUESSED)
+
+
+def _known_end(word: str, lexicon: Lexicon) -> str | None:
+    """The last part of a compound whose first is unknown."""
+    ends = (word[cut:] for cut in range(3, len(word) - _SHORTEST_LONE_HALF + 1))
+    return next((end for end in ends if lexicon.is_part(end) and stem(end) not in LIGHT_HEADS), None)
 
 
 def _add_parts(concept: Concept, first: str, last: str, is_known: bool) -> None:
@@ -135,17 +159,22 @@ def _add_parts(concept: Concept, first: str, last: str, is_known: bool) -> None:
         _add(concept, [first], _SPLIT_WEIGHT)
     elif not is_known:
         concept.also.append(f"{first} + {last}")
-        # Half of the word is a weak lead, and better than none.
-        for half, weight in ((first, _FIRST_HALF_WEIGHT), (last, _LAST_HALF_WEIGHT)):
-            if len(half) > 4:
-                _add(concept, [half], weight, Nearness.HALF)
+        halves = Concept(first), Concept(last)
+        for half, weight in zip(halves, (_FIRST_HALF_WEIGHT, _LAST_HALF_WEIGHT), strict=True):
+            _add(half, [half.typed], 1)
+            # Half of the word is a weak lead, and better than none.
+            if len(half.typed) >= _SHORTEST_HALF:
+                _add(concept, [half.typed], weight, Nearness.HALF)
+        concept.halves = concept.halves or halves
 
 
 def _add(concept: Concept, phrase: Sequence[str], weight: float, nearness: Nearness = Nearness.SAME) -> None:
+    is_whole = nearness is not Nearness.HALF
     if own := tuple(stem(word) for word in phrase if word not in STOP_WORDS):
-        concept.phrasings.append(Phrasing(own, weight, nearness))
+        concept.phrasings.append(Phrasing(own, weight, nearness, is_whole))
     for target in GLOSSARY.look_up(phrase):
         as_near = min(nearness, Nearness.RELATED) if target.is_only_related else nearness
-        concept.phrasings.append(Phrasing(target.stems, weight * target.weight, as_near))
-        if nearness is not Nearness.HALF:
+        is_literal = is_whole and target.is_synonym
+        concept.phrasings.append(Phrasing(target.stems, weight * target.weight, as_near, is_literal))
+        if is_whole:
             concept.also.append(target.text)

@@ -12,7 +12,7 @@ from app.search.filters import Filters, passing_all
 from app.search.index import SearchIndex
 from app.search.inside import Inside
 from app.search.query import Concept, Query, read_query
-from app.search.relevance import PROMINENT, Match, Numbers, Relevance
+from app.search.relevance import MATCHES, PROMINENT, Match, Numbers, Relevance
 from app.search.words import words
 
 Sort = Literal["relevance", "newest", "modified", "title"]
@@ -27,8 +27,8 @@ _ASKED_YEAR, _ASKED_YEAR_OFF_TOPIC, _NEAREST_YEAR = 0.4, 0.01, 0.06
 _ASKED_DISTRICT, _OTHER_DISTRICT, _NOT_CITYWIDE = 0.25, -0.15, -0.025
 _FADING_PER_YEAR = 0.1
 _WORDS_TO_CORRECT = 4
-# If the first hit cannot answer, one that can is looked for among so many.
-_STAND_INS = 30
+# For the leading places, hits that can answer are looked for among so many.
+_LEADING, _STAND_INS = 3, 50
 
 
 class Hit(NamedTuple):
@@ -102,15 +102,18 @@ def _one_for_each_series(index: SearchIndex, found: Numbers, scores: Merit, meri
     return np.asarray(shown[(-best).argsort(kind="stable")])
 
 
-def _with_an_answer_near_the_top(index: SearchIndex, relevance: Relevance, ranked: Numbers) -> Numbers:
-    """The hit that fits best stays first though it cannot answer, but a row of such must not bury one that can."""
-    able = index.can_answer[ranked[:_STAND_INS]].nonzero()[0]
-    if not len(able) or able[0] <= 1:
+def _with_answers_near_the_top(index: SearchIndex, relevance: Relevance, ranked: Numbers) -> Numbers:
+    """The best hit stays first even if it cannot answer. The next go to those that can, and fit nearly as well."""
+    head: list[int] = ranked[:_STAND_INS].tolist()
+    if index.can_answer[head[1:_LEADING]].all():
         return ranked
-    first, candidate = relevance.matches([ranked[0], ranked[able[0]]])
-    if candidate == "Low" and first != "Low":
-        return ranked
-    return np.insert(np.delete(ranked, able[0]), 1, ranked[able[0]])
+    fit = {number: MATCHES.index(match) for number, match in zip(head, relevance.matches(head), strict=True)}
+    for place in range(1, min(_LEADING, len(head))):
+        least = max(fit[head[place]] - 1, min(fit[head[place]], MATCHES.index("Partial")))
+        if able := [number for number in head[place:] if index.can_answer[number] and fit[number] >= least]:
+            head.remove(able[0])
+            head.insert(place, able[0])
+    return np.concatenate((head, ranked[_STAND_INS:]))
 
 
 def _sorted(index: SearchIndex, ranked: Numbers, sort: Sort) -> list[int]:
@@ -157,10 +160,10 @@ def search(
     found = is_hit.nonzero()[0]
     ranked, year_note = _ranked(index, query, found, scores[found])
     if sort == "relevance":
-        ranked = _with_an_answer_near_the_top(index, relevance, ranked)
+        ranked = _with_answers_near_the_top(index, relevance, ranked)
 
     shown = _sorted(index, ranked, sort)[offset : offset + limit]
-    leading = [int((scores * is_hit).argmax()), *ranked[:3].tolist()]
+    leading = [int((scores * is_hit).argmax()), *ranked[:_LEADING].tolist()]
     best_unfiltered, *matches = relevance.matches([int(scores.argmax()), *leading, *shown])
     fits = bool(len(found)) and set(matches[: len(leading)]) != {"Low"}
     fits_unfiltered = fits or (bool(unfiltered.any()) and best_unfiltered != "Low")

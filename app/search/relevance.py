@@ -1,16 +1,15 @@
 """How well each dataset says what a query asks for: in its record, or in the one of its tables that says it best."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.search.contents import Finds, Scores, Spot, scores_of
+from app.search.contents import Scores, Spot, scores_of
 from app.search.index import SearchIndex
-from app.search.query import Concept, Nearness, Query
+from app.search.look_up import Word, look_up
+from app.search.query import Nearness, Query
 
 Match = Literal["Top", "Good", "Partial", "Low"]
 Numbers = NDArray[np.intp]
@@ -22,20 +21,12 @@ FAINT, NOTICEABLE, PROMINENT = 0.12, 0.28, 0.56
 _FOR_HAVING = 0.55
 # A large table has most words somewhere, so it takes more to count as having one.
 _HAVING_INSIDE = 0.3
-_WEAK_WORD = 0.25
+# A table that has the very word counts for more, where titles have only its topic. Else that only picks the table.
+_FOR_THE_VERY_WORD, _TO_PICK_THE_TABLE = 0.3, 0.02
 # Among tables that match alike: the asked year's, the main one, the newest.
 _ASKED_TABLE, _MAIN_TABLE, _PER_YEAR = 0.02, 0.01, 1e-6
-_CLASSES: tuple[Match, ...] = ("Low", "Partial", "Good", "Top")
+MATCHES: tuple[Match, ...] = ("Low", "Partial", "Good", "Top")
 """By the nearness that a phrasing needs to earn them."""
-
-
-@dataclass(frozen=True)
-class _Word:
-    concept: Concept
-    weight: float
-    is_topic: bool
-    in_records: Scores
-    in_tables: Finds
 
 
 def _worth(scores: Scores, having: float) -> Scores:
@@ -45,15 +36,17 @@ def _worth(scores: Scores, having: float) -> Scores:
 def _class_of(scores: Sequence[float]) -> int:
     weakest, strongest = min(scores), max(scores)
     if weakest >= PROMINENT:
-        return _CLASSES.index("Top")
+        return MATCHES.index("Top")
     if weakest >= NOTICEABLE or (weakest >= FAINT and strongest >= PROMINENT):
-        return _CLASSES.index("Good")
+        return MATCHES.index("Good")
     has_half = 2 * sum(score >= FAINT for score in scores) >= len(scores)
-    return _CLASSES.index("Partial" if weakest >= FAINT or (strongest >= PROMINENT and has_half) else "Low")
+    return MATCHES.index("Partial" if weakest >= FAINT or (strongest >= PROMINENT and has_half) else "Low")
 
 
-def _rarity(datasets_with_word: int, datasets: int) -> float:
-    return math.sqrt(math.log(2 + datasets / (datasets_with_word + 10)))
+def _for_the_very_word(word: Word, tables: Numbers, owners: Numbers) -> Scores:
+    inside, outside = scores_of(word.literally.in_tables[tables]), word.literally.in_records
+    share = _FOR_THE_VERY_WORD if word.has_topic_words and outside.max() < PROMINENT else _TO_PICK_THE_TABLE
+    return np.asarray(share * inside * (inside > outside[owners]) * word.is_topic, dtype=np.float32)
 
 
 class Relevance:
@@ -61,7 +54,7 @@ class Relevance:
         self._index = index
         size = len(index.datasets)
         has_topic = not all(concept.is_weak for concept in query.concepts)
-        self._words = [self._look_up(concept, concept.is_weak and has_topic) for concept in query.concepts]
+        self._words = [look_up(index, concept, concept.is_weak and has_topic) for concept in query.concepts]
         self.unknown_words = [word.concept.typed for word in self._words if not word.weight]
         self.best_table = np.full(size, -1)
         """For each dataset, the table that adds most to what its record says; -1 if none does."""
@@ -73,45 +66,37 @@ class Relevance:
         if not (topics := [word for word in self._words if word.is_topic]):
             return ["Top"] * len(datasets)
         best = [0] * len(datasets)
-        for nearness in {phrasing.nearness for word in topics for phrasing in word.concept.phrasings} - {Nearness.HALF}:
+        for nearness in {nearness for word in topics for nearness in word.by_nearness} - {Nearness.HALF}:
             by_dataset = zip(*(self._scores(word, nearness, datasets) for word in topics), strict=True)
             best = [max(old, min(nearness, _class_of(own))) for old, own in zip(best, by_dataset, strict=True)]
-        return [_CLASSES[rank] for rank in best]
+        return [MATCHES[rank] for rank in best]
 
     def spots(self, dataset: int) -> list[Spot]:
-        """Where the dataset's best table has the words that its record says less well."""
+        """Where the dataset's best table has the words that its record says less well, or only by their topic."""
         if (table := self.best_table[dataset]) < 0:
             return []
-        finds = (
-            int(word.in_tables[table])
-            for word in self._words
-            if word.is_topic and scores_of(word.in_tables[table]) > word.in_records[dataset]
-        )
+        finds = []
+        for word in (word for word in self._words if word.is_topic):
+            for found in (word.literally, word.found):
+                if scores_of(found.in_tables[table]) > found.in_records[dataset]:
+                    finds.append(int(found.in_tables[table]))
+                    break
         return list(dict.fromkeys(map(self._index.contents.spot, finds)))
-
-    def _look_up(self, concept: Concept, is_weak: bool) -> _Word:
-        index = self._index
-        in_records = index.scores(concept.phrasings)
-        in_tables = index.contents.find(concept.phrasings) * (index.dataset_of_table >= 0)
-        has_it = in_records > 0
-        has_it[index.dataset_of_table[in_tables > 0]] = True
-        count = int(np.count_nonzero(has_it))
-        weight = _rarity(count, len(has_it)) * (_WEAK_WORD if is_weak else 1) if count else 0
-        return _Word(concept, weight, not is_weak, in_records, in_tables)
 
     def _combined(self, years: list[int]) -> Scores:
         topics = [word for word in self._words if word.is_topic]
         # Weak words alone make no hit.
-        has_topic = np.any([word.in_records > 0 for word in topics], axis=0)
+        has_topic = np.any([word.found.in_records > 0 for word in topics], axis=0)
         owners = self._index.dataset_of_table
-        tables = np.any([word.in_tables > 0 for word in topics], axis=0).nonzero()[0]
+        tables = np.any([word.found.in_tables > 0 for word in topics], axis=0).nonzero()[0]
         has_topic[owners[tables]] = True
         overall, gain = np.zeros(len(has_topic), dtype=np.float32), np.zeros(len(tables))
         for word in self._words:
-            of_record = _worth(word.in_records, FAINT)
+            of_record = _worth(word.found.in_records, FAINT)
             overall += word.weight * of_record
-            of_table = _worth(scores_of(word.in_tables[tables]), _HAVING_INSIDE)
+            of_table = _worth(scores_of(word.found.in_tables[tables]), _HAVING_INSIDE)
             gain += word.weight * np.maximum(of_table - of_record[owners[tables]], 0)
+            gain += word.weight * _for_the_very_word(word, tables, owners[tables])
         if gain.any():
             tables, gain = tables[gain > 0], gain[gain > 0]
             chosen = self._best_of_each_dataset(tables, gain, years)
@@ -129,12 +114,9 @@ class Relevance:
         order = np.lexsort((-merit, owners))
         return order.compress(np.diff(owners[order], prepend=-1) != 0)
 
-    def _scores(self, word: _Word, nearness: Nearness, datasets: Sequence[int]) -> list[float]:
-        in_records, in_tables = word.in_records, word.in_tables
-        near = [phrasing for phrasing in word.concept.phrasings if phrasing.nearness >= nearness]
-        if len(near) < len(word.concept.phrasings):
-            in_records, in_tables = self._index.scores(near), self._index.contents.find(near)
-        scores, tables = in_records[datasets], self.best_table[datasets]
-        if len(in_tables):
-            scores = np.maximum(scores, scores_of(in_tables[tables]) * (tables >= 0))
+    def _scores(self, word: Word, nearness: Nearness, datasets: Sequence[int]) -> list[float]:
+        found = word.at_least(nearness)
+        scores, tables = found.in_records[datasets], self.best_table[datasets]
+        if len(found.in_tables):
+            scores = np.maximum(scores, scores_of(found.in_tables[tables]) * (tables >= 0))
         return list(scores.tolist())

@@ -45,6 +45,7 @@ def stems(text: str) -> tuple[str, ...]:
 
 
 LIGHT_HEADS = frozenset((*words(_LISTS["light_heads"]), *stems(_LISTS["light_heads"])))
+BREAKDOWNS, AREAS = frozenset(words(_LISTS["breakdowns"])), frozenset(stems(_LISTS["areas"]))
 PARTICLES = frozenset(words(_LISTS["particles"]))
 WEAK_WORDS = frozenset(stems(_LISTS["weak_words"]))
 FALSE_FRIENDS = {stem(fold(word)): stems(others) for word, others in _LISTS["false_friends"].items()}

@@ -1,11 +1,8 @@
 """Signed links. Each carries the recipe of its file, so that any replica can make it."""
 
-import logging
-import os
 import secrets
 import zlib
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import orjson
@@ -18,10 +15,10 @@ from itsdangerous import (
     base64_encode,
 )
 
+from app.cache.kept import KeptFile
 from app.core.failures import NotFound
 from app.core.settings import Settings
 
-log = logging.getLogger(__name__)
 _SECRET_LENGTH = 64
 _COMPACT = "2"
 """Starts the tokens that are issued. Those of the first release are itsdangerous' own, and start otherwise."""
@@ -36,22 +33,15 @@ _USUAL_TEXT = (
 )
 
 
-def _kept_secret(folder: Path) -> str:
-    file = folder / "secret"
+def signing_secret(settings: Settings, file: KeptFile) -> str:
+    if settings.secret:
+        return settings.secret.get_secret_value()
     with suppress(OSError, UnicodeError):
-        if len(secret := file.read_text()) == _SECRET_LENGTH:
+        if len(secret := file.path.read_text()) == _SECRET_LENGTH:
             return secret
     secret = secrets.token_hex(_SECRET_LENGTH // 2)
-    try:
-        with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as opened:
-            opened.write(secret)
-    except OSError as error:
-        log.warning("Links will not outlast this process, since their secret cannot be kept: %s", error)
+    file.write(secret.encode())
     return secret
-
-
-def signing_secret(settings: Settings, folder: Path) -> str:
-    return settings.secret.get_secret_value() if settings.secret else _kept_secret(folder)
 
 
 class ExpiredLink(NotFound):

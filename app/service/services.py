@@ -1,21 +1,29 @@
 """Everything that tools and the page work with, built once and handed down."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import httpx2
 
-from app.cache.folder import Cache
+from app.cache.bounded import BoundedCache
+from app.cache.kept import KeptFile
 from app.cache.store import Store
 from app.catalog.ckan import Ckan
 from app.catalog.copy import Catalog
 from app.charts import pictures as charts
 from app.core.settings import Settings
+from app.crawl.crawler import Crawler
+from app.crawl.findings import QUIET_SECONDS, Findings
+from app.crawl.reader import ResourceReader
+from app.crawl.watching import WatchedTables, Watcher
 from app.net.browser import PageBrowser
 from app.net.client import HttpClient
+from app.net.polite import PoliteClient
 from app.places.finder import Places
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
@@ -33,6 +41,8 @@ T = TypeVar("T")
 
 # Loads yield the processor to searches and queries.
 _LOAD_NICENESS = 10
+_CRAWL_NICENESS, _CRAWL_IDLE_SECONDS = 15, 60
+_SAVING_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -49,9 +59,13 @@ class Services:
     links: Links
     load_workers: WorkerPool
     query_workers: WorkerPool
+    findings: Findings
+    crawler: Crawler | None
+    home: Path
+    """The cache's folder for what outlasts an upgrade."""
 
     async def index(self) -> SearchIndex:
-        return (await self.catalog.current()).index
+        return await self.findings.index()
 
     async def invoke(self, function: Callable[..., Awaitable[T]], arguments: dict[str, Any]) -> T:
         return await self.store.with_repairs(lambda: function(self, **arguments))
@@ -66,14 +80,35 @@ async def _run_catalog(catalog: Catalog[SearchIndex], *pools: WorkerPool) -> Non
     await asyncio.gather(catalog.keep_fresh(), warm_when_settled())
 
 
+async def _keep_saved(save_what_is_missing: Callable[[], None]) -> None:
+    """The cache folder may be deleted at any time."""
+    try:
+        while True:
+            await asyncio.sleep(_SAVING_SECONDS)
+            await asyncio.to_thread(save_what_is_missing)
+    finally:
+        save_what_is_missing()
+
+
+@asynccontextmanager
+async def in_the_background(*works: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
 @asynccontextmanager
 async def open_services(
     settings: Settings, transport: httpx2.AsyncBaseTransport | None = None
 ) -> AsyncIterator[Services]:
     """`transport` replaces the network, as the demo does."""
     async with AsyncExitStack() as stack:
-        cache = Cache(settings)
-        stack.callback(cache.close)
+        cache = BoundedCache(settings)
+        stack.push_async_callback(cache.close)
         http = HttpClient(settings, transport)
         browser = PageBrowser(settings, http)
         shared = settings.worker_memory_mb, settings.worker_idle_seconds
@@ -96,12 +131,39 @@ async def open_services(
         layers = Layers(settings, http, sources, store, loads, options)
         stack.callback(layers.close)
         areas = Areas(settings, layers, store, loads)
-        tables = Tables(catalog, sources, layers, areas, store, loads, options)
+        tables = WatchedTables(catalog, sources, layers, areas, store, loads, options)
         documents = Documents(sources, layers, store, loads, options)
-        secret = signing_secret(settings, cache.home)
+        secret_file = KeptFile(cache.home / "secret", "The secret that signs links")
+        secret = signing_secret(settings, secret_file)
 
-        refreshing = asyncio.create_task(_run_catalog(catalog, loads, queries))
-        try:
+        # It starts no process until it has work.
+        idle = min(settings.worker_idle_seconds, _CRAWL_IDLE_SECONDS)
+        spare = WorkerPool(
+            Lane(1, settings.read_seconds, settings.worker_memory_mb, idle, stored.warm_up, niceness=_CRAWL_NICENESS)
+        )
+        stack.push_async_callback(spare.close)
+        findings = Findings(settings, catalog, store, spare if settings.crawls else loads)
+        await findings.restore()
+        tables.watcher = Watcher(findings, catalog, store, spare if settings.crawls else loads)
+        crawler = None
+        if settings.crawls:
+            guest = PoliteClient(settings, transport, http.waits, partial(store.quiet, QUIET_SECONDS))
+            reader = ResourceReader(settings, guest, store, spare, options)
+            stack.push_async_callback(guest.close)
+            stack.push_async_callback(reader.close)
+            crawler = Crawler(settings, catalog, findings, guest, reader)
+
+        def save_what_is_missing() -> None:
+            if not settings.secret:
+                secret_file.restore(secret.encode)
+            catalog.save_if_missing()
+
+        async with in_the_background(
+            _run_catalog(catalog, loads, queries),
+            _keep_saved(save_what_is_missing),
+            findings.keep_indexed(),
+            tables.watcher.keep_learning(),
+        ):
             yield Services(
                 settings,
                 catalog,
@@ -115,7 +177,7 @@ async def open_services(
                 Links(settings, secret),
                 loads,
                 queries,
+                findings,
+                crawler,
+                cache.home,
             )
-        finally:
-            refreshing.cancel()
-            await asyncio.gather(refreshing, return_exceptions=True)

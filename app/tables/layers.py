@@ -42,6 +42,8 @@ class LayerRequest:
     bbox: Box | None = None
     window: tuple[int, int] | None = None
     """Offset and limit of a preview, for which one page of a large layer will do."""
+    is_sample: bool = False
+    """The window alone is fetched, whatever the layer's size."""
 
 
 def _chosen(capabilities: Capabilities, request: LayerRequest) -> list[Layer]:
@@ -157,7 +159,7 @@ class Layers:
                 client = LayerClient(settings, self._http, self._workers, request.url, capabilities, layer, arrived)
                 query = LayerQuery(settings, client, self._options)
                 await query.count(request.where or {}, request.bbox)
-                sampled = window is not None and self._is_large(query)
+                sampled = window is not None and (request.is_sample or self._is_large(query))
                 pages = await query.window(*window) if window and sampled else await query.all_pages()
                 table = await self._workers.run(store_pages, pages, query.expected, folder)
             if sampled and query.total is None:

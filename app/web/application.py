@@ -39,7 +39,8 @@ async def _health(request: Request) -> Response:
         "datasets": len(snapshot.datasets) if snapshot else 0,
         "age_seconds": round(snapshot.age) if snapshot else None,
     }
-    return JSONResponse({"status": "ok", "version": VERSION, "demo": services.settings.demo, "catalog": catalog})
+    health = {"status": "ok", "version": VERSION, "demo": services.settings.demo, "catalog": catalog}
+    return JSONResponse(health | ({"crawl": services.crawler.progress._asdict()} if services.crawler else {}))
 
 
 async def _chat(socket: WebSocket) -> None:
@@ -78,8 +79,8 @@ def create_app(settings: Settings | None = None) -> Starlette:
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             app.state.calls = calls
-            services = app.state.services = await stack.enter_async_context(berlin_services(settings))
-            toolbox, sessions = berlin_toolbox(services, calls), Sessions(services.secret, services.store.cache.home)
+            services = app.state.services = await stack.enter_async_context(berlin_services(settings, is_serving=True))
+            toolbox, sessions = berlin_toolbox(services, calls), Sessions(services.secret, services.home)
             await stack.enter_async_context(berlin.serving(berlin_server(settings, toolbox), sessions))
             for name, endpoint in companions.items():
                 own = await stack.enter_async_context(companion(name).open_server(settings, calls))

@@ -38,3 +38,7 @@ layer-too-large =
     } Objekte, und dieser Server lädt höchstens { $most }.
 status-features = { $done } von { $total } Objekten
 status-features-so-far = bisher { $done } Objekte
+robots-forbid = Die robots.txt von { $host } schließt Crawler von diesem Link aus.
+robots-unavailable = { $host } hat seine robots.txt nicht geliefert und wird vorerst nicht durchsucht.
+crawl-stays-on-loopback = Der Katalog liegt auf diesem Rechner, daher folgt der Crawler keinem Link nach außen.
+cache-not-writable = Der Server kann die Tabelle nicht ablegen: Weder sein Zwischenspeicher noch ein temporärer Ordner ist beschreibbar ({ $reason }). Das muss der Betreiber ändern.

@@ -38,3 +38,7 @@ layer-too-large =
     } features, and this server loads up to { $most }.
 status-features = { $done } of { $total } features
 status-features-so-far = { $done } features so far
+robots-forbid = The robots.txt of { $host } keeps crawlers from this link.
+robots-unavailable = { $host } did not give its robots.txt, so it is not crawled for now.
+crawl-stays-on-loopback = The catalogue is on this machine, so the crawler follows no link that leaves it.
+cache-not-writable = The server cannot keep the table: neither its cache folder nor a temporary one can be written ({ $reason }). Its operator has to provide one that can.

@@ -16,3 +16,4 @@ layer-too-large =
     } features, and this server loads up to { $most }. Narrow it with where={"{"}"column": "value"{"}"} or bbox=[west, south, east, north]; fetch_dataset_data shows its columns.
 status-features = { $done } of { $total } features of { $layer }
 status-features-so-far = { $done } features of { $layer } so far
+cache-not-writable = The server cannot keep the table: neither its cache folder nor a temporary one can be written ({ $reason }). Its operator has to set BERLIN_MCP_CACHE_DIR to one that can.
