@@ -17,6 +17,7 @@ from app.readers.meaning.own_columns import PLACE_COLUMNS
 from app.readers.parsed import ReadOptions
 from app.search.cards import Card, ColumnCard, TableKind
 from app.search.words import words
+from app.tables.editions import date_of_table, yearly_tables
 from app.tables.parquet import store_file
 
 _SMALLEST_FIRST = (
@@ -128,6 +129,7 @@ def make_cards(file: CachedFile, info: TableInfo, origin: Origin, rows: int | No
     """The table's card, then one with only a name and a title for each table beside it."""
     name = info.name if info.siblings else ""
     areas = {column.area.kind for column in info.columns if column.area and not column.is_helper}
+    years = [year for table in yearly_tables(info) for year in date_of_table(table).years]
     bare = Card(origin.dataset_id, origin.resource_id, name, _kind(info, name))
     own = replace(
         bare,
@@ -136,6 +138,7 @@ def make_cards(file: CachedFile, info: TableInfo, origin: Origin, rows: int | No
         rows=rows,
         period=info.period,
         area=next((kind for kind in _SMALLEST_FIRST if kind in areas), None),
+        all_years=(min(years), max(years)) if years else None,
         columns=_column_cards(file, info),
     )
     beside = (

@@ -29,8 +29,7 @@ _MOST_WAITING, _MOST_REMEMBERED, _REMEMBERED_SECONDS = 200, 2_000, 3_600
 
 def _is_one_table(ref: TableRef) -> bool:
     """The parts of a stack are loaded, and so seen, one by one."""
-    is_plain = ref.arguments.keys() <= {"dataset_id", "resource_id", "table", "where", "bbox"}
-    return is_plain and not is_pattern(ref.table) and not is_pattern(ref.resource_id)
+    return not ref.spans_files and not is_pattern(ref.table)
 
 
 class Watcher:

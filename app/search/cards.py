@@ -34,4 +34,6 @@ class Card:
     period: Period | None = None
     area: AreaKind | None = None
     """The smallest kind of area that it has keys of."""
+    all_years: tuple[int, int] | None = None
+    """The first and the last, if its file has a table like it for each of several years."""
     columns: tuple[ColumnCard, ...] = ()

@@ -116,6 +116,7 @@ class Contents:
     ) -> None:
         self.resources = resources
         """Pairs of a dataset's id and a resource's."""
+        self._numbers = {key: number for number, key in enumerate(resources)}
         self.tables = tables
         self._spots = spots
         self._texts = texts
@@ -150,6 +151,11 @@ class Contents:
     def spot(self, find: int) -> Spot:
         number, spots = find & _SPOT, self._spots
         return Spot(SpotKind(spots.kind[number]), self._texts[spots.text[number]], self._texts[spots.column[number]])
+
+    def main_table(self, dataset_id: str, resource_id: str) -> Card | None:
+        number = self._numbers.get((dataset_id, resource_id), -1)
+        found = ((self.tables.resource == number) & self.tables.is_main).nonzero()[0]
+        return self.heading(found[0]) if len(found) else None
 
     def heading(self, table: int) -> Card:
         return CARD.validate_json(self._texts[self.tables.heading[table]])

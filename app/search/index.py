@@ -32,6 +32,7 @@ class SearchIndex(RecordIndex):
 
     def look_into(self, contents: Contents) -> None:
         self.contents = contents
+        self._in_order.clear()
         owners = [self.numbers[key[0]] if key in self._resources else -1 for key in contents.resources]
         self.dataset_of_table = np.array(owners, dtype=np.intp)[contents.tables.resource]
         """-1 where the catalogue no longer has the table's resource."""
@@ -53,7 +54,7 @@ class SearchIndex(RecordIndex):
     def series_of(self, dataset: Dataset) -> list[Dataset]:
         """Its twins and other years, itself included: the newest first, and of twins the one that works.
 
-        The list stays the same object until something is learnt of a member.
+        The list stays the same object until something is learnt of a member, or of the tables.
         """
         if (number := self.numbers.get(dataset.id)) is None:
             return [dataset]

@@ -8,7 +8,8 @@ from app.catalog.models import Dataset, Resource
 from app.core.remarks import Remark
 from app.search.access import Access, Availability
 from app.search.filters import FacetName, Filters, passing_all
-from app.service.search import filter_remarks, stand_in_for, years_of
+from app.service.kin import all_years_of, stand_in_for
+from app.service.search import filter_remarks
 from app.service.services import Services
 from app.tables.resources import ranked
 
@@ -68,7 +69,7 @@ async def dataset_details(services: Services, dataset_id: str) -> Details:
         wfs_twin=catalog.wfs_twin(dataset),
         availability=index.of(dataset),
         stand_in=stand_in_for(index, dataset),
-        all_years=years_of(index, index.series_of(dataset)),
+        all_years=all_years_of(index, dataset),
         remarks=catalog.remarks,
     )
 

@@ -18,28 +18,12 @@ from app.search.publishers import is_office_of
 from app.search.query import Concept
 from app.search.ranking import Hit, Results, Sort, search
 from app.search.relevance import Match
-from app.search.series import series_key
+from app.service.kin import all_years_of, stand_in_for
 from app.service.services import Services
 from app.tables.address import TableRef
 
 _FACETS: tuple[FacetName, ...] = ("category", "organization", "format", "year", "licence")
 _OFFICES_NAMED = 4
-
-
-def years_of(index: SearchIndex, series: list[Dataset]) -> tuple[int, int] | None:
-    """The first and last year of a yearly series, of which several editions may open."""
-    editions = {dataset.years for dataset in series if dataset.years and index.of(dataset).access.can_answer}
-    if len(editions) < 2 or not series_key(series[0]).is_dated:
-        return None
-    return min(years[0] for years in editions), max(years[-1] for years in editions)
-
-
-def stand_in_for(index: SearchIndex, dataset: Dataset) -> Dataset | None:
-    """If the dataset cannot answer: its twin that can, or else the nearest year."""
-    if index.of(dataset).access.can_answer:
-        return None
-    working = (other for other in index.series_of(dataset) if index.of(other).access.can_answer)
-    return min(working, key=lambda other: abs(sum(other.years[-1:]) - sum(dataset.years[-1:])), default=None)
 
 
 class Found:
@@ -79,7 +63,7 @@ class Found:
     @property
     def all_years(self) -> tuple[int, int] | None:
         """What `years` takes to give the whole series."""
-        return years_of(self._index, self.series)
+        return all_years_of(self._index, self.dataset)
 
     @property
     def same_title(self) -> list[Dataset]:
