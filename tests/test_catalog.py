@@ -3,6 +3,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from app.catalog.formats import format_name
 from app.catalog.models import dataset_from_ckan, years_in
+from app.demo.samples import DEMO_URL, sample_portal
 from tests.harness import eventually, http, server
 
 
@@ -62,9 +63,10 @@ async def test_a_wrong_id_suggests_the_nearest(demo):
 
 
 async def test_pages_of_the_list_cover_the_catalogue(demo):
-    pages = [await demo.call("list_all_datasets", offset=offset, limit=5) for offset in (0, 5, 10)]
-    assert len({row[0] for page in pages for row in page.rows}) == 14
-    assert "offset=5" in pages[0].text and "Next page" not in pages[2].text
+    names = sample_portal(DEMO_URL).packages.keys()
+    pages = [await demo.call("list_all_datasets", offset=offset, limit=15) for offset in range(0, len(names), 15)]
+    assert [row[0] for page in pages for row in page.rows] == sorted(names)
+    assert "offset=15" in pages[0].text and "Next page" not in pages[-1].text
     assert [row[0] for row in (await demo.call("list_all_datasets", category="wohnen")).rows] == [
         "mietspiegel-2021",
         "mietspiegel-2023",
@@ -72,7 +74,7 @@ async def test_pages_of_the_list_cover_the_catalogue(demo):
 
 
 async def test_a_large_catalogue_is_paged_and_empty_replies_retried(own_portal, tmp_path):
-    for _ in range(1_100):
+    while len(own_portal.data.packages) < 1_114:
         own_portal.dataset()
 
     async def sometimes_empty(request):
@@ -137,7 +139,7 @@ async def test_the_demo_and_a_portal_share_no_cache(own_portal, tmp_path):
 
 
 async def test_a_record_that_the_portal_counts_but_skips_costs_only_itself(own_portal, tmp_path):
-    for _ in range(600):
+    while len(own_portal.data.packages) < 614:
         own_portal.dataset()
 
     async def skipping(request):

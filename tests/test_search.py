@@ -169,10 +169,11 @@ def test_every_glossary_target_can_match():
 async def test_the_reply_lists_other_years_facets_and_the_next_page(demo):
     reply = await demo.call("search_berlin_datasets", query="Bevölkerung")
     assert reply.ids == ["einwohner-lor-2024"]
-    assert (reply.line("Other years"), reply.line("Match")) == ("2019 einwohner-lor-2019", "Top")
+    assert reply.line("Other years").startswith("2023 einwohner-lor-2023; 2022 ") and reply.line("Match") == "Top"
+    assert "`years=[2001, 2024]`" in reply.line("All years")
     assert "Einwohner" in reply.line("Searched for")
     first, second = [await demo.call("search_berlin_datasets", query="", limit=6, offset=offset) for offset in (0, 6)]
-    assert len({*first.ids, *second.ids}) == 11
+    assert len({*first.ids, *second.ids}) == 12
     assert 'search_berlin_datasets(query="", limit=6, offset=6)' in first.text and "WFS (3)" in first.text
 
 
