@@ -12,7 +12,7 @@ TABLES = {
     "k": {"dataset_id": "kitas"},
 }
 BY_DISTRICT = "SELECT BEZ AS a, sum(E_E) AS b FROM e GROUP BY 1"
-BY_MONTH = "SELECT date_trunc('month', TATZEIT_ANFANG_DATUM) AS a, count(*) AS b FROM t GROUP BY 1"
+BY_DAY = "SELECT TATZEIT_ANFANG_DATUM AS a, count(*) AS b FROM t GROUP BY 1"
 
 
 async def chart(demo, kind, sql, **options):
@@ -27,8 +27,8 @@ async def chart(demo, kind, sql, **options):
     [
         ("bar", BY_DISTRICT),
         ("pie", BY_DISTRICT),
-        ("line", BY_MONTH),
-        ("area", BY_MONTH),
+        ("line", BY_DAY),
+        ("area", BY_DAY),
         ("scatter", "SELECT E_EM AS a, E_EW AS b FROM e"),
         ("histogram", "SELECT SCHADENSHOEHE AS a, 1 AS b FROM t"),
         ("map", "SELECT lon AS a, lat AS b FROM k"),
@@ -108,9 +108,9 @@ async def test_maps_recognise_their_areas(demo, source, areas):
 
 
 async def test_keys_that_fit_two_layers_are_settled_by_the_columns_name(demo):
-    sql = "SELECT DISTINCT left(RAUMID, 4) AS {0}, 1 AS b FROM o"
+    sql = "SELECT unnest(['0101', '0201']) AS {0}, 1 AS b"
     assert "as well as" in (await chart(demo, "map", sql.format("a")))[0].warnings[0]
-    assert (await chart(demo, "map", sql.format("pgr"), x="pgr"))[0].line("Areas") == "Prognoseräume (LOR bis 2020)"
+    assert (await chart(demo, "map", sql.format("pgr"), x="pgr"))[0].line("Areas").startswith("Prognoseräume")
 
 
 async def test_a_map_reports_what_did_not_match(demo):

@@ -18,7 +18,7 @@ async def test_from_a_search_to_a_chart_and_a_saved_file(demo, page):
     await page.get_by_role("link", name="Fahrraddiebstahl in Berlin").click()
     await expect(page.get_by_text("1 to 25 of 1,500")).to_be_visible()
     async with page.expect_download() as saving:
-        await page.get_by_role("button", name="CSV").click()
+        await page.get_by_role("button", name="CSV", exact=True).click()
     download = await saving.value
     assert download.suggested_filename == "fahrraddiebstahl-in-berlin.csv"
     assert (await download.path()).read_text().count("\n") == 1_501

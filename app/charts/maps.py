@@ -1,36 +1,99 @@
-"""Maps: which areas a column names, and the specs that shade them or place points among them."""
+"""Maps: shaded areas, points, or any shapes, over the district outlines and zoomed to what they show."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import orjson
 import polars as pl
 import shapely
+from numpy.typing import NDArray
 
-from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
-from app.berlin.districts import district_id
-from app.berlin.lor import lor_edition
-from app.charts.plots import Plot
-from app.charts.style import WIDTH, Spec, label
-from app.core.columns import AreaKind, Edition, Role
-from app.core.failures import Invalid
-from app.core.messages import listed
+from app.berlin.area_tables import AREA_TABLES
+from app.charts.areas import keys_of, matched
+from app.charts.colours import PALETTE
+from app.charts.labels import data_labels, placed, text_layers
+from app.charts.plot import Plot
+from app.charts.shading import shading
+from app.charts.style import DATA_MARK, WIDTH, Spec
+from app.core.failures import Invalid, TooLarge
+from app.core.messages import listed, say
 from app.core.remarks import warning
-from app.core.spelling import squash
 from app.geo import crs
-from app.geo.shapes import in_utm, shapes_of
+from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
+from app.wording import word
 
 _HEIGHT = 560
-_TOLERANCE_METRES = 25
-# Shapes are drawn in UTM metres, which needs no care for the winding order that a globe does.
-_FLAT = {"projection": {"type": "identity", "reflectY": True}, "width": WIDTH, "height": _HEIGHT}
-_HINTS = {
-    "ortsteile": ("ortsteil",),
-    "prognoseraeume": ("pgr", "prognose"),
-    "bezirksregionen": ("bzr", "region"),
-    "planungsraeume": ("plr", "planung"),
-}
+_NARROWEST_METRES = 1_200
+_MARGIN = 1.15
+# What takes up more of the city's width than this is shown in the whole city.
+_MOST_OF_THE_CITY = 0.65
+_MOST_VERTICES = 400_000
+_POSITION = {"longitude": {"field": "x"}, "latitude": {"field": "y"}}
+
+
+@dataclass(frozen=True)
+class _Window:
+    """The part of the city that is shown, in UTM metres, which need no care for the winding order that a globe does."""
+
+    districts: pl.DataFrame
+    box: shapely.Polygon
+    metres_per_pixel: float
+    is_zoomed: bool
+
+    @classmethod
+    def around(cls, shapes: Shapes, districts: pl.DataFrame) -> "_Window":
+        def scale(bounds: NDArray[np.float64]) -> float:
+            return float(((bounds[2:] - bounds[:2]) / (WIDTH, _HEIGHT)).max())
+
+        city, own = shapely.total_bounds(in_utm(shapes_of(districts))), shapely.total_bounds(shapes)
+        is_zoomed = scale(own) < _MOST_OF_THE_CITY * scale(city)
+        bounds = own if is_zoomed else np.concatenate([np.minimum(own, city)[:2], np.maximum(own, city)[2:]])
+        step = max(scale(bounds) * (_MARGIN if is_zoomed else 1.01), _NARROWEST_METRES / WIDTH)
+        centre, half = (bounds[:2] + bounds[2:]) / 2, np.array([WIDTH, _HEIGHT]) * step / 2
+        return cls(districts, shapely.box(*(centre - half).round(), *(centre + half).round()), step, is_zoomed)
+
+    def features(self, shapes: Shapes, values: list[dict[str, Any]] | None = None) -> Spec:
+        simple = shapely.transform(shapely.simplify(shapes, self.metres_per_pixel / 3), np.round)
+        if (count := int(shapely.get_num_coordinates(simple).sum())) > _MOST_VERTICES:
+            raise TooLarge("map-too-detailed", count=count, most=_MOST_VERTICES)
+        pairs = zip(shapely.to_geojson(simple), values or [{}] * len(simple), strict=True)
+        return {"values": [{"type": "Feature", "geometry": orjson.loads(shape), **value} for shape, value in pairs]}
+
+    def outlines(self, style: str) -> Spec:
+        mark = {"type": "geoshape", "style": style, "filled": style == "land", "strokeWidth": 0.8, "clip": True}
+        shapes = in_utm(shapes_of(self.districts))
+        return {"data": self.features(shapes[shapely.intersects(shapes, self.box)]), "mark": mark}
+
+    def _spots(self, shapes: Shapes) -> tuple[pl.DataFrame, NDArray[np.float64]]:
+        metres = shapely.get_coordinates(shapely.point_on_surface(made_valid(shapes))).round()
+        return pl.DataFrame({"x": metres[:, 0], "y": metres[:, 1]}), metres / self.metres_per_pixel
+
+    def _district_names(self) -> list[Spec]:
+        """Without them, a part of the city could be anywhere."""
+        inner = self.box.buffer(-40 * self.metres_per_pixel)
+        parts = shapely.intersection(made_valid(in_utm(shapes_of(self.districts))), inner)
+        seen = ~shapely.is_empty(parts)
+        if not seen.any():
+            return []
+        names = self.districts["bezirk"].fill_null("").filter(pl.Series(seen)).to_list()
+        return text_layers(placed(names, *self._spots(parts[seen])), _POSITION, fontStyle="italic")
+
+    def spec(self, plot: Plot, shapes: Shapes, layers: list[Spec]) -> Spec:
+        plot.layout = "map"
+        if "label" in plot.data:
+            above = -11 if (shapely.get_dimensions(shapes) == 0).all() else 0
+            layers = [*layers, *text_layers(data_labels(plot, *self._spots(shapes)), _POSITION, dy=above)]
+        elif self.is_zoomed:
+            layers = [*layers, *self._district_names()]
+        fit = {"type": "Feature", "geometry": orjson.loads(shapely.to_geojson(self.box)), "properties": {}}
+        projection = {"type": "identity", "reflectY": True, "fit": fit}
+        return {"projection": projection, "width": WIDTH, "height": _HEIGHT, "layer": layers}
+
+
+def are_shapes(plot: Plot) -> bool:
+    return plot.data["x"].dtype == pl.Binary
 
 
 def are_points(plot: Plot) -> bool:
@@ -38,141 +101,127 @@ def are_points(plot: Plot) -> bool:
     return x.dtype.is_float() and not (x == x.round()).all()
 
 
-def _keys(column: pl.Series) -> pl.Series:
-    return (column.cast(pl.Int64) if column.dtype.is_float() else column).cast(pl.String).str.strip_chars()
+def _keep(plot: Plot, within: NDArray[np.bool_]) -> None:
+    if not within.any():
+        raise Invalid("map-without-points")
+    if outside := int((~within).sum()):
+        plot.remarks.append(warning("points-not-drawn", count=outside))
+    plot.data = plot.data.filter(pl.Series(within))
 
 
-def candidate_areas(plot: Plot) -> list[str]:
-    """The area layers that x could name, the likeliest first."""
-    if are_points(plot):
-        return ["bezirke"]
-    column = plot.columns["x"]
-    if column.area:
-        # The keys that a result happens to have may not show their edition.
-        twins = [name for name, table in AREA_TABLES.items() if table.area.kind is column.area.kind]
-        return twins if column.area.kind is AreaKind.PROGNOSERAUM else [TABLE_OF_AREA[column.area]]
-    keys = _keys(plot.data["x"]).drop_nulls().unique()
-    if column.role is Role.TIME:
-        raise Invalid("map-names-no-areas", name=column.name, examples=listed(keys.head(3)))
-    digits = keys.filter(keys.str.contains(r"^[0-9]+$"))
-    name = squash(column.name)
-    if sum(bool(district_id(key)) for key in keys) >= 0.75 * len(keys) and "ortsteil" not in name:
-        return ["bezirke"]
-    if 2 * len(digits) < len(keys):
-        layers = ["ortsteile", "planungsraeume", "bezirksregionen", "prognoseraeume", "planungsraeume_2019"]
-    else:
-        width = digits.str.len_bytes().to_numpy().max()
-        old = lor_edition(digits.str.zfill(width + width % 2)) is Edition.LOR_2019
-        layers = {
-            3: ["ortsteile", "prognoseraeume", "prognoseraeume_2019"],
-            4: ["ortsteile", "prognoseraeume", "prognoseraeume_2019"],
-            5: ["postleitzahlen", "bezirksregionen_2019" if old else "bezirksregionen"],
-            6: ["bezirksregionen_2019" if old else "bezirksregionen"],
-        }.get(width, ["planungsraeume_2019" if old else "planungsraeume"])
-    hinted = [layer for layer in layers if any(hint in name for hint in _HINTS.get(layer.removesuffix("_2019"), ()))]
-    return hinted or layers
+def _dots(count: int) -> Spec:
+    return {"type": "circle", "size": 45 if count < 300 else 18 if count < 4_000 else 5, "opacity": 0.75}
 
 
-def _matched(keys: pl.Series, layer: str, areas: pl.DataFrame) -> list[str | None]:
-    """For each key or name, the key of its area. A name that several areas share means none of them."""
-    if layer == "bezirke":
-        return [key and district_id(key) for key in keys]
-    kind = AREA_TABLES[layer]
-    known: dict[str, str | None] = {key: key for key in areas[kind.key]}
-    for key, name in areas.select(kind.key, *list(kind.names)[:1]).drop_nulls().iter_rows() if kind.names else ():
-        known[squash(name)] = None if squash(name) in known else key
-    return [key and known.get(key.zfill(kind.width) if key.isdigit() else squash(key)) for key in keys]
-
-
-def _outlines(areas: pl.DataFrame, values: list[dict[str, Any]] | None = None) -> Spec:
-    shapes = shapely.transform(shapely.simplify(in_utm(shapes_of(areas)), _TOLERANCE_METRES), np.round)
-    features = [
-        {"type": "Feature", "geometry": orjson.loads(shapely.to_geojson(shape)), **value}
-        for shape, value in zip(shapes, values or [{}] * len(shapes), strict=True)
-    ]
-    return {"values": features}
-
-
-def _borders(districts: pl.DataFrame, **style: object) -> Spec:
-    return {
-        "data": _outlines(districts),
-        "mark": {"type": "geoshape", "fill": None, "stroke": "#444", "strokeWidth": 0.8} | style,
-    }
+def _colour(plot: Plot, *channels: str) -> Spec:
+    if "name" in plot.data:
+        plot.as_labels("name")
+    channel = next((channel for channel in channels if channel in plot.data), None)
+    if not channel:
+        return {"color": {"value": PALETTE[0]}} | plot.colors()
+    if plot.data[channel].dtype.is_numeric():
+        plot.drop_gaps(channel)
+    return {"color": shading(plot, channel)}
 
 
 def point_map(plot: Plot, districts: pl.DataFrame) -> Spec:
     plot.need_numbers("y")
     plot.drop_gaps("x", "y")
-    places = plot.data.select("x", pl.col("y").cast(pl.Float64)).to_numpy()
-    within = crs.inside(places, crs.BERLIN)
-    if not within.any():
-        raise Invalid("map-without-points")
-    if outside := int((~within).sum()):
-        plot.remarks.append(warning("points-not-drawn", count=outside))
-    metres = crs.transform(places[within], crs.WGS84, crs.UTM33).round()
-    plot.data = plot.data.filter(pl.Series(within)).with_columns(x=metres[:, 0], y=metres[:, 1])
-    encoding = {"longitude": {"field": "x"}, "latitude": {"field": "y"}} | plot.colors()
-    size = 45 if plot.data.height < 300 else 18 if plot.data.height < 4_000 else 5
-    points = {"data": plot.values(), "mark": {"type": "circle", "size": size, "opacity": 0.75}, "encoding": encoding}
-    return _FLAT | {"layer": [_borders(districts, fill="#f3f3f3", stroke="#999"), points]}
+    _keep(plot, crs.inside(plot.data.select("x", pl.col("y").cast(pl.Float64)).to_numpy(), crs.BERLIN))
+    encoding = _POSITION | _colour(plot, "color")
+    metres = crs.transform(plot.data.select("x", pl.col("y").cast(pl.Float64)).to_numpy(), crs.WGS84, crs.UTM33).round()
+    plot.data = plot.data.with_columns(x=metres[:, 0], y=metres[:, 1])
+    shapes = np.asarray(shapely.points(metres))
+    window = _Window.around(shapes, districts)
+    points = {"name": DATA_MARK, "data": plot.values(), "mark": _dots(len(shapes)), "encoding": encoding}
+    plot.told = plot.tooltip(("name", "label", "color"))
+    return window.spec(plot, shapes, [window.outlines("land"), points])
+
+
+def _shape_layers(window: _Window, shapes: Shapes, rows: list[dict[str, Any]], colour: Spec) -> list[Spec]:
+    """Polygons are filled, lines stroked and points dotted, also where one row has several of them."""
+    parts, owners = shapely.get_parts(shapes, return_index=True)
+    dimensions, layers = shapely.get_dimensions(parts), []
+    marks = {
+        2: {"type": "geoshape", "style": "seam", "strokeWidth": 0.3, "fillOpacity": 0.85},
+        1: {"type": "geoshape", "filled": False, "strokeWidth": 2.2, "strokeCap": "round", "strokeJoin": "round"},
+    }
+    for dimension in sorted(set(dimensions.tolist()), reverse=True):
+        own, layer = dimensions == dimension, {"name": f"{DATA_MARK}_{dimension}"}
+        if dimension:
+            data = window.features(parts[own], [rows[at] for at in owners[own]])
+            layers.append(layer | {"data": data, "mark": marks[dimension], "encoding": colour})
+        else:
+            metres, of_part = shapely.get_coordinates(parts[own], return_index=True)
+            dots = [
+                rows[at] | {"east": x, "north": y}
+                for at, (x, y) in zip(owners[own][of_part], metres.round().tolist(), strict=True)
+            ]
+            position = {"longitude": {"field": "east"}, "latitude": {"field": "north"}}
+            layers.append(layer | {"data": {"values": dots}, "mark": _dots(len(dots)), "encoding": position | colour})
+    return layers
+
+
+def shape_map(plot: Plot, districts: pl.DataFrame) -> Spec:
+    def shapes() -> Shapes:
+        return np.asarray(shapely.from_wkb(plot.data["x"].to_numpy(), on_invalid="ignore"))
+
+    found = shapes()
+    is_there = pl.Series(~shapely.is_missing(found) & ~shapely.is_empty(found))
+    plot.data = plot.data.with_columns(pl.when(is_there).then("x").alias("x"))
+    plot.drop_gaps("x")
+    _keep(plot, shapely.intersects(shapes(), shapely.box(*crs.BERLIN)))
+    colour = _colour(plot, "y", "color")
+    metric = in_utm(shapes())
+    plot.data = plot.data.drop("x")
+    window = _Window.around(metric, districts)
+    layers = _shape_layers(window, metric, plot.values()["values"], colour)
+    borders = [window.outlines("border")] if (shapely.get_dimensions(metric) == 2).any() else []
+    return window.spec(plot, metric, [window.outlines("land"), *layers, *borders])
+
+
+def _layer_named(plot: Plot, layers: Mapping[str, pl.DataFrame]) -> str:
+    """The layer that x names best. x becomes its keys."""
+    keys = keys_of(plot.data["x"])
+    matches = {layer: matched(keys, layer, areas) for layer, areas in layers.items()}
+    found = {layer: sum(map(bool, own)) for layer, own in matches.items()}
+    layer = max(found, key=lambda name: found[name])
+    areas = AREA_TABLES[layer].label
+    if not found[layer]:
+        raise Invalid("map-names-no-areas", name=plot.columns["x"].name, examples=listed(keys.head(3)))
+    if rivals := [AREA_TABLES[name].label for name in found if name != layer and found[name] == found[layer]]:
+        plot.remarks.append(warning("areas-ambiguous", others=listed(rivals), areas=areas))
+    if strays := [key or say("chart-no-value") for key, match in zip(keys, matches[layer], strict=True) if not match]:
+        plot.remarks.append(warning("rows-match-no-area", count=len(strays), areas=areas, examples=listed(strays, 6)))
+    plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
+    return layer
 
 
 def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataFrame) -> tuple[Spec, str]:
     """The spec, and the name of the layer that was shaded."""
     plot.drop_gaps("y")
-    keys = _keys(plot.data["x"])
-    matches = {layer: _matched(keys, layer, areas) for layer, areas in layers.items()}
-    found = {layer: sum(map(bool, matched)) for layer, matched in matches.items()}
-    layer = max(found, key=lambda name: found[name])
-    kind, areas = AREA_TABLES[layer], layers[layer]
-    if not found[layer]:
-        raise Invalid("map-names-no-areas", name=plot.columns["x"].name, examples=listed(keys.head(3)))
-    if rivals := [AREA_TABLES[name].label for name in found if name != layer and found[name] == found[layer]]:
-        plot.remarks.append(warning("areas-ambiguous", others=listed(rivals), areas=kind.label))
-    if strays := [key or "" for key, match in zip(keys, matches[layer], strict=True) if not match]:
-        plot.remarks.append(
-            warning("rows-match-no-area", count=len(strays), areas=kind.label, examples=listed(strays, 6))
-        )
-    plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
+    layer = _layer_named(plot, layers)
     plot.need_one_row_each("x")
-    if plot.data["y"].dtype.is_numeric():
-        amounts = plot.data["y"].to_numpy()
-        scale = (
-            {"scheme": "blueorange", "domainMid": 0}
-            if amounts.min() < 0 < amounts.max()
-            else {"scheme": "yellowgreenblue"}
-        )
-        legend = {"format": ",.6~r", "gradientLength": 240, "tickCount": 5}
-        color = {
-            "field": "y",
-            "type": "quantitative",
-            "title": label(plot.columns["y"]),
-            "scale": scale,
-            "legend": legend,
-        }
-    else:
-        color = plot.colors("y")["color"]
-    values = {row["x"]: row for row in plot.values()["values"]}
-    has_value = areas[kind.key].is_in(list(values))
-    shaded, blank = areas.filter(has_value), areas.filter(~has_value)
-    edge = {"type": "geoshape", "stroke": "white", "strokeWidth": 0.3}
-    drawn = [
-        {
-            "data": _outlines(shaded, [values[key] for key in shaded[kind.key]]),
-            "mark": edge,
-            "encoding": {"color": color},
-        }
-    ]
+    kind, areas = AREA_TABLES[layer], layers[layer]
+    areas = areas.with_columns(area=pl.coalesce(*list(kind.names)[:1], kind.key))
+    has_value = areas[kind.key].is_in(plot.data["x"].implode())
+    shaded, blank = areas.filter(has_value).sort(kind.key), areas.filter(~has_value)
+    plot.data = plot.data.sort("x").with_columns(shaded["area"])
+    if "label" in plot.data and plot.columns["label"].name == plot.columns["x"].name:
+        plot.data = plot.data.with_columns(label="area")
+    color, shapes = shading(plot, "y"), in_utm(shapes_of(shaded))
+    window = _Window.around(shapes, districts)
+    edge = {"type": "geoshape", "style": "seam", "strokeWidth": 0.3, "clip": True}
+    values = window.features(shapes, plot.values()["values"])
+    drawn = [{"name": DATA_MARK, "data": values, "mark": edge, "encoding": {"color": color}}]
     if blank.height:
-        plot.grey = f"Grau: keine Daten ({blank.height} von {areas.height} Gebieten)."
+        plot.captions.append(say("caption-grey", count=blank.height, total=areas.height))
+        examples = listed(blank["area"], 6)
         plot.remarks.append(
-            warning(
-                "areas-without-value",
-                count=blank.height,
-                total=areas.height,
-                areas=kind.label,
-                examples=listed(blank[kind.key], 6),
-            )
+            warning("areas-without-value", count=blank.height, total=areas.height, areas=kind.label, examples=examples)
         )
-        drawn.append({"data": _outlines(blank), "mark": edge | {"fill": "#d4d4d4"}})
-    return _FLAT | {"layer": [*drawn, _borders(districts)]}, layer
+        unknown = window.features(in_utm(shapes_of(blank)), blank.select("area").to_dicts())
+        drawn.append({"name": f"{DATA_MARK}_blank", "data": unknown, "mark": edge | {"style": ["seam", "blank"]}})
+    area = {"field": "area", "label": word(say("area-kind", kind=kind.area.kind.value), plot.voice), "form": "text"}
+    plot.told = [area, *plot.tooltip(("y",))]
+    return window.spec(plot, shapes, [*drawn, window.outlines("border")]), layer

@@ -1,166 +1,101 @@
-"""Vega-Lite specs for every kind of chart but the map. Data goes in under our own field names, never the user's."""
+"""Vega-Lite specs for every kind of chart but the map."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
 
+import numpy as np
 import polars as pl
 
-from app.berlin.districts import DISTRICTS, district_id
+from app.charts.colours import PALETTE
 from app.charts.gaps import with_gaps_left_open
-from app.charts.style import HEIGHT, NUMBER_FORMAT, PALETTE, Spec, label
-from app.core.columns import Area, AreaKind, Column, Role
+from app.charts.labels import data_labels, text_layers
+from app.charts.plot import SHORTENED, Plot
+from app.charts.style import DATA_MARK, HEIGHT, NUMBER_FORMAT, WIDTH, Spec
+from app.core.columns import Role
 from app.core.failures import Invalid, TooLarge
-from app.core.remarks import Remark, warning
-
-Kind = Literal["bar", "line", "area", "scatter", "histogram", "pie", "map"]
+from app.core.messages import say
+from app.core.remarks import note
+from app.wording import word
 
 _MOST_BARS = 100
-_DISTRICT_NAMES = {district.id: district.name for district in DISTRICTS}
-# Vega's own labels for times of day and for days are American.
-_TIME_FORMAT = {
-    "year": "%Y",
-    "quarter": "%b",
-    "month": "%b",
-    "week": "%d.%m.",
-    "date": "%d.%m.",
-    "hours": "%H:%M",
-    "minutes": "%H:%M",
-}
+_FEWEST_FOR_A_TREND = 3
 
 
-@dataclass(frozen=True)
-class Drawing:
-    kind: Kind
-    x: str
-    y: str | None = None
-    color: str | None = None
-    title: str | None = None
+def _has_own_order(plot: Plot) -> bool:
+    """Years, hours and months have; everything else is ranked."""
+    x, column = plot.data["x"], plot.columns["x"]
+    if x.dtype == pl.String:
+        return bool(x.str.contains(r"^(19|20)\d\d\b").all())
+    return column.role is not Role.KEY and not column.codes
 
 
-@dataclass
-class Plot:
-    """A result's columns as x, y and color, with what was noticed on the way."""
+def _rank(plot: Plot) -> None:
+    plot.data = plot.data.sort(pl.col("y").sum().over("x"), descending=True, maintain_order=True)
+    ranked, most = plot.data["x"].unique(maintain_order=True), plot.drawing.most_bars
+    if most and len(ranked) > most:
+        plot.data = plot.data.filter(pl.col("x").is_in(ranked.head(most).implode(), nulls_equal=True))
+        plot.captions.append(say("caption-top", count=most, total=len(ranked)))
 
-    data: pl.DataFrame
-    columns: dict[str, Column]
-    remarks: list[Remark]
-    grey: str = ""
-    """What the footer says of areas without data."""
 
-    def need_numbers(self, channel: str) -> None:
-        if not self.data[channel].dtype.is_numeric():
-            raise Invalid("chart-needs-numbers", channel=channel, name=self.columns[channel].name)
+def _bar_colours(plot: Plot) -> Spec:
+    """Without series, bars are of one colour, but for parties and those that were given one."""
+    chosen = plot.drawing.colors
+    if "color" in plot.data or (chosen and not isinstance(chosen, Mapping) and len(chosen) == 1):
+        plot.as_labels("x")
+        return plot.colors()
+    values, own = plot.own_colours("x")
+    scale = {"domain": values, "range": [own.get(value, "#999999" if own else PALETTE[0]) for value in values]}
+    return {"color": {"field": "x", "type": "nominal", "scale": scale, "legend": None}} if own else {}
 
-    def drop_gaps(self, *channels: str) -> None:
-        complete = self.data.drop_nulls(channels)
-        if complete.is_empty():
-            raise Invalid("chart-without-values")
-        if missing := self.data.height - complete.height:
-            self.remarks.append(warning("rows-not-drawn", count=missing))
-        self.data = complete
 
-    def need_one_row_each(self, *channels: str) -> None:
-        keys = self.data.select(channel for channel in channels if channel in self.data)
-        if keys.is_duplicated().any():
-            example = keys.filter(keys.is_duplicated()).row(0)[0]
-            raise Invalid("chart-rows-overlap", name=self.columns["x"].name, value=str(example))
-
-    def as_labels(self, channel: str) -> None:
-        column = self.data[channel]
-        text = column.dt.to_string("%d.%m.%Y") if column.dtype == pl.Date else column.cast(pl.String)
-        described = self.columns[channel]
-        if described.area == Area(AreaKind.BEZIRK):
-            districts = {value: district_id(value) for value in text.drop_nulls().unique()}
-            text = text.replace({value: _DISTRICT_NAMES[key] for value, key in districts.items() if key})
-        self.data = self.data.with_columns(text.fill_null("(ohne Angabe)"))
-
-    def axis(self, channel: str) -> Spec:
-        column, base = self.data[channel], {"field": channel, "title": label(self.columns[channel])}
-        if column.dtype in (pl.Date, pl.Datetime):
-            return base | {
-                "type": "temporal",
-                "scale": {"type": "utc"},
-                "axis": {"format": _TIME_FORMAT, "tickCount": 10, "grid": False},
-            }
-        if not column.dtype.is_numeric():
-            return base | {"type": "ordinal", "sort": None, "axis": {"labelAngle": -45, "labelOverlap": "parity"}}
-        are_years = column.dtype.is_integer() and column.is_between(1800, 2100).all() and channel == "x"
-        steps = {"tickMinStep": 1} if column.dtype.is_integer() else {}
-        return base | {
-            "type": "quantitative",
-            "axis": {"format": "d" if are_years else NUMBER_FORMAT, "tickCount": 8} | steps,
-        }
-
-    def colors(self, channel: str = "color") -> Spec:
-        if channel not in self.data:
-            return {}
-        column = self.data[channel]
-        encoding: Spec = {"field": channel, "title": label(self.columns[channel])}
-        if channel == "color" and column.dtype.is_numeric() and column.n_unique() > len(PALETTE):
-            return {
-                "color": encoding
-                | {"type": "quantitative", "scale": {"scheme": "viridis"}, "legend": {"format": NUMBER_FORMAT}}
-            }
-        if column.n_unique() > len(PALETTE):
-            raise TooLarge(
-                "chart-too-many-colours", name=self.columns[channel].name, count=column.n_unique(), most=len(PALETTE)
-            )
-        self.as_labels(channel)
-        return {"color": encoding | {"type": "nominal"}}
-
-    def values(self) -> Spec:
-        times = pl.col(pl.Date, pl.Datetime).cast(pl.Datetime).dt.to_string("%Y-%m-%dT%H:%M:%SZ")
-        return {"values": self.data.with_columns(times, pl.col(pl.Time).cast(pl.String)).to_dicts()}
+def _digits(amounts: pl.Series) -> str:
+    """No more decimals than the values have, or than matter beside the largest."""
+    values = amounts.cast(pl.Float64).to_numpy()
+    if (largest := abs(values).max()) < 0.5:
+        return ".2r"
+    most = 0 if largest >= 1_000 else 2
+    return f",.{next((count for count in range(most) if (values.round(count) == values).all()), most)}f"
 
 
 def _bar(plot: Plot) -> Spec:
     plot.need_numbers("y")
     plot.drop_gaps("y")
     plot.need_one_row_each("x", "color")
-    bars = plot.data["x"].n_unique()
-    if bars > _MOST_BARS:
+    if is_ordered := _has_own_order(plot):
+        plot.data = plot.data.sort("x")
+    else:
+        _rank(plot)
+    if (bars := plot.data["x"].n_unique()) > _MOST_BARS:
         raise TooLarge("chart-too-many-bars", count=bars, most=_MOST_BARS)
-    x = plot.data["x"]
-    # Years, hours and months have an order of their own; everything else is ranked.
-    ordered = (x.dtype != pl.String and plot.columns["x"].role is not Role.KEY) or (
-        x.dtype == pl.String and x.str.contains(r"^(19|20)\d\d\b").all()
-    )
-    plot.data = (
-        plot.data.sort("x")
-        if ordered
-        else plot.data.sort(pl.col("y").sum().over("x"), descending=True, maintain_order=True)
-    )
-    plot.as_labels("x")
-    colors = plot.colors()
-    amount, category = (
-        plot.axis("y"),
-        {"field": "x", "type": "nominal", "sort": None, "title": label(plot.columns["x"])},
-    )
+    if plot.data["x"].dtype == pl.Date and (plot.data["x"].dt.day() == 1).all():
+        plot.data = plot.data.with_columns(pl.col("x").dt.to_string("%m/%Y"))
+    colors, amount = _bar_colours(plot), plot.axis("y")
+    category = {"field": "x", "type": "nominal", "sort": None, "title": plot.title("x")}
+    # Side by side, not stacked: rates and means must not be added up.
     groups = plot.data["color"].n_unique() if plot.data["x"].is_duplicated().any() else 1
-    if ordered:
-        # Side by side, not stacked: rates and means must not be added up.
-        offset = {"xOffset": {"field": "color"}} if groups > 1 else {}
-        slanted = {
-            "labelAngle": 0 if bars * plot.data["x"].str.len_chars().to_numpy().max() < 80 else -45,
-            "labelOverlap": "parity",
-        }
-        return {"mark": "bar", "encoding": {"x": category | {"axis": slanted}, "y": amount} | colors | offset}
-    offset = {"yOffset": {"field": "color"}} if groups > 1 else {}
-    largest = plot.data["y"].abs().to_numpy().max()
-    digits = ",.0f" if plot.data["y"].dtype.is_integer() or largest >= 1000 else ",.2f" if largest >= 0.5 else ".2r"
+    beside = {"field": "color", "sort": colors["color"]["scale"].get("domain")} if groups > 1 else None
+    if is_ordered:
+        letters = bars * plot.data["x"].str.len_chars().to_numpy().max()
+        axis = {"labelAngle": 0 if letters < 80 else -45, "labelOverlap": "parity", "labelSeparation": 4}
+        encoding = {"x": category | {"axis": axis}, "y": amount} | colors | ({"xOffset": beside} if beside else {})
+        return {"name": DATA_MARK, "mark": "bar", "encoding": encoding}
     numbers = {
-        "mark": {"type": "text", "align": "left", "dx": 4, "color": "#333"},
-        "encoding": {"text": {"field": "y", "format": digits}},
+        "mark": {"type": "text", "align": "left", "dx": 4},
+        "encoding": {"text": {"field": "y", "format": _digits(plot.data["y"])}},
     }
+    names = category | {"title": None, "axis": {"ticks": False, "labelPadding": 6, "labelExpr": SHORTENED}}
+    plot.layout = "ranking"
     return {
         "height": min(2_400, bars * max(26 if bars < 30 else 16, 19 * groups)),
-        "encoding": {"y": category | {"title": None, "axis": {"ticks": False, "labelPadding": 6}}, "x": amount}
-        | offset,
-        "layer": [{"mark": "bar", "encoding": colors}, *([numbers] if (plot.data["y"] >= 0).all() else [])],
+        "encoding": {"y": names, "x": amount} | ({"yOffset": beside} if beside else {}),
+        "layer": [
+            {"name": DATA_MARK, "mark": "bar", "encoding": colors},
+            *([numbers] if (plot.data["y"] >= 0).all() else []),
+        ],
     }
 
 
-def _line(plot: Plot, mark: str) -> Spec:
+def _line(plot: Plot) -> Spec:
+    mark = plot.drawing.kind
     plot.need_numbers("y")
     plot.drop_gaps("x")
     plot.need_one_row_each("x", "color")
@@ -187,18 +122,48 @@ def _line(plot: Plot, mark: str) -> Spec:
     )
     # A stacked area would otherwise fall to zero wherever one of its pieces is not.
     unfilled = {"impute": None} if gaps and mark == "area" else {}
-    return {"mark": {"type": mark} | style, "encoding": {"x": x, "y": plot.axis("y") | unfilled} | colors | pieces}
+    encoding = {"x": x, "y": plot.axis("y") | unfilled} | colors | pieces
+    return {"name": DATA_MARK, "mark": {"type": mark} | style, "encoding": encoding}
+
+
+def _trend(plot: Plot, axes: Spec) -> Spec:
+    """By least squares, over all points."""
+    plot.need_numbers("x")
+    x, y = (plot.data[channel].cast(pl.Float64).to_numpy() for channel in "xy")
+    if len(x) < _FEWEST_FOR_A_TREND or not np.ptp(x) or not np.ptp(y):
+        raise Invalid("trend-needs-spread", fewest=_FEWEST_FOR_A_TREND)
+    line, r = np.polynomial.Polynomial.fit(x, y, 1), round(float(np.corrcoef(x, y)[0, 1]), 2)
+    plot.captions.append(say("caption-trend", r=r, count=len(x)))
+    plot.remarks.append(note("caption-trend", r=r, count=len(x)))
+    ends = [{"x": float(end), "y": float(line(end))} for end in (x.min(), x.max())]
+    mark = {"type": "line", "style": "trend", "strokeDash": [6, 4], "strokeWidth": 1.5}
+    return {"data": {"values": ends}, "mark": mark, "encoding": axes}
+
+
+def _point_labels(plot: Plot, axes: Spec) -> list[Spec]:
+    places = pl.DataFrame(plot.values()["values"], infer_schema_length=None).select("x", "y")
+    x = plot.data["x"].rank("dense") if plot.data["x"].dtype == pl.String else plot.data["x"].to_physical()
+    spots = np.column_stack([x.cast(pl.Float64), plot.data["y"].cast(pl.Float64)])
+    pixels = (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-12) * (0.9 * WIDTH, 0.9 * HEIGHT)
+    return text_layers(data_labels(plot, places, pixels), axes, dy=-12)
 
 
 def _scatter(plot: Plot) -> Spec:
     plot.need_numbers("y")
     plot.drop_gaps("x", "y")
-    axes = {channel: {"scale": {"zero": False, "padding": 12}} | plot.axis(channel) for channel in ("x", "y")}
+    margins = {"x": 50 if "label" in plot.data else 12, "y": 20}
+    axes = {own: {"scale": {"zero": False, "padding": margin}} | plot.axis(own) for own, margin in margins.items()}
     few = plot.data.height < 100
-    return {
+    points = {
+        "name": DATA_MARK,
         "mark": {"type": "circle", "size": 90 if few else 28, "opacity": 0.85 if few else 0.5},
         "encoding": axes | plot.colors(),
     }
+    over = [_trend(plot, axes)] if plot.drawing.trend else []
+    over += _point_labels(plot, axes) if "label" in plot.data else []
+    if "name" in plot.data:
+        plot.as_labels("name")
+    return {"layer": [points, *over]} if over else points
 
 
 def _histogram(plot: Plot) -> Spec:
@@ -206,7 +171,7 @@ def _histogram(plot: Plot) -> Spec:
     plot.drop_gaps("x")
     count: Spec = {
         "aggregate": "count",
-        "title": "Anzahl",
+        "title": word(say("chart-count"), plot.voice),
         "type": "quantitative",
         "axis": {"format": NUMBER_FORMAT, "tickMinStep": 1},
     }
@@ -214,7 +179,15 @@ def _histogram(plot: Plot) -> Spec:
         plot.need_numbers("y")
         count = plot.axis("y") | {"aggregate": "sum"}
     bins = {"maxbins": 30} | ({"minstep": 1} if plot.data["x"].dtype.is_integer() else {})
-    return {"mark": "bar", "encoding": {"x": plot.axis("x") | {"bin": bins}, "y": count} | plot.colors()}
+    encoding = {"x": plot.axis("x") | {"bin": bins}, "y": count} | plot.colors()
+    # The names that Vega-Lite gives to what it computes.
+    start = "bin_" + "_".join(f"{name}_{value}" for name, value in bins.items()) + "_x"
+    plot.told = [
+        plot.tell("x") | {"field": start, "end": f"{start}_end"},
+        *plot.tooltip(("color",)),
+        {"field": "sum_y" if "y" in plot.data else "__count", "label": count["title"], "form": "number"},
+    ]
+    return {"name": DATA_MARK, "mark": "bar", "encoding": encoding}
 
 
 def _pie(plot: Plot) -> Spec:
@@ -226,19 +199,23 @@ def _pie(plot: Plot) -> Spec:
     plot.data = (
         plot.data.sort("y", descending=True).with_columns(share=pl.col("y") / pl.col("y").sum()).with_row_index("rank")
     )
-    color = plot.colors("x")["color"] | {"sort": None}
+    color = plot.colors("x")["color"]
     shares = {"text": {"condition": {"test": "datum.share >= 0.03", "field": "share", "format": ".1%"}, "value": ""}}
+    plot.layout = "round"
+    plot.told = [*plot.tooltip(), {"field": "share", "label": word(say("chart-share"), plot.voice), "form": "share"}]
+    slices = {"type": "arc", "style": "seam", "outerRadius": {"expr": "narrow ? 105 : 165"}}
     return {
         "width": HEIGHT + 60,
         "encoding": {"theta": {"field": "y", "type": "quantitative", "stack": True}, "order": {"field": "rank"}},
         "layer": [
-            {"mark": {"type": "arc", "outerRadius": 165, "stroke": "white"}, "encoding": {"color": color}},
-            {"mark": {"type": "text", "radius": 188, "fontSize": 12, "color": "#333"}, "encoding": shares},
+            {"name": DATA_MARK, "mark": slices, "encoding": {"color": color}},
+            {"mark": {"type": "text", "radius": {"expr": "narrow ? 126 : 188"}, "fontSize": 12}, "encoding": shares},
         ],
     }
 
 
-def plot_spec(kind: Kind, plot: Plot) -> Spec:
-    builders = {"bar": _bar, "scatter": _scatter, "histogram": _histogram, "pie": _pie}
-    spec = builders[kind](plot) if kind in builders else _line(plot, kind)
-    return spec | {"data": plot.values()}
+_BUILDERS = {"bar": _bar, "line": _line, "area": _line, "scatter": _scatter, "histogram": _histogram, "pie": _pie}
+
+
+def plot_spec(plot: Plot) -> Spec:
+    return _BUILDERS[plot.drawing.kind](plot) | {"data": plot.values()}

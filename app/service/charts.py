@@ -1,12 +1,15 @@
 """Draws a query's result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from app.charts.pictures import Picture, draw, sketch
-from app.charts.plots import Drawing
+from app.berlin.area_tables import AREA_TABLES
+from app.charts.drawing import Drawing
+from app.charts.pictures import Credits, Picture, draw, png_of, sketch
+from app.core.messages import Message, say
 from app.core.remarks import Remark, merged
 from app.core.values import day_of
+from app.service.area_names import areas_naming
 from app.service.queries import Answer, prepare
 from app.service.services import Services
 from app.tables.address import TableRef
@@ -25,18 +28,26 @@ class Chart:
         return merged([*self.answer.findings.remarks, *self.picture.remarks])
 
 
-def _credits(tables: Sequence[Table], drawing: Drawing, is_demo: bool) -> list[str]:
-    """The lines under a picture, which is in German."""
-    sources = [
-        f"Quelle: {', '.join(filter(None, (table.dataset.author, table.dataset.plain_title)))} "
-        f"({table.dataset.licence or 'Lizenz nicht angegeben'}), daten.berlin.de, "
-        f"abgerufen am {day_of(table.fetched_at):%d.%m.%Y}"
-        for table in tables
-    ] or ["Quelle: Geoportal Berlin"]
-    if is_demo:
-        return ["Beispieldaten: nicht zitieren.", *sources]
-    outlines = ["Geometrien: Geoportal Berlin / Amt für Statistik Berlin-Brandenburg"]
-    return sources + outlines if drawing.kind == "map" else sources
+def _source(table: Table) -> Message:
+    dataset = table.dataset
+    return say(
+        "caption-source",
+        source=", ".join(filter(None, (dataset.author, dataset.plain_title))),
+        licence=dataset.licence or say("caption-no-licence"),
+        day=f"{day_of(table.fetched_at):%d.%m.%Y}",
+    )
+
+
+def _credits(answer: Answer, drawing: Drawing, is_demo: bool) -> Credits:
+    """Only what the query used. A map credits its outlines by itself."""
+    tables = list({table.dataset.id: table for table in answer.used_tables.values()}.values())
+    sources = [*([say("caption-sample")] if is_demo else []), *map(_source, tables)]
+    editions = {bool(AREA_TABLES[name].area.edition) for name in answer.findings.areas if name in AREA_TABLES}
+    if editions and drawing.kind != "map":
+        sources.append(
+            say("caption-areas", by="both" if len(editions) > 1 else "office" if True in editions else "geoportal")
+        )
+    return Credits(tables[0].dataset.plain_title if tables else "Berlin", sources)
 
 
 async def draw_chart(services: Services, sql: str, refs: Mapping[str, TableRef], drawing: Drawing) -> Chart:
@@ -45,9 +56,12 @@ async def draw_chart(services: Services, sql: str, refs: Mapping[str, TableRef],
     with services.store.cache.scratch() as folder:
         outline = await workers.run(sketch, query, drawing, settings.max_chart_rows, folder)
         answer = Answer(sql, tables, outline.rows, outline.findings)
-        needed = list(dict.fromkeys([*outline.layers, "bezirke"])) if outline.layers else []
+        needed = list(dict.fromkeys([*outline.layers, "bezirke"])) if drawing.kind == "map" else []
         areas = dict(zip(needed, await together(*map(services.areas.get, needed)), strict=True))
-        credited = list({table.dataset.id: table for table in answer.used_tables.values()}.values())
-        subject = credited[0].dataset.plain_title if credited else "Berlin"
-        picture = await workers.run(draw, outline, drawing, areas, subject, _credits(credited, drawing, settings.demo))
+        areas |= await areas_naming(services, outline.columns.values())
+        picture = await workers.run(draw, outline, drawing, areas, _credits(answer, drawing, settings.demo))
     return Chart(answer, drawing, picture)
+
+
+async def chart_png(services: Services, chart: Chart) -> bytes:
+    return await services.query_workers.run(png_of, chart.picture.spec)

@@ -2,24 +2,24 @@
 
 import re
 import zlib
-from dataclasses import asdict
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import orjson
 
 from app.cache.files import CachedFile, Entry, digest
-from app.charts.plots import Drawing
+from app.charts.drawing import Drawing
 from app.core.messages import Text, say
 from app.core.spelling import slug
 from app.core.values import day_of
-from app.service.charts import Chart, draw_chart
+from app.service.charts import Chart, chart_png, draw_chart
 from app.service.previews import table_remarks
 from app.service.queries import Answer, prepare
 from app.service.services import Services
 from app.sql.query import store_result
 from app.tables.address import TableRef
-from app.tables.export import MIME_TYPES, Format, store_export
+from app.tables.export import MIME_TYPES, FileFormat, Format, store_export
 from app.tables.loader import Table
 from app.tables.resources import bare_name
 from app.tables.workbooks import About
@@ -45,7 +45,7 @@ def _part_name(table: Table) -> str:
     return own if own and is_clear else f"{own}-{zlib.crc32(name.encode()):08x}".lstrip("-")
 
 
-def table_file_name(table: Table, format: Format) -> str:
+def table_file_name(table: Table, format: FileFormat) -> str:
     title, own = slug(table.dataset.plain_title), slug(bare_name(table.resource))
     says_more = (
         table.info.format != "WFS" and not _GENERIC_NAME.search(own) and set(own.split("-")) - set(title.split("-"))
@@ -68,11 +68,11 @@ def _facts(table: Table) -> list[tuple[Text, str]]:
     ]
 
 
-def table_recipe(table: Table, format: Format) -> dict[str, Any]:
+def table_recipe(table: Table, format: FileFormat) -> dict[str, Any]:
     return {"table": table.pinned.arguments, "format": format}
 
 
-def table_link(services: Services, table: Table, format: Format) -> str:
+def table_link(services: Services, table: Table, format: FileFormat) -> str:
     return services.links.url(table_recipe(table, format), table_file_name(table, format))
 
 
@@ -91,9 +91,8 @@ def chart_file_name(chart: Chart, format: str) -> str:
 
 
 def chart_link(services: Services, chart: Chart, format: str) -> str:
-    recipe = _query_recipe(chart.answer, format) | {
-        "chart": {name: value for name, value in asdict(chart.drawing).items() if value is not None}
-    }
+    given = {f.name: value for f in fields(Drawing) if (value := getattr(chart.drawing, f.name)) != f.default}
+    recipe = _query_recipe(chart.answer, format) | {"chart": given}
     return services.links.url(recipe, chart_file_name(chart, format))
 
 
@@ -117,8 +116,9 @@ async def make_file(services: Services, recipe: dict[str, Any]) -> CachedFile:
         async def make(folder: Path, _old: Entry | None) -> Entry:
             if "chart" not in recipe:
                 return await services.query_workers.run(store_result, query, format, about, folder)
-            picture = (await draw_chart(services, recipe["sql"], refs, Drawing(**recipe["chart"]))).picture
-            return Entry(file=CachedFile.write(folder / "chart", picture.png if format == "png" else picture.spec))
+            chart = await draw_chart(services, recipe["sql"], refs, Drawing(**recipe["chart"]))
+            content = await chart_png(services, chart) if format == "png" else chart.picture.spec
+            return Entry(file=CachedFile.write(folder / "chart", content))
 
     return (
         await services.store.get(digest("file", recipe, inputs, about.facts), Entry, say("status-writing"), make)

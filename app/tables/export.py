@@ -10,14 +10,18 @@ from app.cache.files import CachedFile, Entry
 from app.core.failures import Invalid, TooLarge
 from app.core.remarks import Remark, warning
 from app.geo.shapes import geojson_geometry
+from app.tables.csv_files import TIME, TIMESTAMP, csv_bytes, german_excel_csv_bytes
 from app.tables.parquet import parquet_bytes
 from app.tables.views import View, select
 from app.tables.workbooks import About, workbook_bytes
 
 Format = Literal["csv", "json", "geojson", "xlsx", "parquet"]
+FileFormat = Literal[Format, "excel.csv"]
+"""The page also offers CSV as German Excel reads it."""
 
 MIME_TYPES: dict[str, str] = {
     "csv": "text/csv",
+    "excel.csv": "text/csv",
     "json": "application/json",
     "geojson": "application/geo+json",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -27,10 +31,6 @@ TEXT_FORMATS = ("csv", "json", "geojson")
 _GEOMETRY = ("geometry_type", "geometry_coordinates")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CELL_CHARS = 32_767
-_TIMESTAMP = "%Y-%m-%dT%H:%M:%S%.f"
-_TIME = "%H:%M:%S%.f"
-_STARTS_A_FORMULA = r"^(?:[=@\t\r]|[+\-].)"
-_PLAIN_NUMBER = r"^[+\-][0-9]+(?:[.,][0-9]+)?$"
 
 
 @dataclass(frozen=True)
@@ -41,20 +41,8 @@ class Inline:
     rows: int = 0
 
 
-def _defused(text: pl.Expr) -> pl.Expr:
-    runs = text.str.contains(_STARTS_A_FORMULA) & ~text.str.contains(_PLAIN_NUMBER)
-    return pl.when(~runs).then(text).otherwise("'" + text)
-
-
-def _csv(frame: pl.DataFrame) -> bytes:
-    header = pl.DataFrame({"name": frame.columns}).select(_defused(pl.col("name"))).transpose()
-    frame = frame.with_columns(_defused(pl.col(pl.String)))
-    body = frame.write_csv(include_header=False, datetime_format=_TIMESTAMP, time_format=_TIME, float_scientific=False)
-    return (header.write_csv(include_header=False) + body).encode()
-
-
 def _with_iso_times(frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.with_columns(pl.col(pl.Datetime).dt.to_string(_TIMESTAMP), pl.col(pl.Time).dt.to_string(_TIME))
+    return frame.with_columns(pl.col(pl.Datetime).dt.to_string(TIMESTAMP), pl.col(pl.Time).dt.to_string(TIME))
 
 
 def _geojson(frame: pl.DataFrame) -> bytes:
@@ -74,11 +62,11 @@ def _geojson(frame: pl.DataFrame) -> bytes:
     return b'{"type":"FeatureCollection","features":[\n' + features.item().encode() + b"\n]}"  # type: ignore[no-any-return]
 
 
-def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[Remark]]:
+def fit_for(frame: pl.DataFrame, format: FileFormat) -> tuple[pl.DataFrame, list[Remark]]:
     """The frame as the format can hold it, and what that costs; or a refusal."""
     if format == "geojson" and any(frame.schema.get(name) != pl.String for name in _GEOMETRY):
         raise Invalid("geojson-needs-geometry")
-    if format != "xlsx":
+    if format not in ("xlsx", "excel.csv"):
         return frame, []
     too_long = [c.name for c in frame if c.dtype == pl.String and (c.str.len_chars() > _EXCEL_CELL_CHARS).any()]
     if frame.height > _EXCEL_ROWS or set(too_long) - set(_GEOMETRY):
@@ -86,20 +74,21 @@ def fit_for(frame: pl.DataFrame, format: Format) -> tuple[pl.DataFrame, list[Rem
     return frame.drop(too_long), [warning("outlines-left-out")] if too_long else []
 
 
-def file_bytes(frame: pl.DataFrame, format: Format, about: About | None = None) -> bytes:
+def file_bytes(frame: pl.DataFrame, format: FileFormat, about: About | None = None) -> bytes:
     frame, losses = fit_for(frame, format)
     if format == "xlsx":
         return workbook_bytes(frame, replace(about, remarks=[*losses, *about.remarks]) if about else About())
     if format == "json":
         return _with_iso_times(frame).write_json().encode()
-    return {"csv": _csv, "geojson": _geojson, "parquet": parquet_bytes}[format](frame)
+    writers = {"csv": csv_bytes, "excel.csv": german_excel_csv_bytes, "geojson": _geojson, "parquet": parquet_bytes}
+    return writers[format](frame)
 
 
-def store_export(view: View, format: Format, about: About, folder: Path) -> Entry:
+def store_export(view: View, format: FileFormat, about: About, folder: Path) -> Entry:
     return Entry(file=CachedFile.write(folder / "export", file_bytes(select(view)[0], format, about)))
 
 
-def inline(view: View, format: Format, most_bytes: int, most_rows: int | None, may_cut: bool) -> Inline:
+def inline(view: View, format: FileFormat, most_bytes: int, most_rows: int | None, may_cut: bool) -> Inline:
     """The file as text if it fits `most_bytes`; with `may_cut`, else as many whole rows as fit."""
     frame, warnings = select(view)
     frame, losses = fit_for(frame, format)

@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.charts.plots import Drawing, Kind
+from app.charts.drawing import Classes, Colours, Drawing, Kind
 from app.mcpkit import markdown as md
 from app.mcpkit.toolbox import Reply
 from app.service.arguments import QueryTables, Sql
-from app.service.charts import draw_chart
+from app.service.charts import chart_png, draw_chart
 from app.service.files import chart_link
 from app.service.services import Services
 from app.tools.replies.grids import fitted_grid
@@ -24,7 +24,8 @@ async def create_chart(
         str,
         Field(
             max_length=300,
-            description="A column of the result: category, time or number. For a map: an area's key or name, or lon.",
+            description="A column of the result: category, time or number. For a map: an area's key or name, lon, "
+            "or a geometry such as geom.",
         ),
     ],
     tables: QueryTables = None,
@@ -32,7 +33,7 @@ async def create_chart(
         str | None,
         Field(
             max_length=300,
-            description="The column of values. For a map: what to shade by, or lat. A histogram needs none.",
+            description="The column of values. For a map: what to shade by, or lat. A histogram or geom needs none.",
         ),
     ] = None,
     color: Annotated[
@@ -41,11 +42,27 @@ async def create_chart(
     title: Annotated[
         str | None, Field(max_length=200, description="The headline, in German. Say what, where and when.")
     ] = None,
+    subtitle: Annotated[str | None, Field(max_length=300, description="A line under the headline.")] = None,
+    colors: Annotated[
+        Colours | None,
+        Field(
+            description='Hex colours by value, {"Mitte": "#c00"}, or in order; for amounts, from low to high. '
+            "Parties get their own by default."
+        ),
+    ] = None,
+    classes: Annotated[
+        Classes | None, Field(description="For a map: the number of classes of equal size, or their breaks.")
+    ] = None,
+    labels: Annotated[
+        str | None, Field(max_length=300, description="A column to write on a map or beside a scatter's points.")
+    ] = None,
+    trend: Annotated[bool, Field(description="Add a linear trend and its r to a scatter.")] = False,
 ) -> Reply:
     """Draw the result of a query (as for query_data) as a PNG chart or map, with a source line. Maps shade Bezirke,
-    Ortsteile, LOR areas or postcodes, recognised from x, or place points. Column names become the labels, so alias
-    them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
-    chart = await draw_chart(services, sql, tables or {}, Drawing(kind, x, y, color, title))
+    Ortsteile, LOR areas or postcodes, recognised from x, or draw points, lines and polygons. Column names become the
+    labels, so alias them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
+    drawing = Drawing(kind, x, y, color, title, subtitle, colors, classes, labels, trend)
+    chart = await draw_chart(services, sql, tables or {}, drawing)
     picture, rows, link = chart.picture, chart.answer.rows, chart_link(services, chart, "png")
     grid = fitted_grid(rows, _DATA_CHARS, most_columns=8)
     text = md.blocks(
@@ -62,4 +79,4 @@ async def create_chart(
         md.notes(chart.remarks, 1_000),
         answer_sources(chart.answer),
     )
-    return Reply(text, png=picture.png, link=link, remarks=chart.remarks)
+    return Reply(text, png=await chart_png(services, chart), link=link, remarks=chart.remarks)

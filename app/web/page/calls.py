@@ -3,14 +3,14 @@
 import base64
 from dataclasses import dataclass
 
-from app.charts.plots import Drawing, Kind
+from app.charts.drawing import Drawing, Kind
 from app.core.spelling import shorten
 from app.mcpkit.operation import Function
 from app.search.filters import Filters
 from app.search.ranking import Sort
 from app.service import previews
 from app.service.arguments import Offset, QueryTables, Sql
-from app.service.charts import draw_chart
+from app.service.charts import chart_png, draw_chart
 from app.service.datasets import dataset_details
 from app.service.downloads import prepare_download
 from app.service.files import chart_file_name, chart_link, result_link
@@ -19,7 +19,7 @@ from app.service.schemas import describe_table
 from app.service.search import find_datasets
 from app.service.services import Services
 from app.tables.address import DatasetId, TableRef
-from app.tables.export import Format
+from app.tables.export import FileFormat, Format
 from app.web.page import views
 from app.wording import Voice
 
@@ -121,13 +121,13 @@ class PreviewView:
     cells: views.Cells
     choice: views.Choice
     page_size: int
-    formats: tuple[Format, ...]
+    formats: tuple[FileFormat, ...]
     said: views.Said
 
 
 async def preview(visit: Visit, ref: TableRef, offset: Offset = 0) -> PreviewView:
     shown = await previews.preview(visit.services, ref, None, offset, _ROWS)
-    formats = _FORMATS if shown.table.info.has_geometry else _FORMATS[:-1]
+    formats: tuple[FileFormat, ...] = (*(_FORMATS if shown.table.info.has_geometry else _FORMATS[:-1]), "excel.csv")
     choice, said = views.choice(shown.table, visit.voice), views.said(shown.remarks, visit.voice)
     return PreviewView(views.cells(shown.rows), choice, _ROWS, formats, said)
 
@@ -183,7 +183,7 @@ async def chart(
     )
     return ChartView(
         title=drawn.picture.title,
-        png=base64.b64encode(drawn.picture.png).decode(),
+        png=base64.b64encode(await chart_png(visit.services, drawn)).decode(),
         spec=chart_link(visit.services, drawn, "vl.json"),
         name=chart_file_name(drawn, "png"),
         said=views.said(drawn.picture.remarks, visit.voice),
@@ -195,7 +195,7 @@ class DownloadView:
     link: str
 
 
-async def download(visit: Visit, ref: TableRef, format: Format) -> DownloadView:
+async def download(visit: Visit, ref: TableRef, format: FileFormat) -> DownloadView:
     return DownloadView((await prepare_download(visit.services, ref, format)).link)
 
 

@@ -31,3 +31,49 @@ line-has-gaps =
         [one] eine Lücke
        *[other] { $count } Lücken
     }, zuerst zwischen { $start } und { $end }. Die Linie ist dort unterbrochen, weil über die Zeit dazwischen nichts bekannt ist.
+option-not-for-kind = „{ $option }“ gibt es nur für diese Arten von Diagramm: { $kinds }.
+geometry-only-on-maps = „{ $name }“ ist eine Geometrie und kann nur das x einer Karte sein.
+map-too-detailed = Die Formen haben { $count } Ecken, eine Karte fasst { $most }. Zeichnen Sie weniger davon, oder ihre Mittelpunkte.
+trend-needs-spread = Eine Trendlinie braucht mindestens { $fewest } Punkte, die sich in beiden Richtungen unterscheiden.
+labels-left-out =
+    { $count ->
+        [one] 1 Beschriftung fehlt
+       *[other] { $count } Beschriftungen fehlen
+    } aus Platzgründen.
+colours-not-used = Die Farben für { $values } wurden nicht verwendet, denn die Werte sind { $known }.
+chart-count = Anzahl
+chart-share = Anteil
+chart-no-value = (ohne Angabe)
+chart-aggregate =
+    { $label } ({ $function ->
+        [sum] Summe
+        [median] Median
+       *[mean] Mittel
+    })
+chart-title =
+    { $kind ->
+        [histogram] Verteilung: { $x }
+        [scatter] { $y } und { $x }
+       *[other] { $y } nach { $x }
+    }
+class-range =
+    { $side ->
+        [low] unter { $end }
+        [high] { $start } und mehr
+       *[middle] { $start } bis unter { $end }
+    }
+caption-quantiles = Jede Klasse umfasst etwa gleich viele Orte.
+caption-top = Die { $count } höchsten von { $total }.
+caption-trend = Gestrichelt: linearer Trend (r = { $r }, { $count } Punkte).
+caption-grey = Grau: keine Daten ({ $count } von { $total } Gebieten).
+caption-sample = Beispieldaten: nicht zitieren.
+caption-source = Quelle: { $source } ({ $licence }), daten.berlin.de, abgerufen am { $day }
+caption-no-licence = Lizenz nicht angegeben
+geodata-publisher =
+    { $by ->
+        [office] Amt für Statistik Berlin-Brandenburg
+        [both] Geoportal Berlin, Amt für Statistik Berlin-Brandenburg
+       *[geoportal] Geoportal Berlin
+    }
+caption-areas = Gebiete: { geodata-publisher }
+caption-outlines = Geometrien: { geodata-publisher }

@@ -31,3 +31,49 @@ line-has-gaps =
         [one] a gap
        *[other] { $count } gaps
     }, the first between { $start } and { $end }. The line is broken there, since nothing is known of the time between.
+option-not-for-kind = "{ $option }" is only for these kinds of chart: { $kinds }.
+geometry-only-on-maps = "{ $name }" is a geometry, which can only be the x of a map.
+map-too-detailed = The shapes have { $count } corners, and a map takes { $most }. Draw fewer of them, or their centres.
+trend-needs-spread = A trend line needs at least { $fewest } points that differ in both directions.
+labels-left-out =
+    { $count ->
+        [one] 1 label is
+       *[other] { $count } labels are
+    } left out for lack of room.
+colours-not-used = The colours for { $values } were not used, since the values are { $known }.
+chart-count = Count
+chart-share = Share
+chart-no-value = (not stated)
+chart-aggregate =
+    { $label } ({ $function ->
+        [sum] sum
+        [median] median
+       *[mean] mean
+    })
+chart-title =
+    { $kind ->
+        [histogram] Distribution: { $x }
+        [scatter] { $y } and { $x }
+       *[other] { $y } by { $x }
+    }
+class-range =
+    { $side ->
+        [low] under { $end }
+        [high] { $start } or more
+       *[middle] { $start } to under { $end }
+    }
+caption-quantiles = Each class has about the same number of places.
+caption-top = The { $count } highest of { $total }.
+caption-trend = Dashed: linear trend (r = { $r }, { $count } points).
+caption-grey = Grey: no data ({ $count } of { $total } areas).
+caption-sample = Sample data: do not cite.
+caption-source = Source: { $source } ({ $licence }), daten.berlin.de, retrieved { $day }
+caption-no-licence = licence not stated
+geodata-publisher =
+    { $by ->
+        [office] Amt für Statistik Berlin-Brandenburg
+        [both] Geoportal Berlin, Amt für Statistik Berlin-Brandenburg
+       *[geoportal] Geoportal Berlin
+    }
+caption-areas = Areas: { geodata-publisher }
+caption-outlines = Outlines: { geodata-publisher }

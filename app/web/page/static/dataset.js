@@ -19,7 +19,7 @@ function downloads(ref, formats) {
       save(url);
       return h("p", { class: "muted", role: "status" }, t("saving"), " ", h("a", { href: url }, url.split("/").pop()));
     });
-  const buttons = formats.map((format) => h("button", { onclick: () => fetchFile(format) }, format.toUpperCase()));
+  const buttons = formats.map((format) => h("button", { onclick: () => fetchFile(format) }, format === "excel.csv" ? t("excelCsv") : format.toUpperCase()));
   return [h("div", { class: "chips", role: "group", "aria-label": t("download") }, h("span", { class: "muted" }, t("download")), buttons), status];
 }
 

@@ -61,6 +61,7 @@ const TEXTS = {
   "type.time": ["Uhrzeit", "time"],
   "type.boolean": ["Ja/Nein", "boolean"],
   download: ["Herunterladen", "Download"],
+  excelCsv: ["CSV für Excel", "CSV for German Excel"],
   saving: ["Wird gespeichert:", "Saving:"],
   warning: ["Achtung", "Warning"],
   notes: ["Hinweise zum Einlesen ({})", "Notes on reading ({})"],

@@ -1,0 +1,51 @@
+"""Columns and pictures as a reader would like them named."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from app.charts.drawing import Drawing
+from app.core.columns import Column
+from app.core.messages import say
+from app.readers.meaning.units import unit_in_header
+from app.wording import Voice, word
+
+_COUNTS = {"n", "count", "count_star()"}
+_AGGREGATE = re.compile(r'(sum|median|avg|mean)\("?(.+?)"?\)')
+_LOWER_CASE = {"je", "pro", "in", "im", "am", "und", "der", "des", "von", "nach", "m²", "km²", "m", "km", "ha"}
+
+
+def tidy(name: str) -> str:
+    text = re.sub(r"\b(k?m)2\b", r"\1²", name.replace("_", " "))
+    if (name.isupper() and len(name) > 4) or (name.islower() and "_" in name):
+        text = " ".join(word if word in _LOWER_CASE else word.capitalize() for word in text.lower().split())
+    return text if text.startswith(("m²", "km²")) else text[:1].upper() + text[1:]
+
+
+def bare_label(column: Column, voice: Voice) -> str:
+    if column.name.lower() in _COUNTS:
+        return word(say("chart-count"), voice)
+    if aggregate := _AGGREGATE.fullmatch(column.name):
+        inner = bare_label(replace(column, name=aggregate[2]), voice)
+        return word(say("chart-aggregate", label=inner, function=aggregate[1]), voice)
+    # A name with spaces was chosen to be read.
+    if column.area and " " not in column.name:
+        return word(say("area-kind", kind=column.area.kind.value), voice)
+    text = word(column.label, voice)
+    return text[:1].upper() + text[1:] if text else tidy(column.name)
+
+
+def unit_beside(text: str, column: Column) -> str:
+    """The column's unit, unless the text has it."""
+    return "" if unit_in_header(text) or column.unit in text.split() else column.unit
+
+
+def label(column: Column, voice: Voice) -> str:
+    text = bare_label(column, voice)
+    return f"{text} in {unit}" if (unit := unit_beside(text, column)) else text
+
+
+def default_title(drawing: Drawing, columns: Mapping[str, Column]) -> str:
+    voice = Voice(drawing.language)
+    x, y = (label(columns[channel], voice) if channel in columns else "" for channel in "xy")
+    return word(say("chart-title", kind=drawing.kind, x=x, y=y), voice)

@@ -1,0 +1,22 @@
+"""The names behind area keys."""
+
+from collections.abc import Iterable, Mapping
+
+from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
+from app.cache.files import CachedFile
+from app.core.columns import Column
+from app.tables.parquet import frame_of
+
+
+def naming_tables(columns: Iterable[Column]) -> list[str]:
+    """The area tables that have names for these columns' keys. Those of the districts are known without one."""
+    tables = (TABLE_OF_AREA.get(column.area) for column in columns if column.area)
+    return list(dict.fromkeys(name for name in tables if name and name != "bezirke" and AREA_TABLES[name].names))
+
+
+def area_names(column: Column, areas: Mapping[str, CachedFile]) -> dict[str, str]:
+    """By key; none if the table is not among `areas`."""
+    for table in set(naming_tables([column])) & set(areas):
+        kind = AREA_TABLES[table]
+        return dict(frame_of(areas[table]).select(kind.key, next(iter(kind.names))).drop_nulls().iter_rows())
+    return {}
