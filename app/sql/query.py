@@ -180,12 +180,13 @@ def run(query: Query, most_rows: int, is_drawn: bool = False) -> Result:
 
 
 def answer(query: Query, most_rows: int, format: Format | None) -> tuple[Rows, Findings]:
-    result = run(query, most_rows)
+    """With `format`, the whole result is fetched, so that no link is issued for a file that cannot be made."""
+    result = run(query, max(most_rows, query.most_exported_rows) if format else most_rows)
     frame, total, findings = result.frame, result.total, result.findings
     if format:
         _check_exportable(query, total)
         findings.remarks += fit_for(for_a_file(frame), format)[1]
-    return plain_rows(for_a_reply(frame), total, []), findings
+    return plain_rows(for_a_reply(frame.head(most_rows)), total, []), findings
 
 
 def _check_exportable(query: Query, total: int) -> None:
