@@ -12,7 +12,7 @@ TABLES = {
     "k": {"dataset_id": "kitas"},
 }
 BY_DISTRICT = "SELECT BEZ AS a, sum(E_E) AS b FROM e GROUP BY 1"
-BY_DAY = "SELECT TATZEIT_ANFANG_DATUM AS a, count(*) AS b FROM t GROUP BY 1"
+BY_MONTH = "SELECT make_date(2024, range::INTEGER, 1) AS a, range AS b FROM range(1, 13) CROSS JOIN (FROM t LIMIT 1)"
 
 
 async def chart(demo, kind, sql, **options):
@@ -27,8 +27,8 @@ async def chart(demo, kind, sql, **options):
     [
         ("bar", BY_DISTRICT),
         ("pie", BY_DISTRICT),
-        ("line", BY_DAY),
-        ("area", BY_DAY),
+        ("line", BY_MONTH),
+        ("area", BY_MONTH),
         ("scatter", "SELECT E_EM AS a, E_EW AS b FROM e"),
         ("histogram", "SELECT SCHADENSHOEHE AS a, 1 AS b FROM t"),
         ("map", "SELECT lon AS a, lat AS b FROM k"),
