@@ -107,7 +107,7 @@ class Settings(EnvironmentSettings):
     crawl_layers: int = limit(4, "Most layers of one WFS that the crawler samples.")
     crawl_features: int = limit(500, "Features in the crawler's sample of a layer.")
     crawl_again_seconds: float = limit(2_592_000, "Age at which the crawler reads an unchanged dataset again.")
-    crawl_retry_seconds: float = limit(21_600, "The same, for a dataset whose host failed or asked for a pause.")
+    crawl_retry_seconds: float = limit(21_600, "The same after a failure; four times as long after each further one.")
 
     request_seconds: float = limit(30, "Deadline of one outgoing request, to its last byte, retries included.")
     connect_seconds: float = limit(8, "Time for one attempt to connect.")

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import httpx2
 
 from app.cache.files import digest
-from app.cache.version import cache_version
 from app.catalog.copy import Catalog
 from app.catalog.models import Dataset, Resource
 from app.core.failures import Failure, Upstream
@@ -21,6 +20,7 @@ from app.crawl.outcomes import ACCESS, Outcome, Result, is_other_format_of, resu
 from app.crawl.reader import ResourceReader
 from app.net.client import parse_url
 from app.net.polite import LONGEST_WAIT_SECONDS, PoliteClient
+from app.search.access import Access
 from app.search.cards import Card
 from app.search.index import SearchIndex
 from app.workers.flights import together
@@ -30,6 +30,8 @@ _HOSTS_AT_A_TIME = 4
 _ROUND_SECONDS, _GLANCE_SECONDS = 600, 1
 # A dataset during whose visit the process ended so often may be the reason, and waits like one whose host failed.
 _MOST_UNFINISHED = 2
+# After a failure, each further try waits so many times as long as the last.
+_BACKOFF, _MOST_BACKOFFS = 4, 10
 
 
 class Progress(NamedTuple):
@@ -40,8 +42,7 @@ class Progress(NamedTuple):
 
 
 def _stamp(dataset: Dataset) -> str:
-    """Other readers may find other tables in the same files."""
-    return digest(dataset.modified, [(r.id, r.url, r.format) for r in dataset.resources], cache_version())
+    return digest(dataset.modified, [(r.id, r.url, r.format) for r in dataset.resources])
 
 
 class Crawler:
@@ -139,22 +140,29 @@ class Crawler:
         settings, age = self._settings, time.time() - visit.at
         if visit.unfinished:
             return visit.unfinished < _MOST_UNFINISHED or age > settings.crawl_retry_seconds
-        lasts = settings.crawl_retry_seconds if visit.had_trouble else settings.crawl_again_seconds
+        outcomes = self._findings.outcomes_of(dataset).values()
+        failed_a_user = any(outcome.at > visit.at and outcome.result is not Result.OPENED for outcome in outcomes)
+        lasts = settings.crawl_again_seconds
+        if troubles := visit.troubles or failed_a_user:
+            lasts = min(lasts, settings.crawl_retry_seconds * _BACKOFF ** min(troubles - 1, _MOST_BACKOFFS))
         return visit.stamp != _stamp(dataset) or age > lasts
 
     async def _visit(self, dataset: Dataset) -> None:
         await self._findings.in_ledger(lambda ledger: ledger.begin_visit(dataset.id))
         opened: list[Resource] = []
-        had_trouble = False
+        results: set[Result] = set()
         for resource in self.resources(dataset):
             if any(is_other_format_of(resource, other) for other in opened):
                 continue
             cards, tried = await self._try(dataset, resource)
             opened += [resource] * (tried.result is Result.OPENED)
-            had_trouble |= tried.result.may_pass
+            results.add(tried.result)
             is_final = tried.result in ACCESS and not tried.result.may_pass
             outcome = self._findings.note(dataset, resource.id, tried)
             await self._findings.save(Reading(dataset.id, resource.id, outcome, cards, replaces_cards=is_final))
+        # During maintenance, a host's links look dead.
+        looks_dead = not opened and any(ACCESS.get(result) is Access.DEAD for result in results)
+        had_trouble = looks_dead or any(result.may_pass for result in results)
         await self._findings.in_ledger(lambda ledger: ledger.end_visit(dataset.id, _stamp(dataset), had_trouble))
 
     async def _try(self, dataset: Dataset, resource: Resource) -> tuple[list[Card], Outcome]:

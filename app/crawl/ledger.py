@@ -21,7 +21,7 @@ from app.search.indexing import build_contents
 T = TypeVar("T")
 
 # The number goes up with any change to the schema, to `Result`'s names or to the meaning of a card's fields.
-FILE_NAME = "cards-1.sqlite"
+FILE_NAME = "cards-2.sqlite"
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS cards (
     dataset TEXT, resource TEXT, name TEXT, detail INTEGER, card BLOB, PRIMARY KEY (dataset, resource, name)
@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS outcomes (
     dataset TEXT, resource TEXT, url TEXT, result TEXT, at REAL, code TEXT, PRIMARY KEY (dataset, resource)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS visits (
-    dataset TEXT PRIMARY KEY, stamp TEXT, at REAL, had_trouble INTEGER, unfinished INTEGER
+    dataset TEXT PRIMARY KEY, stamp TEXT, at REAL, troubles INTEGER, unfinished INTEGER
 ) WITHOUT ROWID;
 """
 _BY_NAME_ONLY, _FROM_A_PREVIEW, _IN_FULL = range(3)
@@ -40,7 +40,8 @@ class Visit(NamedTuple):
     stamp: str
     """Tells whether the dataset has changed since."""
     at: float
-    had_trouble: bool
+    troubles: int
+    """How many visits in a row met a failure that may pass."""
     unfinished: int
     """How many visits in a row were begun and not ended."""
 
@@ -115,14 +116,17 @@ class Ledger:
 
     def begin_visit(self, dataset_id: str) -> None:
         sql = (
-            "INSERT INTO visits VALUES (?, '', ?, 1, 1) "
+            "INSERT INTO visits VALUES (?, '', ?, 0, 1) "
             "ON CONFLICT DO UPDATE SET at = excluded.at, unfinished = unfinished + 1"
         )
         self._transact(lambda database: database.execute(sql, (dataset_id, time.time())))
 
     def end_visit(self, dataset_id: str, stamp: str, had_trouble: bool) -> None:
-        row = dataset_id, stamp, time.time(), had_trouble
-        self._transact(lambda database: database.execute("REPLACE INTO visits VALUES (?, ?, ?, ?, 0)", row))
+        sql = (
+            "INSERT INTO visits VALUES (?, ?, ?, ?, 0) ON CONFLICT DO UPDATE SET stamp = excluded.stamp, "
+            "at = excluded.at, troubles = excluded.troubles * (troubles + 1), unfinished = 0"
+        )
+        self._transact(lambda database: database.execute(sql, (dataset_id, stamp, time.time(), had_trouble)))
 
     def forget(self, dataset_ids: Collection[str]) -> None:
         def work(database: sqlite3.Connection) -> None:

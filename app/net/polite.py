@@ -20,7 +20,7 @@ from app.net.waits import Waits, told_to_wait
 # A host that asks for more is left for a later round.
 LONGEST_WAIT_SECONDS = 120
 _ATTEMPTS = 3
-_ROBOTS_SECONDS = 86_400
+_ROBOTS_SECONDS, _WITHOUT_ROBOTS_SECONDS = 86_400, 600
 _REDIRECTS = {301, 302, 303, 307, 308}
 # A fault makes the next pause so many times as long, and a 429 that names no time so many.
 _PAUSES_AFTER_FAULT, _PAUSES_AFTER_REFUSAL = 4, 30
@@ -59,7 +59,10 @@ class PoliteClient(HttpClient):
         self._stays_on_loopback = urlsplit(settings.ckan_url).hostname in LOOPBACK
 
     def asked_to_wait(self, url: httpx2.URL) -> float:
-        return max(self.waits.remaining(url), self._told_to_users.remaining(url))
+        """By Retry-After, to the crawler or to a user, or by the Crawl-delay of its robots.txt."""
+        host = self._hosts[url.host]
+        delayed = host.answered_at + host.delay - time.monotonic()
+        return max(self.waits.remaining(url), self._told_to_users.remaining(url), delayed)
 
     async def send(self, request: Request, silence: float | None = None) -> Reply:
         return await self._followed(request, silence, minds_robots=True)
@@ -87,6 +90,7 @@ class PoliteClient(HttpClient):
             if (robots := self._robots.get(address)) is None:
                 reply = await self._followed(Request(address), None, minds_robots=False)
                 if reply.status >= 500 or reply.status == 429:
+                    self.waits.note(url, _WITHOUT_ROBOTS_SECONDS)
                     raise Busy("robots-unavailable", host=url.host)
                 text = reply.body.decode("utf-8-sig", "replace") if reply.status == 200 else ""
                 robots = self._robots[address] = read_robots(text, NAME)
@@ -94,24 +98,32 @@ class PoliteClient(HttpClient):
         return robots
 
     async def _repeated(self, request: Request, silence: float | None) -> Reply:
-        for _ in range(_ATTEMPTS):
-            reply = await self._in_turn(request, silence)
-            if reply.status not in PASSING_FAULTS or request.method != "GET":
+        """A connection that was reset once must not mark a dataset as failing."""
+        pause = self._settings.crawl_pause_seconds
+        for attempts_left in reversed(range(_ATTEMPTS if request.method == "GET" else 1)):
+            try:
+                reply = await self._in_turn(request, silence)
+            except Upstream as failure:
+                if failure.code != "answer-broke-off" or not attempts_left:
+                    raise
+                self.waits.note(request.url, _PAUSES_AFTER_FAULT * pause)
+                continue
+            if reply.status not in PASSING_FAULTS:
                 break
             pauses = _PAUSES_AFTER_REFUSAL if reply.status == 429 else _PAUSES_AFTER_FAULT
-            self.waits.note(request.url, reply.wait or pauses * self._settings.crawl_pause_seconds)
+            self.waits.note(request.url, reply.wait or pauses * pause)
         return reply
 
     async def _in_turn(self, request: Request, silence: float | None) -> Reply:
         host = self._hosts[request.url.host]
         async with host.turn:
-            pause = max(self._settings.crawl_pause_seconds, host.delay)
-            await asyncio.sleep(host.answered_at + pause - time.monotonic())
+            await asyncio.sleep(host.answered_at + self._settings.crawl_pause_seconds - time.monotonic())
             await self._users_are_done()
             while wait := self.asked_to_wait(request.url):
                 if wait > LONGEST_WAIT_SECONDS:
                     raise told_to_wait(request.url.host, wait)
                 await asyncio.sleep(wait)
+                await self._users_are_done()
             try:
                 return await super().send(request, silence)
             finally:
