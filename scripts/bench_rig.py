@@ -51,10 +51,12 @@ def _listening(command: list[str], port: int, environment: dict[str, str]) -> It
 
 
 @contextmanager
-def replay(shared: Path) -> Iterator[str]:
+def replay(shared: Path, *options: str) -> Iterator[str]:
     port = free_port()
     with _listening(
-        [sys.executable, str(shared / "portal/replay.py"), "--port", str(port), "--latency", "0.2", "--warm"], port, {}
+        [sys.executable, str(shared / "portal/replay.py"), "--port", str(port), "--latency", "0.2", "--warm", *options],
+        port,
+        {},
     ):
         yield f"http://127.0.0.1:{port}"
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 import httpx2
 
+from scripts.bench_crawl import crawl_rows
 from scripts.bench_readers import Row, bare_read, median_ms, reader_rows
 from scripts.bench_rig import THEFTS, WORKBOOKS, Session, logged_queries, memory_mb, peak_mb, replay, server
 
@@ -155,12 +156,15 @@ async def _serve_rows(shared: Path) -> None:
 
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path))
-@click.option("--only", type=click.Choice(["server", "readers"]))
+@click.option("--only", type=click.Choice(["server", "crawl", "readers"]))
 def main(shared: Path, only: str | None) -> None:
     print("| Work | Measured | Target |\n|---|---|---|")
-    if only != "readers":
+    if only in (None, "server"):
         asyncio.run(_serve_rows(shared))
-    if only != "server":
+    if only in (None, "crawl"):
+        for row in asyncio.run(crawl_rows(shared)):
+            _print(row)
+    if only in (None, "readers"):
         for row in reader_rows(shared):
             _print(row)
 

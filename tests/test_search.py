@@ -157,6 +157,32 @@ def test_filters_and_sorts():
         titles(among, "", category="Sport")
 
 
+@pytest.mark.parametrize(
+    ("typed", "title", "is_corrected"),
+    [("Kirschen", "Kirchen", False), ("Kicrhen", "Kirchen", True), ("Kirchn", "Kirchen", True)],
+)
+def test_a_slip_is_corrected_and_another_word_is_not(typed, title, is_corrected):
+    found = search(index(title, "Hirsche"), typed, Filters())
+    assert bool(found.concepts[0].corrections) == is_corrected
+
+
+def test_a_corrected_word_is_never_top_and_half_a_word_never_good():
+    among = index("Imkervereine", "Hochwasser mit niedriger Wahrscheinlichkeit", "Zinsen")
+    assert [hit.match for hit in search(among, "Imkerveriene", Filters()).hits] == ["Good"]
+    halves = search(among, "Niedrigzinsen", Filters())
+    assert {hit.match for hit in halves.hits} == {"Low"} and not halves.fits
+
+
+def test_the_verb_of_a_question_is_no_search_word():
+    found = search(index("Honig", "Geologische Schnitte"), "Wie hat der Honig abgeschnitten?", Filters())
+    assert [(hit.dataset.title, hit.match) for hit in found.hits] == [("Honig", "Top")]
+
+
+def test_a_lake_is_no_english_verb():
+    assert titles(index("Grüner Weg", "Grüner See"), "Grüner See")[0] == "Grüner See"
+    assert titles(index("Grüner See", "Honig"), "Where can I see Honig?") == ["Honig"]
+
+
 def test_a_merely_related_glossary_target_is_no_top_hit():
     assert search(index("Gewerbedaten"), "Restaurant", Filters()).hits[0].match == "Partial"
 

@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -62,8 +62,14 @@ class Reading:
 def _save_cards(database: sqlite3.Connection, reading: Reading) -> bool:
     """A card never replaces one that was made from more of the table. True if anything has changed."""
     key, changes = (reading.dataset_id, reading.resource_id), database.total_changes
+    cards = reading.cards
+    if cards and not cards[0].is_main and not reading.replaces_cards:
+        # The main table stays that when it is asked for by its name.
+        sql = "SELECT card FROM cards WHERE dataset = ? AND resource = ? AND name = ?"
+        if any(old.is_main for old in _readable(database.execute(sql, (*key, cards[0].table)))):
+            cards = [replace(cards[0], is_main=True), *cards[1:]]
     if reading.replaces_cards:
-        names = {card.table for card in reading.cards}
+        names = {card.table for card in cards}
         old = database.execute("SELECT name FROM cards WHERE dataset = ? AND resource = ?", key).fetchall()
         gone = ((*key, name) for (name,) in old if name not in names)
         database.executemany("DELETE FROM cards WHERE dataset = ? AND resource = ? AND name = ?", gone)
@@ -71,10 +77,7 @@ def _save_cards(database: sqlite3.Connection, reading: Reading) -> bool:
     database.executemany(
         "INSERT INTO cards VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET detail = excluded.detail, "
         "card = excluded.card WHERE excluded.detail >= detail AND excluded.card != card",
-        (
-            (*key, c.table, detail if c.columns else _BY_NAME_ONLY, zlib.compress(CARD.dump_json(c)))
-            for c in reading.cards
-        ),
+        ((*key, c.table, detail if c.columns else _BY_NAME_ONLY, zlib.compress(CARD.dump_json(c))) for c in cards),
     )
     return database.total_changes > changes
 

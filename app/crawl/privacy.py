@@ -13,6 +13,7 @@ _LISTS = tomllib.loads(files(__package__).joinpath("people.toml").read_text(enco
 _HEADERS = {name: re.compile(pattern.replace("\n", "")) for name, pattern in _LISTS["headers"].items()}
 _FIRST_NAMES, _LAST_NAMES = (frozenset(words(_LISTS["names"][which])) for which in ("first", "last"))
 _ADDRESSED = re.compile(r"\b(?:Herrn?|Frau|Hr\.|Fr\.|Dr\.|Prof\.) +[A-ZÄÖÜ]")
+_INITIALED = re.compile(r"(?:[A-ZÄÖÜ]\.[ -]?){1,3}[A-ZÄÖÜ][a-zäöüß]{2,}|[A-ZÄÖÜ][a-zäöüß]{2,}, [A-ZÄÖÜ]\.")
 _E_MAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w|mailto:", re.I)
 _PHONE = re.compile(r"(?:\+49|(?<![\d.,])0)[ (]*[1-9]\d{1,4}[ )/-]+\d[\d /-]{4,}|\b(?i:tel|fax|telefon)\b\W{0,3}\d")
 _NAME_PART = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -38,7 +39,7 @@ def has_contact(text: str) -> bool:
 
 
 def is_personal(text: str) -> bool:
-    return has_contact(text) or _has_full_name(text)
+    return has_contact(text) or _has_full_name(text) or bool(_INITIALED.fullmatch(text))
 
 
 def is_about_people(header: str, values: Sequence[str], other_headers: Sequence[str]) -> bool:

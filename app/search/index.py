@@ -71,8 +71,11 @@ class SearchIndex(RecordIndex):
         counted = Counter(known.access for known in self.availability)
         return {access: counted[access] for access in Access}
 
-    def is_known(self, word: str) -> bool:
-        return self.mentions(stem(word)) or self.contents.has(stem(word))
+    def is_in_records(self, word: str) -> bool:
+        return self.mentions(stem(word))
+
+    def is_in_tables(self, word: str) -> bool:
+        return self.contents.has(stem(word))
 
     def is_part(self, word: str) -> bool:
         return word in self.vocabulary.compounds.parts or (

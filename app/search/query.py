@@ -18,6 +18,7 @@ _FIRST_HALF_WEIGHT, _LAST_HALF_WEIGHT = 0.36, 0.4
 _SHORTEST_HALF, _SHORTEST_LONE_HALF = 4, 6
 _MOST_WORDS = 24
 _VERB_ENDINGS, _ENDINGS = ("t", "en"), ("s", "es", "n", "en", "e")
+_PARTICIPLE = re.compile(rf"(?:{'|'.join(sorted(PARTICLES))})?ge[a-z]{{3,}}(?:t|en)")
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 DISTRICT_WORDS = {word: district.id for district in DISTRICTS for word in words(district.name)}
 
@@ -66,7 +67,9 @@ class Query:
 class Lexicon(Protocol):
     """The words that there are to find."""
 
-    def is_known(self, word: str) -> bool: ...
+    def is_in_records(self, word: str) -> bool: ...
+
+    def is_in_tables(self, word: str) -> bool: ...
 
     def is_part(self, word: str) -> bool: ...
 
@@ -80,6 +83,14 @@ def _verb_rejoined(typed: list[str]) -> list[str]:
             if word.endswith(_VERB_ENDINGS) and (typed[-1] + word,) in GLOSSARY.entries:
                 return [*typed[:at], typed[-1] + word, *typed[at + 1 : -1]]
     return typed
+
+
+def _is_the_verb(word: str, written: list[str], lexicon: Lexicon) -> bool:
+    """A German question may end in a participle. One that no dataset has is neither a slip nor a compound."""
+    ends_a_sentence = len(written) > 2 and written[-1].islower() and words(written[-1]) == [word]
+    if not (ends_a_sentence and _PARTICIPLE.fullmatch(word)) or STOP_WORDS.isdisjoint(words(written[0])):
+        return False
+    return not (GLOSSARY.look_up([word]) or lexicon.is_in_records(word) or lexicon.is_in_tables(word))
 
 
 def _phrase_length(typed: Sequence[str]) -> int:
@@ -106,7 +117,7 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
         elif word in DISTRICT_WORDS:
             query.districts.add(DISTRICT_WORDS[word])
             places.append(Concept(shown, [Phrasing((stem(word),), 1)]))
-        elif word not in STOP_WORDS:
+        elif word not in STOP_WORDS and not _is_the_verb(word, written, lexicon):
             query.concepts.append(concept := _concept(phrase, shown, lexicon))
             is_breakdown = stem(word) in AREAS and at > 1 and typed[at - 2] in BREAKDOWNS
             concept.is_weak = stem(word) in WEAK_WORDS or word.isdigit() or is_breakdown
@@ -123,12 +134,19 @@ def _concept(phrase: Sequence[str], shown: str, lexicon: Lexicon) -> Concept:
     if len(phrase) > 1:
         return concept
     word = phrase[0]
-    is_known = bool(concept.also) or lexicon.is_known(word)
+    is_a_topic = bool(concept.also) or lexicon.is_in_records(word)
+    is_known = is_a_topic or lexicon.is_in_tables(word)
     cuts = list(splits(word, lexicon.is_part))[:2]
     if not is_known:
         _add_corrections(concept, word, lexicon, is_compound=bool(cuts))
     for first, last in () if concept.corrections else cuts:
-        _add_parts(concept, first, last, is_known)
+        concept.phrasings.append(Phrasing((stem(first), stem(last)), _SPLIT_WEIGHT + 0.05))
+        if stem(last) in LIGHT_HEADS:
+            concept.also.append(first)
+            _add(concept, [first], _SPLIT_WEIGHT)
+        # That one cell somewhere has the whole word must not hide the datasets that have its halves.
+        elif not is_a_topic:
+            _add_halves(concept, first, last, each_alone=not is_known)
     if not (is_known or cuts or concept.corrections) and (head := _known_end(word, lexicon)):
         concept.also.append(head)
         _add(concept, [head], _LAST_HALF_WEIGHT, Nearness.HALF)
@@ -148,30 +166,29 @@ def _add_corrections(concept: Concept, word: str, lexicon: Lexicon, is_compound:
 
 def _known_end(word: str, lexicon: Lexicon) -> str | None:
     """The last part of a compound whose first is unknown."""
-    ends = (word[cut:] for cut in range(3, len(word) - _SHORTEST_LONE_HALF + 1))
-    return next((end for end in ends if lexicon.is_part(end) and stem(end) not in LIGHT_HEADS), None)
+    ends = (word[cut:] for cut in range(3, len(word) - _SHORTEST_HALF + 1))
+    telling = (end for end in ends if len(end) >= _SHORTEST_LONE_HALF or GLOSSARY.look_up([end]))
+    return next((end for end in telling if lexicon.is_part(end) and stem(end) not in LIGHT_HEADS), None)
 
 
-def _add_parts(concept: Concept, first: str, last: str, is_known: bool) -> None:
-    concept.phrasings.append(Phrasing((stem(first), stem(last)), _SPLIT_WEIGHT + 0.05))
-    if stem(last) in LIGHT_HEADS:
-        concept.also.append(first)
-        _add(concept, [first], _SPLIT_WEIGHT)
-    elif not is_known:
-        concept.also.append(f"{first} + {last}")
-        halves = Concept(first), Concept(last)
-        for half, weight in zip(halves, (_FIRST_HALF_WEIGHT, _LAST_HALF_WEIGHT), strict=True):
-            _add(half, [half.typed], 1)
-            # Half of the word is a weak lead, and better than none.
-            if len(half.typed) >= _SHORTEST_HALF:
-                _add(concept, [half.typed], weight, Nearness.HALF)
-        concept.halves = concept.halves or halves
+def _add_halves(concept: Concept, first: str, last: str, each_alone: bool) -> None:
+    concept.also.append(f"{first} + {last}")
+    halves = Concept(first), Concept(last)
+    for half, weight in zip(halves, (_FIRST_HALF_WEIGHT, _LAST_HALF_WEIGHT), strict=True):
+        _add(half, [half.typed], 1)
+        # Half of the word is a weak lead, and better than none.
+        if each_alone and len(half.typed) >= _SHORTEST_HALF:
+            _add(concept, [half.typed], weight, Nearness.HALF)
+    concept.halves = concept.halves or halves
 
 
 def _add(concept: Concept, phrase: Sequence[str], weight: float, nearness: Nearness = Nearness.SAME) -> None:
     is_whole = nearness is not Nearness.HALF
     if own := tuple(stem(word) for word in phrase if word not in STOP_WORDS):
-        concept.phrasings.append(Phrasing(own, weight, nearness, is_whole))
+        # "Wie alt" is not about all that is "alt".
+        is_a_scrap = len(own) == 1 < len(phrase)
+        scrap = Phrasing(own, weight * _LAST_HALF_WEIGHT, Nearness.HALF, is_literal=False)
+        concept.phrasings.append(scrap if is_a_scrap else Phrasing(own, weight, nearness, is_whole))
     for target in GLOSSARY.look_up(phrase):
         as_near = min(nearness, Nearness.RELATED) if target.is_only_related else nearness
         is_literal = is_whole and target.is_synonym

@@ -113,6 +113,11 @@ def _with_answers_near_the_top(index: SearchIndex, relevance: Relevance, ranked:
         if able := [number for number in head[place:] if index.can_answer[number] and fit[number] >= least]:
             head.remove(able[0])
             head.insert(place, able[0])
+    # Rather than three that cannot answer, the third is a table that has a part of the query inside.
+    with_a_table = (number for number in head if index.can_answer[number] and relevance.best_table[number] >= 0)
+    if not index.can_answer[head[:_LEADING]].any() and (third := next(with_a_table, None)) is not None:
+        head.remove(third)
+        head.insert(_LEADING - 1, third)
     return np.concatenate((head, ranked[_STAND_INS:]))
 
 
