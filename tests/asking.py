@@ -10,6 +10,7 @@ from pathlib import Path
 from app.cache.files import CachedFile
 from app.core.remarks import Weight, merged
 from app.readers.parsed import ReadOptions
+from app.sql.audit.inspection import Use
 from app.sql.query import Query, QueryTable, run
 from app.tables.parquet import store_file
 from app.tables.views import View
@@ -53,10 +54,10 @@ class Asked:
         return again.rows
 
 
-def ask(sql, chart=None, **tables):
-    """A table is a file's content, or that and a sheet. `chart` is the kind of chart that the result is for."""
+def ask(sql, use=Use.TABLE, **tables):
+    """A table is a file's content, or that and a sheet."""
     given = {name: _stored(*(table if isinstance(table, tuple) else (table, None))) for name, table in tables.items()}
-    result = run(Query(sql, given, {}, 50, 100_000, 60), 10_000, chart)
+    result = run(Query(sql, given, {}, 50, 100_000, 60), 10_000, use)
     return Asked(result.frame.rows(), result.frame.columns, merged(result.findings.remarks), tables)
 
 

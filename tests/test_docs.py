@@ -4,6 +4,7 @@ import re
 import pytest
 
 from app import Settings
+from app.sql.audit.run import RULES
 from scripts.reference import DOCS, pages
 
 RECIPES = re.findall(
@@ -27,6 +28,11 @@ def test_links_between_pages_lead_somewhere():
             assert (page.parent / target).exists(), f"{page.name}: {target}"
 
 
+def test_every_rule_of_the_audit_is_listed():
+    listed = re.findall(r"^\| `(\w+)` \|", (DOCS / "audit.md").read_text(encoding="utf-8"), re.M)
+    assert listed == [rule.__module__.rpartition(".")[2] for rule in RULES]
+
+
 def test_troubleshooting_headings_are_real_messages():
     files = [file for suffix in ("py", "ftl") for file in (DOCS.parent / "app").rglob(f"*.{suffix}")]
     messages = "\n".join(file.read_text(encoding="utf-8") for file in files)
@@ -34,7 +40,7 @@ def test_troubleshooting_headings_are_real_messages():
     assert [heading for heading in headings if heading not in messages] == []
 
 
-@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("number", range(len(RECIPES)))
 async def test_recipes_give_what_they_say(demo, number):
     source, first_row = RECIPES[number]
     call = ast.parse(source, mode="eval").body

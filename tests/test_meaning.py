@@ -137,6 +137,12 @@ def test_a_quotient_of_two_columns_is_a_rate_whatever_it_is_called():
     assert info.column("d").adds_up is AddsUp.UNKNOWN
 
 
+def test_standardised_values_are_an_index():
+    scores = [f"{(n - 9.5) / 5.766:.3f}" for n in range(20)]
+    found = table(GESIx=scores, Gebiet=[f"Kiez {n}" for n in range(20)]).column("GESIx")
+    assert (found.adds_up, found.statistic) == (AddsUp.NEVER, Statistic.INDEX)
+
+
 def test_population_codes():
     info = table(E_E=[9, 8], E_EW=[5, 4], E_E00_01=[1, 0], E_E1U6=[2, 3], E_U1=[1, 0])
     assert {found.adds_up for found in info.columns[1:]} == {AddsUp.STOCK}

@@ -21,6 +21,7 @@ _KEYS = {
 _KEY_PARTS = ("PGR", "BZR", "PLR")
 _CITY_PARTS = (("1", say("inner-city")), ("2", say("outer-city")))
 _FEWEST_CODES = 3
+_OLDEST = 120
 
 
 def _who(name: str) -> Message | None:
@@ -35,6 +36,19 @@ def _who(name: str) -> Message | None:
     if broad_end:
         return say("people-in-broad-band", people=people, start=int(broad_start or 0), end=int(broad_end))
     return people
+
+
+def _ages(code: re.Match[str]) -> range:
+    _, _, start, end, broad_start, broad_end = code.groups()
+    return range(int(start or broad_start or 0), int(end or broad_end or _OLDEST))
+
+
+def overlap(first: str, second: str) -> bool:
+    """Whether two different columns count some of the same people."""
+    one, other = _CODE.fullmatch(first.upper()), _CODE.fullmatch(second.upper())
+    if not one or not other or first == second or {one[2], other[2]} == {"M", "W"}:
+        return False
+    return bool(set(_ages(one)) & set(_ages(other)))
 
 
 def is_population_table(names: Iterable[str]) -> bool:

@@ -39,3 +39,8 @@ class Drawing:
     most_bars: int | None = None
     """Of a longer ranking, only the top is drawn."""
     language: Language = "de"
+
+    @property
+    def is_of_parts(self) -> bool:
+        """Areas of several colours are stacked."""
+        return self.kind == "pie" or (self.kind == "area" and self.color is not None)

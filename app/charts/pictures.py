@@ -23,6 +23,7 @@ from app.core.filters import column_named
 from app.core.messages import Message, listed, say
 from app.core.remarks import Remark, Weight
 from app.geo.shapes import shapes_of
+from app.sql.audit.inspection import Use
 from app.sql.query import Findings, Query, run
 from app.sql.result_columns import result_columns
 from app.tables.names import area_names
@@ -100,7 +101,7 @@ def _naming_column(frame: pl.DataFrame, columns: Sequence[Column]) -> str | None
 
 def sketch(query: Query, drawing: Drawing, most_rows: int, folder: Path) -> Sketch:
     _check(drawing)
-    result = run(query, most_rows, is_drawn=True)
+    result = run(query, most_rows, Use.PARTS if drawing.is_of_parts else Use.CHART)
     total, findings = result.total, result.findings
     if total > most_rows:
         raise TooLarge("chart-too-many-rows", count=total, most=most_rows)

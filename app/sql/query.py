@@ -18,7 +18,7 @@ from app.core.remarks import Remark, merged, note, warning
 from app.core.settings import MEGABYTE
 from app.core.table import TableInfo
 from app.sql import engine
-from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.inspection import Inspection, Source, Use
 from app.sql.audit.run import audit
 from app.sql.correction import correct_columns
 from app.sql.engine import Session
@@ -155,7 +155,7 @@ class Result:
     inspection: Inspection | None
 
 
-def run(query: Query, most_rows: int, is_drawn: bool = False) -> Result:
+def run(query: Query, most_rows: int, use: Use = Use.TABLE) -> Result:
     started, findings = time.monotonic(), Findings(remarks=list(query.remarks))
     sources = _sources(query, findings)
     with engine.session({}) as session:
@@ -169,7 +169,7 @@ def run(query: Query, most_rows: int, is_drawn: bool = False) -> Result:
             raise TooLarge("result-too-large", megabytes=query.most_mb)
         total = frame.height if frame.height <= most_rows else relation.count("*").fetchall()[0][0]
         seconds_left = query.seconds - (time.monotonic() - started)
-        audited = audit(session, tree, used, is_drawn, seconds_left * _SHARE_FOR_THE_AUDIT)
+        audited = audit(session, tree, used, use, seconds_left * _SHARE_FOR_THE_AUDIT)
     findings.remarks += audited.remarks
     findings.tables = [alias for alias in query.tables if alias in used]
     findings.areas = sorted(used.keys() - query.tables.keys())

@@ -73,7 +73,7 @@ class Tables:
         remarks[:0] = defaults_taken(ref, dataset, resource, info)
         if info.has_geometry:
             located = await self._areas.locate(stored)
-            file, info = located.entry.file, replace(info, misplaced=located.entry.misplaced)
+            file, info = located.entry.file, located.entry.added_to(info)
             remarks += located.remarks
         elif ref.bbox:
             raise Invalid("bbox-without-geometry")

@@ -44,6 +44,7 @@ This server finds, reads, computes and draws the open data of Berlin (daten.berl
    get_documentation explains codes.
 3. query_data computes over all rows and joins datasets. Never add up or estimate from a preview.
    For "per resident", join a population table (search "Einwohner LOR") by district or Planungsraum.
+   For "near", use ST_DWithin with place('…'); find_place shows candidates. For "since", pass `years`.
 4. create_chart draws a result; download_dataset hands over a file. Give the user their links.
 A **Warning** means that the numbers may mislead: run the query that it offers, or pass it on.
 After **Still loading**, repeat the call.

@@ -15,6 +15,8 @@ from app.readers.parsed import Stated
 
 # Each search compares all pairs of columns.
 _MOST_RATIOS_SOUGHT = 40
+_FEWEST_SCORES = 12
+_NEARLY = 0.06
 
 
 def statistic_named(text: str, unit: str = "") -> Statistic | None:
@@ -33,6 +35,7 @@ def _statistic_in_header(column: Column) -> Statistic | None:
 
 def _statistic_in_title(title: str) -> Statistic | None:
     """A title that joins two subjects does not say which columns have which."""
+    title = re.sub(r"^index(\.\w+)?( |$)", "", title)  # A file's name.
     return None if re.search(r"\b(und|sowie|and)\b", title.partition(" nach ")[0]) else statistic_named(title)
 
 
@@ -71,6 +74,15 @@ def _judged(column: Column, sums_to_totals: bool | None, title: str, titled: Sta
     return _additive(column, title, None)
 
 
+def _if_standardised(column: Column, cells: pl.Series) -> Column:
+    """Values with a mean of 0 and a deviation of 1 were made so, as the social indices are."""
+    if column.adds_up is not AddsUp.UNKNOWN or column.type is not ValueType.NUMBER or cells.count() < _FEWEST_SCORES:
+        return column
+    values = cells.drop_nulls().to_numpy()
+    is_standardised = abs(values.mean()) < _NEARLY and abs(values.std() - 1) < _NEARLY
+    return _never(column, Statistic.INDEX, say("evidence-standardised")) if is_standardised else column
+
+
 def _with_ratio(column: Column, ratio: Ratio | None) -> Column:
     if not ratio:
         return column
@@ -85,6 +97,7 @@ def with_additivity(
     # Where some header names its statistic, the title is about that column, and the others are not meant.
     titled = None if any(map(_statistic_in_header, measures)) else _statistic_in_title(title)
     judged = [_judged(column, stated.get(column.name, Stated()).sums_to_totals, title, titled) for column in measures]
+    judged = [_if_standardised(column, frame[column.name]) for column in judged]
 
     def may_be_a_ratio(column: Column) -> bool:
         has_fractions = column.type is ValueType.NUMBER and column.adds_up is not AddsUp.TO_TOTALS

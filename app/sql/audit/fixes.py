@@ -20,7 +20,9 @@ def _naming(hop: Hop) -> Naming:
     return lambda name: exp.column(exp.to_identifier(name), table).sql(dialect="duckdb")
 
 
-def with_change(query: Inspection, resolved: exp.Expr, change: Callable[[exp.Expr], object]) -> Fix | None:
+def with_change(
+    query: Inspection, resolved: exp.Expr, change: Callable[[exp.Expr], object], is_checked: bool = True
+) -> Fix | None:
     """None where the change cannot be placed, or gives no query that binds."""
     import duckdb
 
@@ -31,7 +33,8 @@ def with_change(query: Inspection, resolved: exp.Expr, change: Callable[[exp.Exp
     try:
         change(node)
         sql = tree.sql(dialect="duckdb", normalize_functions="lower")
-        query.session.sql(sql)
+        if is_checked:
+            query.session.sql(sql)
     except (duckdb.Error, sqlglot.errors.SqlglotError):
         return None
     return Fix(sql)

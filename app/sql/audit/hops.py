@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 from sqlglot.optimizer.scope import walk_in_scope
 
+from app.sql.statement import conjuncts
+
 # Through these a value stays what it is, or the sum of its kind.
 _KEEP_A_VALUE = (
     exp.Alias, exp.Paren, exp.Cast, exp.Round, exp.Coalesce, exp.Nullif, exp.Neg, exp.Add, exp.Sub, exp.Distinct,
@@ -51,6 +53,12 @@ def aggregates_of(node: exp.Expr) -> list[exp.AggFunc]:
     """Those that fold the rows of its own SELECT, and so not those of a window."""
     own = (found for found in walk_in_scope(node) if isinstance(found, exp.AggFunc) and is_aggregate(found))
     return [found for found in own if not window_of(found)]
+
+
+def picking_tests(node: exp.Expr) -> list[exp.Expr]:
+    """What the FILTER and CASE clauses within an expression ask of a row."""
+    filters = (part for clause in node.find_all(exp.Filter) for part in conjuncts(clause.expression))
+    return [*filters, *(part for branch in node.find_all(exp.If) for part in conjuncts(branch.this))]
 
 
 def folds_rows(select: exp.Select) -> bool:

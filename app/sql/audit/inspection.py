@@ -1,7 +1,8 @@
 """What the rules see of a query: its aggregates, their source columns, and the rows behind them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 
 import polars as pl
@@ -10,7 +11,7 @@ from sqlglot import exp
 from app.core.columns import Column
 from app.core.remarks import Fix, Remark
 from app.core.table import TableInfo
-from app.sql.audit.hops import Hop, aggregates_of, group_keys
+from app.sql.audit.hops import Hop, aggregates_of, group_keys, picking_tests
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
 from app.sql.audit.probes import ROWS, Probe, numbered
 from app.sql.engine import Session
@@ -32,6 +33,21 @@ _FUNCTIONS: dict[type[exp.Expr], str] = {
 }
 # After these, a value is still of the kind that its column has.
 _KEEP_THE_KIND = (exp.Sum, exp.Max, exp.Min, exp.First, exp.Last, exp.AnyValue)
+
+
+def _is_the_middle(quantile: exp.Expr) -> bool:
+    """Other quantiles describe how the rows are spread, and nobody takes them for the value of the whole."""
+    shares = (argument for argument in quantile.iter_expressions() if argument.is_number)
+    return all(float(share.name) == 0.5 for share in shares)
+
+
+class Use(Enum):
+    """What a result is for."""
+
+    TABLE = auto()
+    CHART = auto()
+    PARTS = auto()
+    """A pie or a stack, which shows its values as parts of their sum."""
 
 
 class TooManyRows(Exception):
@@ -63,6 +79,8 @@ class Call:
     @property
     def function(self) -> str:
         named = _FUNCTIONS.get(type(self.node), "other")
+        if named == "median" and not _is_the_middle(self.node):
+            return "other"
         return "count" if named == "sum" and self.column is None and not self._inner_aggregates else named
 
     @property
@@ -95,9 +113,16 @@ class Call:
 
     @property
     def is_part_of_a_quotient(self) -> bool:
-        """As in sum(a) / sum(b), where what affects both cancels out."""
+        """As in sum(a) / sum(b), where what affects both cancels out. Not so if they are of different times."""
         quotient = self.node.find_ancestor(exp.Div, exp.Select)
-        return isinstance(quotient, exp.Div) and all(map(aggregates_of, (quotient.left, quotient.right)))
+        if not isinstance(quotient, exp.Div) or not all(map(aggregates_of, (quotient.left, quotient.right))):
+            return False
+        above, below = (set(self.query.on_time(picking_tests(side))) for side in (quotient.left, quotient.right))
+        return above == below
+
+    @property
+    def is_aggregated_again(self) -> bool:
+        return any(hop.aggregate is self.node for other in self.query.calls for hop in other.inner_hops)
 
     @property
     def has_joins(self) -> bool:
@@ -125,11 +150,11 @@ class Call:
 
 
 class Inspection:
-    def __init__(self, session: Session, written: exp.Expr, sources: Mapping[str, Source], is_drawn: bool) -> None:
+    def __init__(self, session: Session, written: exp.Expr, sources: Mapping[str, Source], use: Use) -> None:
         self.session = session
         self.written = written
         self.sources = sources
-        self.is_drawn = is_drawn
+        self.use = use
         self.lineage = Lineage(written, {name: source.info for name, source in sources.items()})
         self._numbered: set[str] = set()
         self._probed: dict[object, pl.DataFrame] = {}
@@ -155,6 +180,18 @@ class Inspection:
             ):
                 found += select.selects
         return [origin for expression in found for origin in self.lineage.origins(expression)]
+
+    def on_time(self, expressions: Iterable[exp.Expr]) -> list[exp.Expr]:
+        """Those that depend on a column of times."""
+        return [one for one in expressions if any(o.column and o.column.time_unit for o in self.lineage.origins(one))]
+
+    def plain_origin(self, expression: exp.Expr) -> tuple[Source, Column] | None:
+        """The column of a table that an expression is just another name for."""
+        definition = self.lineage.definition(expression.unalias())
+        origins = self.lineage.origins(definition) if isinstance(definition, exp.Column) else []
+        if len(origins) != 1 or not origins[0].column or not origins[0].is_plain:
+            return None
+        return self.sources[origins[0].table], origins[0].column
 
     def used_columns(self, table: str) -> set[str]:
         return {origin.column.name for origin in self.origins if origin.table == table and origin.column}

@@ -55,6 +55,11 @@ def _as_duckdb_folds(name: str) -> str:
     )
 
 
+def _joined(scope: Scope) -> set[str]:
+    """The aliases in FROM. sqlglot leaves out those of SEMI and ANTI joins, which give no columns."""
+    return {*scope.selected_sources, *scope.semi_or_anti_join_tables} & scope.sources.keys()
+
+
 class Lineage:
     def __init__(self, written: exp.Expr, tables: Mapping[str, TableInfo]) -> None:
         """Raises sqlglot's errors for a query that it cannot resolve."""
@@ -95,7 +100,7 @@ class Lineage:
 
     def is_correlated(self, column: exp.Column) -> bool:
         select = column.parent_select
-        return bool(select and column.table and column.table not in self._scopes[id(select)].selected_sources)
+        return bool(select and column.table and column.table not in _joined(self._scopes[id(select)]))
 
     def row_origins(self, select: exp.Select) -> list[Origin]:
         return list(self._row_origins(select, frozenset()))
@@ -105,7 +110,7 @@ class Lineage:
 
     def _scope_of(self, column: exp.Column, select: exp.Select) -> Scope | None:
         scope: Scope | None = self._scopes.get(id(select))
-        while scope and column.table not in scope.selected_sources:
+        while scope and column.table not in _joined(scope):
             scope = scope.parent
         return scope
 
@@ -152,7 +157,7 @@ class Lineage:
             return
         if not (scope := self._scope_of(column, select)) or not isinstance(scope.expression, exp.Select):
             return
-        _, source = scope.selected_sources[column.table]
+        source = scope.sources[column.table]
         hops = tuple(hops_between(column, top, scope.expression, column.table))
         if isinstance(source, Scope):
             for output in self._outputs(source.expression, column.name):

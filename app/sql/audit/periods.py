@@ -8,6 +8,7 @@ import polars as pl
 from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
+from app.sql.audit.hops import picking_tests
 from app.sql.audit.inspection import Call, Source
 from app.sql.statement import conjuncts
 
@@ -74,24 +75,35 @@ def _time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
     return [o.column for o in origins if o.table == call.origin.table and o.column and o.column.time_unit]
 
 
-def _picked_period(call: Call) -> Column | None:
+def _picking_tests(call: Call) -> list[exp.Expr]:
     """As in WHERE year(day) = 2026. With any other condition on time, the range was chosen with care."""
     hops = (call.hop, *call.inner_hops)
     conditions = [part for hop in hops for part in conjuncts(hop.select.args.get("where"))]
-    if isinstance(call.node.parent, exp.Filter):
-        conditions += conjuncts(call.node.parent.expression)
-    conditions += [branch.this for branch in call.node.find_all(exp.If)]
-    on_time = [(condition, columns) for condition in conditions if (columns := _time_columns(call, [condition]))]
+    conditions += picking_tests(call.node.parent if isinstance(call.node.parent, exp.Filter) else call.node)
+    on_time = [condition for condition in conditions if _time_columns(call, [condition])]
     picks = all(
-        isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test, _ in on_time
+        isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test in on_time
     )
-    return on_time[0][1][0] if on_time and picks else None
+    return on_time if picks else []
+
+
+def _names_a_year(call: Call, expression: exp.Expr) -> bool:
+    found = call.query.lineage.definition(expression.unalias())
+    if isinstance(found, exp.Column):
+        return all(column.time_unit is TimeUnit.YEAR for column in _time_columns(call, [found]))
+    return isinstance(found, exp.Year) or (isinstance(found, exp.Extract) and found.name.lower() == "year")
+
+
+def _goes_by_years(call: Call) -> bool:
+    """Then the first three months of a year are that year, and no quarter."""
+    keys = [key for key in call.keys if _time_columns(call, [key])]
+    return all(_names_a_year(call, one) for one in [*keys, *(test.this for test in _picking_tests(call))])
 
 
 def dated_rows(call: Call) -> tuple[Column, pl.Series, pl.DataFrame] | None:
     """The dating column, the table's dates, and `call.rows` with each one's `day`; None if time plays no part."""
-    column = next(iter(_time_columns(call, list(call.keys))), None) or _picked_period(call)
-    if not column or not (found := days_of(call.source, column)):
+    columns = _time_columns(call, list(call.keys)) or _time_columns(call, _picking_tests(call))
+    if not columns or not (found := days_of(call.source, columns[0])):
         return None
     column, days = found
     dated = call.rows.with_columns(day=days.gather(call.rows["row"])).drop_nulls()
@@ -107,7 +119,8 @@ def periods_of(call: Call) -> Periods | None:
         return None
     # A few days at the start of a month are that month, unless the query goes by weeks.
     is_by_weeks = (spans["first"].dt.weekday() == 1).mean() > 0.5 and spans["first"].n_unique() > 2  # type: ignore[operator]
-    for unit in UNITS if is_by_weeks else list(UNITS)[1:]:
+    units = list(UNITS)
+    for unit in units[-1:] if _goes_by_years(call) else units if is_by_weeks else units[1:]:
         if (spans["first"].dt.truncate(unit) == spans["last"].dt.truncate(unit)).all():
             return Periods(column, unit, dated.with_columns(period=pl.col("day").dt.truncate(unit)), days)
     return None

@@ -8,25 +8,34 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from app.core.remarks import Remark, concerning, warning
-from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.inspection import Inspection, Source, Use
+from app.sql.audit.pivots import without_pivots
 from app.sql.audit.rules import (
+    areas_merged,
     axes_swapped,
     code_summed,
     days_missing,
+    distance_in_degrees,
     editions_joined_by_name,
     join_repeats_rows,
     keys_never_match,
     keys_without_partner,
     kinds_mixed,
     months_uneven,
+    not_in_null,
+    people_counted_twice,
     period_incomplete,
     point_for_shape,
     positions_misplaced,
     quotient_aggregated,
     rate_aggregated,
+    rates_drawn_as_parts,
+    shapes_across_borders,
     stock_over_time,
+    text_ranked,
     totals_aggregated,
     totals_ranked,
+    value_misspelled,
     values_suppressed,
 )
 from app.sql.engine import Session
@@ -42,10 +51,18 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         kinds_mixed,
         rate_aggregated,
         quotient_aggregated,
+        rates_drawn_as_parts,
         code_summed,
         stock_over_time,
+        people_counted_twice,
+        areas_merged,
+        value_misspelled,
+        not_in_null,
+        text_ranked,
         axes_swapped,
+        distance_in_degrees,
         point_for_shape,
+        shapes_across_borders,
         editions_joined_by_name,
         keys_never_match,
         keys_without_partner,
@@ -65,11 +82,9 @@ class Audit:
     """None for a query whose columns cannot be traced."""
 
 
-def _inspected(session: Session, tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool) -> Inspection | None:
-    if tree.find(exp.Pivot):
-        return None
+def _inspected(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: Use) -> Inspection | None:
     try:
-        return Inspection(session, tree, sources, is_drawn)
+        return Inspection(session, without_pivots(session, tree), sources, use)
     except Exception:
         log.debug("A query could not be traced", exc_info=True)
         return None
@@ -79,14 +94,18 @@ def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None
     """What bears on numbers, of the table as a whole and of the columns that the query uses."""
     is_traced = inspection is not None and not tree.find(exp.Columns)
     used = inspection.used_columns(source.name) if inspection and is_traced else set(source.info.names)
+    # A remark that advises filtering `by` a column is heeded by a query that names it.
+    named = {column.name.lower() for column in tree.find_all(exp.Column)}
     return [
-        replace(remark, table=source.name) for remark in concerning(source.info.remarks, used) if remark.affects_numbers
+        replace(remark, table=source.name)
+        for remark in concerning(source.info.remarks, used)
+        if remark.affects_numbers and str(dict(remark.message.params).get("by", "")).lower() not in named - {""}
     ]
 
 
-def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], is_drawn: bool, seconds: float) -> Audit:
+def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: Use, seconds: float) -> Audit:
     """A rule that is still running after `seconds` is interrupted, and the later ones are left out."""
-    inspection = _inspected(session, tree, sources, is_drawn)
+    inspection = _inspected(session, tree, sources, use)
     found: list[Remark] = []
     is_whole = inspection is not None or not sources
     timer = threading.Timer(seconds, session.connection.interrupt)

@@ -2,7 +2,7 @@ editions-differ =
     { $left } hat Schlüssel der { lor-edition } und { $right } der { $edition ->
         [lor2021] LOR bis 2020
        *[lor2019] LOR 2021
-    }; die Fassungen haben keine gemeinsamen Schlüssel. Verknüpfen Sie über den Bezirk (die ersten zwei Ziffern), oder nehmen Sie Daten einer Fassung.
+    }; die Fassungen haben keine gemeinsamen Schlüssel. Rechnen Sie Planungsräume mit der Tabelle lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share) um, oder verknüpfen Sie mit bezirk_id(Schlüssel) über den Bezirk.
 keys-without-partner =
     { $lost } der { $count } Schlüssel von { $own } ({ $keys }) finden in { $other } keinen Partner, etwa { $examples }. Ihre Zeilen { $fate ->
         [kept] bleiben dort leer
@@ -88,7 +88,7 @@ period-incomplete =
     } { $period } ist unvollständig: Die Daten { $edge ->
         [last] enden mit
        *[first] beginnen mit
-    } { $day } und decken etwa { $share } % davon ab. Ein Vergleich mit ganzen Zeiträumen führt in die Irre.
+    } { $day } und decken etwa { $share } % davon ab. Ein Vergleich mit ganzen Zeiträumen führt in die Irre. { $advice }
 period-lacks-days =
     { $period } { $count ->
         [one] fehlt 1 Tag
@@ -102,7 +102,7 @@ point-for-shape =
     Gemessen wird zu einem einzigen Punkt jeder { $kind ->
         [line] Linie
        *[area] Fläche
-    }, nicht zu ihrer Form, obwohl ein Viertel davon { $metres } m oder mehr misst.
+    }, nicht zu ihrer Form, obwohl ein Viertel davon { $metres } m oder mehr misst. Nutzen Sie ST_Distance oder ST_DWithin mit geom.
 positions-misplaced =
     { $count ->
         [one] 1 Zeile liegt
@@ -112,10 +112,29 @@ editions-joined-by-name =
     { $left } hat Gebiete der { lor-edition }, { $right } der { $edition ->
         [lor2021] LOR bis 2020
        *[lor2019] LOR 2021
-    }, und sie werden über den Namen verknüpft; ein Gebiet mit demselben Namen kann aber andere Grenzen haben. Vergleichen Sie Bezirke.
+    }, und sie werden über den Namen verknüpft; ein Gebiet mit demselben Namen kann aber andere Grenzen haben. Rechnen Sie die Schlüssel mit der Tabelle lor_crosswalk um, oder vergleichen Sie Bezirke.
 keys-never-match =
     { $matched ->
         [0] Keiner
        *[other] Nur { $matched }
     } der { $count } Schlüssel von { $own }, etwa „{ $example }“, kommt in { $other } vor, wo sie wie „{ $partner }“ lauten. { $cause }
 not-audited = Die Abfrage ließ sich nicht vollständig prüfen. Achten Sie selbst darauf, dass sie keine Summenzeilen, Raten oder durch Verknüpfung wiederholten Zeilen addiert und dass ihre Schlüssel zusammenpassen.
+compare-the-same-days = Vergleichen Sie dieselben Tage jedes Jahres.
+leave-the-period-out = Lassen Sie diesen Zeitraum weg.
+join-repeats-counted = Die Verknüpfung wiederholt Zeilen: { $rows } Werte von { $columns } werden { $times }-mal gezählt, einmal je Partner. Zählen Sie Schlüssel mit DISTINCT, oder nutzen Sie EXISTS.
+none-counted-as-one = count(*) zählt 1 statt 0 für jede Zeile von { $own } ohne Partner in { $other } (insgesamt { $count }). Zählen Sie eine Spalte von { $other }.
+medians-do-not-combine = Der Median des Ganzen lässt sich aus denen der Teile nicht berechnen: Nennen Sie deren Spanne, oder suchen Sie den veröffentlichten Wert.
+medians-weighted = { $columns } ist ein Median. Ein gewichtetes Mittel von Medianen schätzt den Median des Ganzen nur.
+stock-over-tables = { $columns } ist ein Bestand und wird über Tabellen verschiedener Zeitpunkte ({ $dates }) addiert; so zählen dieselben Menschen oder Dinge mehrfach. Gruppieren Sie nach dem Zeitpunkt.
+sides-ranked = Die Rangfolge enthält Einnahmen und Ausgaben, ohne sie zu kennzeichnen. Filtern Sie nach „{ $name }“, oder zeigen Sie die Spalte.
+rates-drawn-as-parts = { $columns } ist { $what }; ein Kreis oder Stapel zeigt die Werte als Teile einer Summe, die nichts bedeutet. Zeichnen Sie einzelne Balken oder die Anzahlen.
+not-in-null = Die Liste nach NOT IN enthält leere Werte ({ $count }), und dann besteht keine Zeile die Bedingung. Lassen Sie sie weg, oder nutzen Sie NOT EXISTS.
+value-misspelled = In { $columns } steht nirgends „{ $typed }“, wohl aber „{ $meant }“.
+text-ranked = { $columns } ist Text und wird Zeichen für Zeichen verglichen, sodass 9 mehr ist als 100. Die Zahlen stehen in „{ $twin }“.
+areas-merged = { $columns } unterscheidet die Gebiete nicht: „{ $example }“ steht für { $count }, die hier zu einem werden. Gruppieren Sie auch nach „{ $key }“.
+people-counted-twice = { $columns } zählen zum Teil dieselben Menschen und werden addiert. Nehmen Sie Spalten, die sich nicht überschneiden.
+distance-in-degrees = Die Entfernung wird in Grad berechnet, doch ein Längengrad misst in Berlin 68 km, ein Breitengrad 111 km. Nutzen Sie distance_m(lon1, lat1, lon2, lat2).
+distance-of-metres = distance_m() erwartet Grad, bekam aber Koordinaten in Metern. Nutzen Sie die Spalten lon und lat.
+shapes-given-to-one-side = „{ $key }“ rechnet jede Form ganz dem Gebiet ihrer Mitte zu, obwohl etwa { $percent } % von { $columns } jenseits einer Grenze liegen. Verknüpfen Sie die Gebiete mit ST_Intersects, und addieren Sie { $function }(ST_Intersection(…)).
+shapes-given-to-both-sides = Formen, die mehrere der verknüpften berühren ({ $count }), zählen für jede ganz. Addieren Sie { $function }(ST_Intersection(…)), um nur den Teil darin zu zählen.
+shapes-cross-borders = { $columns } ist das Gebiet der Mitte jeder Form; etwa { $percent } % von „{ $size }“ liegen in einem anderen.

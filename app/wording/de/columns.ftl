@@ -86,3 +86,4 @@ adds-up =
 span = { $least } bis { $most }
 in-both-languages = { $de }
 evidence-known-code = ihr Kürzel in den Dateien des Amts für Statistik
+evidence-standardised = ihre Werte haben den Mittelwert 0 und die Standardabweichung 1

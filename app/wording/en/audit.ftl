@@ -2,7 +2,7 @@ editions-differ =
     { $left } has keys of the { lor-edition } and { $right } of the { $edition ->
         [lor2021] LOR until 2020
        *[lor2019] LOR 2021
-    }; the editions share no keys. Join by Bezirk (the first two digits), or use data of one edition.
+    }; the editions share no keys. Convert Planungsräume with the table lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share), or join by Bezirk with bezirk_id(key).
 keys-without-partner =
     { $lost } of the { $count } join keys of { $own } ({ $keys }) find no partner in { $other }, such as { $examples }. Their rows { $fate ->
         [kept] get nulls from it
@@ -94,7 +94,7 @@ period-incomplete =
     } { $period } is incomplete: the data { $edge ->
         [last] ends with
        *[first] starts with
-    } { $day } and covers about { $share }% of it, so it cannot be compared with whole ones.
+    } { $day } and covers about { $share }% of it, so it cannot be compared with whole ones. { $advice }
 period-lacks-days =
     { $period } lacks { $count ->
         [one] 1 day
@@ -108,7 +108,7 @@ point-for-shape =
     The distance is to one point of each { $kind ->
         [line] line
        *[area] area
-    }, and not to its shape, though a quarter of them reach { $metres } m or more.
+    }, and not to its shape, though a quarter of them reach { $metres } m or more. Use ST_Distance or ST_DWithin on geom.
 positions-misplaced =
     { $count ->
         [one] 1 row lies
@@ -118,10 +118,29 @@ editions-joined-by-name =
     { $left } has areas of the { lor-edition } and { $right } of the { $edition ->
         [lor2021] LOR until 2020
        *[lor2019] LOR 2021
-    }, and they are matched by name; but an area that kept its name need not have kept its outline. Compare districts.
+    }, and they are matched by name; but an area that kept its name need not have kept its outline. Convert the keys with the table lor_crosswalk, or compare districts.
 keys-never-match =
     { $matched ->
         [0] None
        *[other] Only { $matched }
     } of the { $count } keys of { $own }, such as "{ $example }", match one of { $other }, such as "{ $partner }". { $cause }
 not-audited = The query could not be fully checked. See for yourself that it sums no total rows, rates or rows that a join repeats, and that its keys match.
+compare-the-same-days = Compare the same days of each year.
+leave-the-period-out = Leave it out.
+join-repeats-counted = The join repeats rows: { $rows } values of { $columns } are counted { $times } times, once for each partner. Count DISTINCT keys, or use EXISTS.
+none-counted-as-one = count(*) gives 1, not 0, for each row of { $own } that has no partner in { $other } ({ $count } in all). Count a column of { $other }.
+medians-do-not-combine = The median of the whole cannot be computed from those of its parts: give their range, or find it published.
+medians-weighted = { $columns } is a median. A weighted mean of medians only estimates the median of the whole.
+stock-over-tables = { $columns } is a stock, and is summed over tables of different dates ({ $dates }), which counts the same people or things once for each. Group by the date.
+sides-ranked = The ranking holds both income and spending, and does not show which is which. Filter by "{ $name }", or show it.
+rates-drawn-as-parts = { $columns } is { $what }, and a pie or stack shows its values as parts of a sum that means nothing. Draw bars side by side, or the counts.
+not-in-null = The list after NOT IN has empty values ({ $count }), and then no row passes. Leave them out, or use NOT EXISTS.
+value-misspelled = No row of { $columns } is "{ $typed }", but some are "{ $meant }".
+text-ranked = { $columns } is text, and is compared letter by letter, so that 9 beats 100. Its numbers are in "{ $twin }".
+areas-merged = { $columns } does not tell areas apart: "{ $example }" stands for { $count } of them, which are taken as one. Also group by "{ $key }".
+people-counted-twice = { $columns } count some of the same people, and are added. Take columns that do not overlap.
+distance-in-degrees = The distance is computed on degrees, but in Berlin one of longitude is 68 km and one of latitude 111 km. Use distance_m(lon1, lat1, lon2, lat2).
+distance-of-metres = distance_m() takes degrees, and was given coordinates in metres. Use the columns lon and lat.
+shapes-given-to-one-side = "{ $key }" gives each shape whole to the area of its middle, though about { $percent }% of { $columns } lies across a border. Join the areas with ST_Intersects, and sum { $function }(ST_Intersection(…)).
+shapes-given-to-both-sides = Shapes that touch several of the joined ones ({ $count }) count whole for each. Sum { $function }(ST_Intersection(…)) to count only the part inside.
+shapes-cross-borders = { $columns } is the area of each shape's middle; about { $percent }% of "{ $size }" lies in another.

@@ -86,3 +86,4 @@ adds-up =
 span = { $least } to { $most }
 in-both-languages = { $en }
 evidence-known-code = its code in the statistics office's files
+evidence-standardised = its values have a mean of 0 and a standard deviation of 1

@@ -28,11 +28,8 @@ def check(query: Inspection) -> Iterator[Remark]:
         column = call.column
         is_alone = len(list(call.node.find_all(exp.Column))) == 1
         if column and call.is_plain and is_alone and _is_meaningless(call, column):
-            count = (
-                fixes.with_expression(query, call.hop, call.node, lambda _: "count(*)")
-                if call.function == "sum"
-                else None
-            )
+            counts_rows = call.function == "sum" and column.role is Role.KEY
+            count = fixes.with_expression(query, call.hop, call.node, lambda _: "count(*)") if counts_rows else None
             yield call.said(
                 warning("code-aggregated", column.name, role=column.role.value, function=call.function), count
             )

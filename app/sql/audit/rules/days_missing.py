@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
 from app.core.messages import listed, say
-from app.core.remarks import Remark, warning
+from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.periods import Periods, periods_of
@@ -42,6 +42,14 @@ def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
     return days.with_columns(period=pl.col("day").dt.truncate(periods.unit))
 
 
+def _mean_per_day(call: Call, periods: Periods) -> Fix | None:
+    """Only where that is all that the query computes, and a row is a day."""
+    is_alone = len(call.query.calls) == 1 and not call.hop.conditions
+    if not is_alone or periods.dated.select("group", "day").is_duplicated().any():
+        return None
+    return fixes.with_change(call.query, call.node, lambda node: node.replace(exp.Avg(this=node.this)))
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum"):
         column = call.column
@@ -57,5 +65,6 @@ def check(query: Inspection) -> Iterator[Remark]:
         lacking = listed(
             (say("period-lacks-days", period=periods.name(start), count=count) for start, count in by_period), 4
         )
-        mean = fixes.with_change(query, call.node, lambda node: node.replace(exp.Avg(this=node.this)))
-        yield call.said(warning("days-missing", periods=lacking, first=str(missing["day"][0])), mean)
+        yield call.said(
+            warning("days-missing", periods=lacking, first=str(missing["day"][0])), _mean_per_day(call, periods)
+        )

@@ -1,6 +1,6 @@
 """The LOR were redrawn in 2021, and many an area kept its name but not its outline.
 
-Wrong: old JOIN new ON old.name = new.name. Right: comparing districts, which stayed.
+Wrong: old JOIN new ON old.name = new.name. Right: joining through lor_crosswalk, or comparing districts, which stayed.
 """
 
 from collections.abc import Iterator

@@ -5,6 +5,7 @@ Right: SELECT sum(residents) FROM areas WHERE area IN (SELECT area FROM thefts).
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 from sqlglot import exp
@@ -55,20 +56,52 @@ def _values_repeated(call: Call, column: Column) -> Remark:
     return call.said(remark, _once_each(call, column))
 
 
-def _pairs_counted(query: Inspection) -> Iterator[Remark]:
-    """count(*) counts the rows of one table as long as one of the joined tables has no row twice."""
+def _row_counts(query: Inspection) -> list[list[Call]]:
+    """For each count(*) over a join, a call for each of the joined tables."""
     by_node: dict[int, list[Call]] = {}
     for call in query.aggregates("count"):
         if call.column is None and call.has_joins and not any(hop.aggregate for hop in call.inner_hops):
             by_node.setdefault(id(call.node), []).append(call)
-    for calls in by_node.values():
-        is_whole = {call.hop.source for call in calls} == set(query.lineage.sources_of(calls[0].hop.select))
-        largest_first = sorted(calls, key=lambda call: -call.source.frame.height)
-        if is_whole and len(calls) > 1 and all(map(_repeats, largest_first)):
-            counts = (
-                say("rows-of-table", count=call.rows["row"].n_unique(), table=call.origin.table) for call in calls
-            )
-            yield warning("join-counts-pairs", count=calls[0].rows.height, tables=listed(counts))
+    return [
+        calls
+        for calls in by_node.values()
+        if len(calls) > 1 and {call.hop.source for call in calls} == set(query.lineage.sources_of(calls[0].hop.select))
+    ]
+
+
+def _pairs_counted(calls: list[Call]) -> Iterator[Remark]:
+    """count(*) counts the rows of one table as long as one of the joined tables has no row twice."""
+    if all(map(_repeats, sorted(calls, key=lambda call: -call.source.frame.height))):
+        counts = (say("rows-of-table", count=call.rows["row"].n_unique(), table=call.origin.table) for call in calls)
+        yield warning("join-counts-pairs", count=calls[0].rows.height, tables=listed(counts))
+
+
+def _none_counted_as_one(calls: list[Call]) -> Iterator[Remark]:
+    """A LEFT JOIN keeps a row that has no partner, and count(*) takes it for a partner."""
+    joins = calls[0].hop.select.args.get("joins") or []
+    if len(calls) != 2 or len(joins) != 1 or joins[0].side != "LEFT" or calls[0].hop.conditions:
+        return
+    kept, counted = calls
+    if _repeats(kept) and not _repeats(counted) and (alone := kept.rows.height - counted.rows.height):
+        remark = warning("none-counted-as-one", count=alone, own=kept.origin.table, other=counted.origin.table)
+        frame = counted.source.frame
+        full = next((name for name in frame.columns if not frame[name].has_nulls()), "")
+        fix = fixes.with_expression(counted.query, counted.hop, counted.node, lambda name: f"count({name(full)})")
+        yield replace(remark, fix=fix)
+
+
+def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:
+    """Who counts the key of the join may mean the rows of either side."""
+    tests = (join.args.get("on") for join in call.hop.select.args.get("joins") or ())
+    is_join_key = any(call.node.this in test.find_all(exp.Column) for test in tests if test)
+    if isinstance(call.node.this, exp.Column) and not is_join_key and not call.inner_hops and _repeats(call):
+        rows = call.cells(column.name).drop_nulls()
+        remark = warning("join-repeats-counted", column.name, rows=rows["row"].n_unique(), times=rows.height)
+        is_unique = not call.source.frame[column.name].drop_nulls().is_duplicated().any()
+        fix = fixes.with_expression(
+            call.query, call.hop, call.node, lambda name: f"count(DISTINCT {name(column.name)})"
+        )
+        yield call.said(remark, fix if is_unique else None)
 
 
 def check(query: Inspection) -> Iterator[Remark]:
@@ -77,4 +110,9 @@ def check(query: Inspection) -> Iterator[Remark]:
         is_amount = column and column.role is Role.MEASURE and column.type.is_numeric
         if column and is_amount and call.has_joins and call.is_plain and _repeats(call):
             yield _values_repeated(call, column)
-    yield from _pairs_counted(query)
+    for call in query.aggregates("count"):
+        if call.column and call.has_joins:
+            yield from _values_counted_again(call, call.column)
+    for calls in _row_counts(query):
+        yield from _pairs_counted(calls)
+        yield from _none_counted_as_one(calls)

@@ -3,21 +3,23 @@
 Wrong: joining keys of two LOR editions, or "1" with "01". Right: keys of one kind, spelled alike.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
 from app.berlin.lor import lor_edition
 from app.core.messages import listed, say, sentences
-from app.core.remarks import Remark, warning
+from app.core.remarks import Remark, Weight, warning
+from app.core.table import IS_TOTAL
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.probes import standalone
-from app.sql.engine import Session
+from app.sql.audit.total_rows import has_totals
 from app.sql.statement import conjuncts
 
 _EXAMPLES = 200
+_EMPTY = "(empty)"
 
 
 @dataclass
@@ -26,6 +28,8 @@ class _Side:
     source: str
     """A FROM clause."""
     is_lookup: bool
+    kind: str
+    """An expression that tells total rows from plain ones."""
     keys: list[str]
     filters: list[str]
 
@@ -40,16 +44,19 @@ def _label(source: exp.Expr) -> str:
 
 
 class _JoinCheck:
-    def __init__(self, session: Session, select: exp.Select, position: int, lookups: Collection[str]) -> None:
-        self._session = session
+    def __init__(self, query: Inspection, select: exp.Select, position: int) -> None:
+        self._session = query.session
         self._select = select
         self._with = standalone(select, "")
         *earlier, self._join = select.args["joins"][: position + 1]
         first = select.args["from_"].this
 
         def side(sources: list[exp.Expr], clause: str) -> _Side:
-            is_lookup = isinstance(sources[0], exp.Table) and sources[0].name.lower() in lookups
-            return _Side(" + ".join(map(_label, sources)), clause, is_lookup, [], [])
+            table = query.sources.get(sources[0].name.lower()) if isinstance(sources[0], exp.Table) else None
+            has_marks = table and has_totals(table)
+            kind = _sql(exp.column(IS_TOTAL, sources[0].alias_or_name)) if has_marks else "false"
+            # The built-in tables list every area, whether the data mentions it or not.
+            return _Side(" + ".join(map(_label, sources)), clause, bool(table and table.is_built_in), kind, [], [])
 
         self._left = side([first, *(join.this for join in earlier)], " ".join(map(_sql, [first, *earlier])))
         self._right = side([self._join.this], _sql(self._join.this))
@@ -64,7 +71,7 @@ class _JoinCheck:
         )
         editions = [lor_edition(keys) for keys in (left_keys, right_keys)]
         cause = sentences()
-        if all(editions) and editions[0] != editions[1]:
+        if differ := all(editions) and editions[0] != editions[1]:
             cause = sentences(
                 say("editions-differ", left=self._left.label, right=self._right.label, edition=str(editions[0]))
             )
@@ -72,21 +79,31 @@ class _JoinCheck:
             (self._left, self._right, left_count, left_lost, left_keys, "LEFT"),
             (self._right, self._left, right_count, right_lost, right_keys, "RIGHT"),
         ):
-            # An area that the data does not mention is no loss, unless nothing matches at all.
-            if lost and not (own.is_lookup and not other.is_lookup) and not self._is_a_selection(other):
-                fate = "kept" if self._join.side in (kept_by, "FULL") else "dropped"
-                yield warning(
-                    "keys-without-partner",
-                    lost=lost,
-                    count=count,
-                    own=own.label,
-                    keys=", ".join(own.keys),
-                    other=other.label,
-                    examples=listed(examples[:4]),
-                    fate=fate,
-                    cause=cause,
-                )
-                cause = sentences()
+            # An area that the data does not mention is no loss.
+            if not lost or (own.is_lookup and not other.is_lookup) or self._is_a_selection(other):
+                continue
+            is_kept = self._join.side in (kept_by, "FULL")
+            is_expected = is_kept and lost < count and self._minds_nulls() and not differ
+            remark = warning(
+                "keys-without-partner",
+                lost=lost,
+                count=count,
+                own=own.label,
+                keys=", ".join(own.keys),
+                other=other.label,
+                examples=listed(examples[:4]),
+                fate="kept" if is_kept else "dropped",
+                cause=cause,
+            )
+            # A row without a key is lost to no mistake of the query.
+            has_no_key = all(_EMPTY in example for example in examples)
+            yield replace(remark, weight=Weight.NOTE) if is_expected or has_no_key else remark
+            cause = sentences()
+
+    def _minds_nulls(self) -> bool:
+        """Who asks for nulls, fills them or counts the partners expects rows that have none."""
+        counts = (count for count in self._select.find_all(exp.Count) if count.find(exp.Column))
+        return self._select.find(exp.Coalesce, exp.Is) is not None or any(counts)
 
     def _is_a_selection(self, side: _Side) -> bool:
         """Who joins the top five is not surprised to lose the rest."""
@@ -129,25 +146,26 @@ class _JoinCheck:
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))
             passing = " AND ".join(f"({condition})" for condition in filters) or "true"
-            return f"(SELECT {columns}, count(*) AS copies FROM {side.source} WHERE {passing} GROUP BY ALL)"
+            return f"(SELECT DISTINCT {columns}, {side.kind} AS kind FROM {side.source} WHERE {passing})"
 
         places = range(len(own.keys))
         same = " AND ".join(f"own.k{at} = other.k{at}" for at in places)
-        text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '(empty)')" for at in places) + ")"
-        lost = "FILTER (other.copies IS NULL)"
+        text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '{_EMPTY}')" for at in places) + ")"
+        has_partner = f"EXISTS (FROM {keys(other, [])} other WHERE {same})"
+        marked = f"SELECT {text} AS key, kind, {has_partner} AS found FROM {keys(own, own.filters)} own"
+        # A join that meets only total rows, or only plain ones, picks that level.
+        meant = f"FROM ({marked}) QUALIFY bool_or(found) OVER (PARTITION BY kind) OR NOT bool_or(found) OVER ()"
         ((count, missing, examples),) = self._session.sql(
-            f"{self._with}SELECT count(*), count(*) {lost}, min({text}, {_EXAMPLES}) {lost} "
-            f"FROM {keys(own, own.filters)} own LEFT JOIN {keys(other, [])} other ON {same}"
+            f"{self._with}SELECT count(*), count(*) FILTER (NOT found), min(key, {_EXAMPLES}) FILTER (NOT found) "
+            f"FROM ({meant})"
         ).fetchall()
         return count, missing, examples or []
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    # The built-in tables list every area, whether the data mentions it or not.
-    lookups = [name for name, source in query.sources.items() if source.is_built_in]
     for select in query.written.find_all(exp.Select):
         for position, join in enumerate(select.args.get("joins") or ()):
             # The first two ask which rows have a partner, and the last has no keys.
             is_by_keys = join.kind not in ("ANTI", "SEMI") and join.method != "ASOF"
             if is_by_keys and isinstance(join.this, exp.Table | exp.Subquery):
-                yield from _JoinCheck(query.session, select, position, lookups).warnings()
+                yield from _JoinCheck(query, select, position).warnings()

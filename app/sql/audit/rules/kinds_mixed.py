@@ -4,8 +4,10 @@ Wrong: SELECT sum(amount) FROM budget. Right: SELECT sum(amount) FROM budget WHE
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
+from sqlglot import exp
 
 from app.berlin.budget_sides import FIRST_SPENDING_DIGIT, is_spending, is_spending_title
 from app.core.columns import Column, Divide, Role
@@ -59,3 +61,21 @@ def check(query: Inspection) -> Iterator[Remark]:
                 values = [label for label, _ in sums]
             yield call.said(remark, _only_one(call, divider, values))
             break
+    yield from _sides_ranked(query)
+
+
+def _sides_ranked(query: Inspection) -> Iterator[Remark]:
+    """The largest items of a budget are taxes, which a list that hides their side passes off as spending."""
+    shown = {origin.column for column in query.outputs for origin in column}
+    for order in query.lineage.tree.find_all(exp.Order):
+        for origin in query.lineage.origins(order.expressions[0]) if isinstance(order.parent, exp.Select) else ():
+            source, column = query.sources[origin.table], origin.column
+            side = next((other for other in source.info.columns if other.divides is Divide.BUDGET_SIDE), None)
+            if not side or side in shown or not column or column.role is not Role.MEASURE or not origin.is_plain:
+                continue
+            rows = query.rows_behind(origin, keeps_limit=True)
+            rows = rows.with_columns(side=source.frame[side.name].gather(rows["row"])).drop_nulls()
+            is_one_side_each = rows.select("group", "side").n_unique() == rows["group"].n_unique()
+            is_open = side.name not in query.used_columns(source.name)
+            if is_open and is_one_side_each and rows["side"].n_unique() > 1:
+                yield replace(warning("sides-ranked", name=side.name), table=source.name)

@@ -9,6 +9,7 @@ from datetime import date
 import polars as pl
 
 from app.core.columns import AddsUp, Role, TimeUnit
+from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
@@ -26,16 +27,27 @@ def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
     return bool(offsets.max() > own + 1 if is_last else offsets.min() < own - 1)
 
 
-def _fix(call: Call, periods: Periods, edge: date, is_last: bool) -> Fix | None:
-    column, hop = periods.column, call.origin.hops[-1]
-    if column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or periods.dated["period"].n_unique() < 2:
-        return None
-    if is_last and periods.unit == "1y":
-        day = quoted(column.name)
-        days = f"SELECT strftime({day}, '%m-%d') FROM {call.origin.table} WHERE year({day}) = {edge.year}"
-        return fixes.with_condition(call.query, hop, lambda name: f"strftime({name(column.name)}, '%m-%d') IN ({days})")
+def _same_days(call: Call, periods: Periods, edge: date) -> Fix | None:
+    day = quoted(periods.column.name)
+    days = f"SELECT strftime({day}, '%m-%d') FROM {call.origin.table} WHERE year({day}) = {edge.year}"
+    return fixes.with_condition(
+        call.query, call.origin.hops[-1], lambda name: f"strftime({name(periods.column.name)}, '%m-%d') IN ({days})"
+    )
+
+
+def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Message | Listing, Fix | None]:
+    count = periods.dated["period"].n_unique()
+    is_compared = count > 1 or bool(call.hop.conditions)
+    if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not is_compared:
+        return sentences(), None
+    if is_last and periods.unit == "1y" and not call.is_aggregated_again:
+        return say("compare-the-same-days"), _same_days(call, periods, edge)
+    # With one period left, there would be nothing to compare.
+    if count < 3:
+        return sentences(), None
     bound = f"< '{periods.start_of(edge)}'" if is_last else f">= '{periods.start_of_next(edge)}'"
-    return fixes.with_condition(call.query, hop, lambda name: f"{name(column.name)} {bound}")
+    fix = fixes.with_condition(call.query, call.origin.hops[-1], lambda name: f"{name(periods.column.name)} {bound}")
+    return say("leave-the-period-out"), fix
 
 
 def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
@@ -44,6 +56,7 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
         missing = (end - edge).days - 1 if is_last else (edge - start).days
         is_in_result = (periods.dated["period"] == start).any()
         if missing >= periods.usual_gap and is_in_result and _others_go_further(periods, edge, is_last):
+            advice, fix = _way_on(call, periods, edge, is_last)
             remark = warning(
                 "period-incomplete",
                 unit=UNITS[periods.unit],
@@ -51,8 +64,9 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
                 edge="last" if is_last else "first",
                 day=str(edge) if periods.usual_gap < 28 else f"{edge:%Y-%m}",
                 share=round(100 * (1 - missing / (end - start).days)),
+                advice=advice,
             )
-            yield call.said(remark, _fix(call, periods, edge, is_last))
+            yield call.said(remark, fix)
 
 
 def check(query: Inspection) -> Iterator[Remark]:

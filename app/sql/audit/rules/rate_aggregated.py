@@ -10,20 +10,18 @@ from sqlglot import exp
 
 from app.core.columns import AddsUp, Column, Role, Statistic
 from app.core.messages import Message, listed, say
-from app.core.remarks import Fix, Remark, warning
+from app.core.remarks import Fix, Remark, note, warning
 from app.core.table import IS_TOTAL
 from app.sql.audit import fixes
-from app.sql.audit.inspection import Call, Inspection, Source
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.shares import are_parts_of_a_whole
+from app.sql.audit.total_rows import has_totals
 from app.sql.engine import quoted
 from app.tables.kinship import tables_of_its_kind
 
 _SAME_WEIGHT = 1.02
 # Beside a measure of spread, a mean describes how the rows are distributed.
 _SPREADS = (exp.Stddev, exp.StddevPop, exp.StddevSamp, exp.Variance, exp.VariancePop)
-_BLOCK_COLUMNS = 8
-_WHOLES = (1, 100)
-# Shares that are rounded to whole percents miss 100 by a little.
-_ROUNDING = 0.02
 
 
 def _are_single_cases(call: Call, column: Column) -> bool:
@@ -46,20 +44,6 @@ def _weigh_the_same(call: Call, column: Column) -> bool:
     return bool((spread["0"] <= _SAME_WEIGHT).all())
 
 
-def _are_parts_of_a_whole(source: Source, column: Column) -> bool:
-    """Shares of one whole add up: the column, or each block of it, sums to 100."""
-    frame = source.frame.filter(~pl.col(IS_TOTAL)) if IS_TOTAL in source.frame else source.frame
-    if column.statistic is not Statistic.SHARE:
-        return False
-    blocks = [other.name for other in source.info.columns if other.role in (Role.CATEGORY, Role.TIME) or other.area]
-    groupings: list[list[str]] = [[], *([name] for name in blocks[:_BLOCK_COLUMNS]), blocks[:2]]
-    for keys in groupings:
-        sums = frame.group_by(keys or pl.lit(0)).agg(pl.col(column.name).sum().alias("#sum"))["#sum"]
-        if any(((sums - whole).abs() <= _ROUNDING * whole).all() for whole in _WHOLES):
-            return True
-    return False
-
-
 def _from_its_counts(call: Call, column: Column) -> Fix | None:
     ratio = column.ratio
     if not ratio or call.inner_hops or call.hop.window:
@@ -78,22 +62,27 @@ def _way_on(call: Call, column: Column) -> tuple[Message, Fix | None]:
     if column.ratio:
         advice = say("divide-the-sums", numerator=column.ratio.numerator, denominator=column.ratio.denominator)
         return advice, _from_its_counts(call, column)
-    if IS_TOTAL in source.frame and source.frame.filter(IS_TOTAL)[column.name].count():
+    totals = source.frame.filter(IS_TOTAL)[column.name].count() if has_totals(source) else 0
+    if totals >= call.rows["group"].n_unique():
         labels = [other.name for other in source.info.columns if not other.type.is_numeric and not other.is_helper][:2]
         names = ", ".join(map(quoted, [*labels, column.name]))
         return say("total-rows-have-it"), Fix(f"SELECT {names} FROM {source.name} WHERE {IS_TOTAL}")
     if kin := tables_of_its_kind(source.info):
         return say("another-table-may-have-it", tables=listed(kin, 3)), None
-    return say("weight-by-size"), None
+    return say("medians-do-not-combine") if column.statistic is Statistic.MEDIAN else say("weight-by-size"), None
 
 
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum", "avg", "median"):
         column = call.column
-        if not column or column.adds_up is not AddsUp.NEVER or not call.is_plain:
+        if not column or column.adds_up is not AddsUp.NEVER:
+            continue
+        if not call.is_plain:
+            if column.statistic is Statistic.MEDIAN and call.is_part_of_a_quotient:
+                yield call.said(note("medians-weighted", column.name))
             continue
         if call.function == "sum":
-            if _are_parts_of_a_whole(call.source, column):
+            if are_parts_of_a_whole(call.source, column):
                 continue
         elif call.hop.select.find(*_SPREADS) or _are_single_cases(call, column) or _weigh_the_same(call, column):
             continue

@@ -6,11 +6,14 @@ Wrong: SELECT sum(residents) FROM years. Right: SELECT sum(residents) FROM years
 from collections.abc import Iterator
 
 import polars as pl
+from sqlglot import exp
 
 from app.core.columns import AddsUp, Column, Role, TimeUnit
+from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection, Source
+from app.sql.statement import conjuncts
 
 _DATING = (TimeUnit.YEAR, TimeUnit.YEAR_MONTH, TimeUnit.MONTH, TimeUnit.DAY, TimeUnit.MOMENT)
 _IDENTIFYING_COLUMNS = 6
@@ -38,11 +41,36 @@ def _dates_a_series(source: Source, time: Column) -> bool:
     return not subjects or frame.select(subjects).n_unique() <= _RECURRING_SHARE * frame.height
 
 
+def _tells_tables_apart(call: Call) -> bool:
+    """By a time, or by a label that the query gave to each table's rows."""
+    steering = [*call.keys, *conjuncts(call.hop.select.args.get("where"))]
+    columns = [column for one in steering for column in one.find_all(exp.Column)]
+    is_labelled = not all(map(call.query.lineage.origins, columns))
+    return bool(call.hop.conditions or call.query.on_time(steering) or is_labelled)
+
+
+def _over_a_union(calls: list[Call]) -> Iterator[Remark]:
+    """Tables of different dates, one below the other."""
+    dates: dict[int, dict[str, Call]] = {}
+    for call in calls:
+        if call.inner_hops and (period := call.source.info.period) and period.first == period.last:
+            dates.setdefault(id(call.node), {})[period.first] = call
+    for dated in dates.values():
+        first, *others = dated.values()
+        is_one_column = len(list(first.node.find_all(exp.Column))) == 1
+        if others and is_one_column and first.column and not _tells_tables_apart(first):
+            yield warning("stock-over-tables", first.column.name, dates=listed(sorted(dated), is_quoted=False))
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    for call in query.aggregates("sum"):
-        column, source = call.column, call.source
-        if not column or column.adds_up is not AddsUp.STOCK or not call.is_plain or call.is_part_of_a_quotient:
-            continue
+    stocks = [
+        (call, call.column)
+        for call in query.aggregates("sum")
+        if call.column and call.column.adds_up is AddsUp.STOCK and call.is_plain and not call.is_part_of_a_quotient
+    ]
+    yield from _over_a_union([call for call, _ in stocks])
+    for call, column in stocks:
+        source = call.source
         for time in (other for other in source.info.columns if other.time_unit in _DATING):
             if not _dates_a_series(source, time):
                 continue

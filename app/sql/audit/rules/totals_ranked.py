@@ -14,7 +14,7 @@ from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.sql.audit import fixes
-from app.sql.audit.inspection import Inspection
+from app.sql.audit.inspection import Inspection, Use
 from app.sql.audit.lineage import Origin
 from app.sql.audit.total_rows import has_totals, labels_of, with_levels
 
@@ -25,7 +25,7 @@ def _ranked_by(query: Inspection) -> Iterator[Origin]:
         order for order in query.lineage.tree.find_all(exp.Order) if isinstance(order.parent, exp.Select | exp.Window)
     ]
     origins = [origin for order in orders for origin in query.lineage.origins(order.expressions[0])]
-    origins += [origin for column in query.outputs for origin in column] if query.is_drawn else []
+    origins += [origin for column in query.outputs for origin in column] if query.use is not Use.TABLE else []
     for origin in origins:
         if origin.column and origin.column.role is Role.MEASURE and not any(hop.window for hop in origin.hops):
             yield origin
@@ -34,7 +34,7 @@ def _ranked_by(query: Inspection) -> Iterator[Origin]:
 def _shows_the_mark(query: Inspection) -> bool:
     """Who lists is_total or row_level by name can see which rows are totals."""
     outputs = query.written.named_selects if isinstance(query.written, exp.Query) else []
-    return not query.is_drawn and any(name.lower() in (IS_TOTAL, ROW_LEVEL) for name in outputs)
+    return query.use is Use.TABLE and any(name.lower() in (IS_TOTAL, ROW_LEVEL) for name in outputs)
 
 
 def check(query: Inspection) -> Iterator[Remark]:

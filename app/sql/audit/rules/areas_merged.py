@@ -1,0 +1,56 @@
+"""Two areas can have one name, and many are numbered anew in each district. Grouped by that, they become one.
+
+Wrong: GROUP BY plr_name, or GROUP BY Wahlkreis. Right: GROUP BY plr_id, or GROUP BY Bezirk, Wahlkreis.
+"""
+
+import re
+from collections.abc import Iterator
+
+import polars as pl
+
+from app.core.columns import AreaKind, Column, Role, ValueType
+from app.core.remarks import Remark, warning
+from app.sql.audit.inspection import Call, Inspection, Source
+
+_NUMBERED_AREA = re.compile(r"^(pgr|bzr|plr)$|wkr|wahlkreis|wahlbezirk|stimmbezirk|^uwb", re.I)
+# A column with this many values for each key names the areas; one with fewer groups them.
+_NAMES_PER_KEY = 0.9
+
+
+def _key_named_by(source: Source, name: Column) -> Column | None:
+    if name.area or name.type is not ValueType.TEXT or name.role is Role.TIME:
+        return None
+    for key in (other for other in source.info.columns if other.area and other.area.edition and not other.is_helper):
+        pairs = source.frame.select(key.name, name.name).drop_nulls().unique()
+        is_one_each = pairs[key.name].n_unique() == pairs.height
+        if is_one_each and _NAMES_PER_KEY * pairs.height <= pairs[name.name].n_unique() < pairs.height:
+            return key
+    return None
+
+
+def _district_that_numbers(source: Source, number: Column) -> Column | None:
+    """The column of districts, if some number comes again in most of them."""
+    district = next((other for other in source.info.columns if other.area and other.area.kind is AreaKind.BEZIRK), None)
+    if not district or district == number or not _NUMBERED_AREA.search(number.name):
+        return None
+    pairs = source.frame.select(district.name, number.name).drop_nulls().unique()
+    most = pairs[number.name].unique_counts().to_numpy().max(initial=0)
+    return district if 2 * most > pairs[district.name].n_unique() > 1 else None
+
+
+def _merged(call: Call, label: Column) -> Iterator[Remark]:
+    if not (key := _key_named_by(call.source, label) or _district_that_numbers(call.source, label)):
+        return
+    groups = call.cells(label.name, key.name).drop_nulls().group_by("group").agg(pl.first("0"), pl.n_unique("1"))
+    if (mixed := groups.filter(pl.col("1") > 1).sort("0")).height:
+        example, count = mixed.select("0", "1").row(0)
+        yield call.said(warning("areas-merged", label.name, example=str(example), count=count, key=key.name))
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    told = set()
+    for call in query.aggregates("sum", "count", "avg"):
+        for source, label in filter(None, map(query.plain_origin, call.keys)):
+            if source is call.source and (source.name, label.name) not in told:
+                told.add((source.name, label.name))
+                yield from _merged(call, label)

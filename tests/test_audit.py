@@ -1,0 +1,187 @@
+"""Each rule with a query that misleads, the true answer of the query that it offers, and sound ones beside it."""
+
+from datetime import date, timedelta
+
+import pytest
+import shapely
+
+from app.core.remarks import Weight
+from app.sql.audit.inspection import Use
+from tests.asking import ask, csv, geojson
+
+NAMES = ["Mitte", "Pankow", "Spandau", "Neukölln", "Lichtenberg"]
+CASES, RESIDENTS = [90, 20, 30, 40, 13], [1000, 4000, 2500, 1600, 700]
+ROWS = [(name, n, people, f"{1000 * n / people:.1f}") for name, n, people in zip(NAMES, CASES, RESIDENTS, strict=True)]
+HEADER = "Bezirk;Fälle;Einwohner;je 1000 Einwohner"
+DAYS = [date(2023, 1, 1) + timedelta(n) for n in range(365 + 366 + 90)]
+KEYS = [f"011001{n:02}" for n in range(1, 21)]
+TABLES = {
+    "plain": csv(HEADER, ROWS),
+    "totals": csv(HEADER, [*ROWS, ("Berlin insgesamt", 193, 9800, "19.7")]),
+    "thefts": csv(
+        "id;Bezirk;Schaden;Deliktart",
+        [(n + 1, name, 100 * (n + 1), n % 3 + 1) for n, name in enumerate(["Mitte"] * 3 + ["Pankow"] * 2)],
+    ),
+    "gaps": csv("Bezirk;Schaden", [("Mitte", 5), (None, 7), ("Pankow", 9)]),
+    "years": csv("Jahr;Bezirk;Einwohner;Geburten", [(y, n, y - 1900, 3) for y in (2022, 2023) for n in NAMES]),
+    "y22": csv("Jahr;Bezirk;Einwohner", [(2022, name, 10) for name in NAMES]),
+    "y23": csv("Jahr;Bezirk;Einwohner", [(2023, name, 11) for name in NAMES]),
+    "budget": csv(
+        "Titelart;Zweck;Betrag",
+        [("Einnahmetitel", "Steuern", 100), ("Ausgabetitel", "Schulen", 70), ("Ausgabetitel", "Parks", 30)],
+    ),
+    "daily": csv("Datum;Einsätze", [(day, 2) for day in DAYS]),
+    "spring": csv("Datum;Einsätze", [(day, 2) for day in DAYS[:75]]),
+    "holes": csv("Datum;Einsätze", [(day, 2) for day in DAYS[:90] if not 40 < (day - DAYS[0]).days < 45]),
+    "secret": csv("Branche;Beschäftigte", [("Bau", 10), ("Handel", "•"), ("Bildung", 30), ("Kunst", 4), ("Post", 5)]),
+    "places": csv(
+        "Name;Plätze", [(f"Kita {n}", text) for n, text in enumerate([9, 100, "ca. 30", 12, 25, 41, 8, 7, 66])]
+    ),
+    "areas": csv(
+        "PLR_ID;PLR_NAME;Fälle", [(key, f"Kiez {'ABCDEFGHIJKLMNOPQRSA'[n]}", 1) for n, key in enumerate(KEYS)]
+    ),
+    "votes": csv("Bezirk;Wahlkreis;Stimmen", [(name, n, 10) for name in NAMES for n in (1, 2)]),
+    "ages": csv("RAUMID;E_E;E_EM;E_EW;E_E00_01;E_E05_06;E_EU1;E_E1U6", [(key, 9, 4, 5, 1, 2, 1, 3) for key in KEYS]),
+    "incomes": csv("Bezirk;Medianentgelt;Beschäftigte", zip(NAMES, [3100, 3900, 2800, 2700, 3000], CASES, strict=True)),
+    "points": geojson([shapely.Point(13.40 + n / 100, 52.5) for n in range(3)], ostwert=[391000.5, 392000.5, 393000.5]),
+    "lines": geojson([shapely.LineString([(13.39, 52.5), (13.45, 52.5)])]),
+    "halves": geojson([shapely.box(13.3, 52.4, 13.41, 52.6), shapely.box(13.41, 52.4, 13.5, 52.6)]),
+    "wide": csv("Bezirk;2022;2023", [(name, 1 + n, 7 * n) for n, name in enumerate(NAMES)] + [("Insgesamt", 15, 70)]),
+}
+RATE = '"je 1000 Einwohner"'
+BY_YEAR = "SELECT year(Datum), sum(Einsätze) FROM daily GROUP BY 1 ORDER BY 1"
+OF_YEAR = "sum(Einsätze) FILTER (year(Datum) = {})"
+UNION = "FROM (SELECT * FROM y22 UNION ALL SELECT * FROM y23)"
+ACROSS = "FROM lines l JOIN halves h ON ST_Intersects(l.geom, h.geom) GROUP BY h.nr"
+
+
+def asked(sql, use=Use.TABLE):
+    return ask(sql, use, **{name: table for name, table in TABLES.items() if f" {name}" in sql})
+
+
+MISLEADING = [
+    ("SELECT sum(Fälle) FROM totals", "totals-with-parts", [(193,)]),
+    ("WITH c AS (SELECT Fälle AS n FROM totals) SELECT sum(n) FROM (FROM c)", "totals-with-parts", [(193,)]),
+    ("SELECT Bezirk FROM totals ORDER BY Fälle DESC LIMIT 1", "totals-ranked", [("Mitte",)]),
+    (f"SELECT round(avg({RATE}), 1) FROM plain", "rate-aggregated", [(19.7,)]),
+    ("SELECT median(Medianentgelt) FROM incomes", "rate-aggregated", None),
+    ("SELECT round(avg(Fälle / Einwohner), 4) FROM plain", "quotient-aggregated", [(0.0197,)]),
+    ("SELECT sum(id) FROM thefts", "code-aggregated", [(5,)]),
+    ("SELECT sum(Deliktart) FROM thefts", "code-aggregated", None),
+    ("SELECT sum(Einwohner) FROM years", "stock-over-time", [(615,)]),
+    (f"SELECT sum(Einwohner) {UNION}", "stock-over-tables", None),
+    ("SELECT sum(Einwohner) FROM thefts JOIN plain USING (Bezirk)", "join-repeats-values", [(5000,)]),
+    ("SELECT count(Einwohner) FROM thefts JOIN plain USING (Bezirk)", "join-repeats-counted", [(2,)]),
+    ("SELECT count(*) FROM thefts JOIN years USING (Bezirk)", "join-counts-pairs", None),
+    (
+        "SELECT count(*) FROM plain LEFT JOIN thefts USING (Bezirk) GROUP BY Bezirk ORDER BY 1",
+        "none-counted-as-one",
+        [(0,), (0,), (0,), (2,), (3,)],
+    ),
+    ("SELECT sum(Fälle) FROM plain JOIN gaps USING (Bezirk)", "keys-without-partner", None),
+    ("SELECT count(*) FROM plain WHERE Bezirk IN (SELECT PLR_NAME FROM areas)", "keys-never-match", None),
+    ("SELECT count(*) FROM plain p ANTI JOIN areas a ON p.Bezirk = a.PLR_NAME", "keys-never-match", None),
+    ("SELECT count(*) FROM plain WHERE Bezirk NOT IN (SELECT Bezirk FROM gaps)", "not-in-null", [(3,)]),
+    ("SELECT sum(Betrag) FROM budget", "kinds-mixed", [(100,)]),
+    ("SELECT Zweck FROM budget ORDER BY Betrag DESC LIMIT 2", "sides-ranked", None),
+    ("SELECT sum(Beschäftigte) FROM secret", "values-suppressed", None),
+    (BY_YEAR, "period-incomplete", [(2023, 180), (2024, 180), (2025, 180)]),
+    (f"SELECT {OF_YEAR.format(2025)} / {OF_YEAR.format(2023)} FROM daily", "period-incomplete", [(1,)]),
+    (f"SELECT avg(n) FROM ({BY_YEAR}) y(year, n)", "period-incomplete", [(731,)]),
+    ("SELECT month(Datum), sum(Einsätze) FROM holes GROUP BY 1 ORDER BY 1", "days-missing", [(1, 2), (2, 2), (3, 2)]),
+    ("SELECT month(Datum), sum(Einsätze) FROM daily GROUP BY 1", "months-uneven", None),
+    ("SELECT sum(Fälle) FROM plain WHERE Bezirk = 'Neukoelln'", "value-misspelled", [(40,)]),
+    ("SELECT sum(Fälle) FROM plain WHERE Bezirk IN ('Mitte', 'Lichtenbrg')", "value-misspelled", [(103,)]),
+    ("SELECT Name FROM places ORDER BY Plätze DESC LIMIT 1", "text-ranked", [("Kita 1",)]),
+    ("SELECT PLR_NAME, sum(Fälle) FROM areas GROUP BY 1", "areas-merged", None),
+    ("SELECT Wahlkreis, sum(Stimmen) FROM votes GROUP BY 1", "areas-merged", None),
+    ("SELECT sum(E_EU1 + E_E1U6 + E_E05_06) FROM ages", "people-counted-twice", None),
+    ("SELECT sum(E_E) + sum(E_EM) FROM ages", "people-counted-twice", None),
+    ("SELECT count(*) FROM points WHERE distance_m(lon, lat, 52.5, 13.4) < 99", "axes-swapped", [(1,)]),
+    ("SELECT count(*) FROM points WHERE lon BETWEEN 52.4 AND 52.6", "axes-swapped-in-condition", None),
+    ("SELECT nr FROM points ORDER BY pow(lon - 13.4, 2) + pow(lat - 52.5, 2)", "distance-in-degrees", None),
+    ("SELECT distance_m(ostwert, 5818000, 13.4, 52.5) FROM points", "distance-of-metres", None),
+    (
+        "SELECT count(*) FROM points p, lines l WHERE distance_m(p.lon, p.lat, l.lon, l.lat) < 20",
+        "point-for-shape",
+        [(3,)],
+    ),
+    (f"SELECT sum(l.length_m) {ACROSS}", "shapes-given-to-both-sides", None),
+    ('SELECT sum(n) FROM (UNPIVOT wide ON "2022", "2023" INTO NAME year VALUE n)', "totals-with-parts", None),
+    ("FROM years PIVOT (sum(Einwohner) FOR Bezirk IN ('Mitte') GROUP BY Geburten)", "stock-over-time", [(3, 123)]),
+]
+SOUND = [
+    "SELECT sum(Fälle) FROM totals WHERE NOT is_total",
+    "SELECT Fälle FROM totals WHERE is_total",
+    "SELECT min(Fälle) FROM totals",
+    "SELECT Bezirk FROM totals ORDER BY Fälle LIMIT 2",
+    "SELECT sum(Fälle) FROM totals WHERE Bezirk IN ('Mitte', 'Pankow')",
+    "SELECT Bezirk, is_total FROM totals ORDER BY Fälle DESC",
+    f"SELECT Bezirk, avg({RATE}) FROM plain GROUP BY 1",
+    f"SELECT sum({RATE} * Einwohner) / sum(Einwohner), max({RATE}), quantile_cont({RATE}, 0.9) FROM plain",
+    "SELECT Jahr, sum(Einwohner) FROM years GROUP BY 1",
+    "SELECT sum(Geburten), sum(Geburten) / sum(Einwohner) FROM years",
+    f"SELECT Jahr, sum(Einwohner) {UNION} GROUP BY 1",
+    "SELECT sum(Schaden), count(*), count(id) FROM thefts LEFT JOIN (FROM plain LIMIT 2) USING (Bezirk)",
+    "SELECT Bezirk, count(id) FROM plain LEFT JOIN thefts USING (Bezirk) GROUP BY 1",
+    "SELECT p.Fälle FROM plain p JOIN totals USING (Bezirk)",
+    "SELECT count(*) FROM plain WHERE Bezirk NOT IN (SELECT Bezirk FROM thefts)",
+    "SELECT Titelart, sum(Betrag) FROM budget GROUP BY 1",
+    "SELECT * FROM budget ORDER BY Betrag DESC",
+    "SELECT sum(Beschäftigte) FROM secret WHERE Branche <> 'Handel'",
+    "SELECT year(Datum), sum(Einsätze) FROM daily WHERE Datum < '2025-01-01' GROUP BY 1",
+    "SELECT year(Datum), sum(Einsätze) FROM daily WHERE month(Datum) <= 3 GROUP BY 1",
+    "SELECT year(Datum), avg(Einsätze) FROM daily GROUP BY 1",
+    f"SELECT {OF_YEAR.format(2024)} / {OF_YEAR.format(2023)} FROM daily",
+    "SELECT count(*) FROM plain WHERE Bezirk = 'Potsdam'",
+    "SELECT count(*) FROM places WHERE Name = 'Kita 12'",
+    "SELECT PLR_ID, PLR_NAME, sum(Fälle) FROM areas GROUP BY ALL",
+    "SELECT Bezirk, Wahlkreis, sum(Stimmen) FROM votes GROUP BY ALL",
+    "SELECT sum(E_EM + E_EW), sum(E_EU1 + E_E1U6) FROM ages",
+    "SELECT nr FROM points ORDER BY distance_m(lon, lat, 13.4, 52.5)",
+    f"SELECT sum(ST_Length(ST_Intersection(l.geom, h.geom))) {ACROSS}",
+    "PIVOT years ON Jahr IN (2022, 2023) USING sum(Einwohner) GROUP BY Bezirk",
+    'SELECT year, sum(n) FROM wide UNPIVOT (n FOR year IN ("2022", "2023")) WHERE NOT is_total GROUP BY 1',
+]
+
+
+@pytest.mark.parametrize(("sql", "code", "true"), MISLEADING)
+def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
+    answer = asked(sql)
+    assert answer.codes[:1] == [code], answer.said
+    if true:
+        mended = ask(answer.warnings[0].fix.sql, **answer.tables)
+        assert mended.rows == true
+        assert code not in mended.codes
+
+
+@pytest.mark.parametrize("sql", SOUND)
+def test_a_sound_query_draws_no_warning(sql):
+    answer = asked(sql)
+    assert not answer.warnings, answer.said
+
+
+def test_a_warning_has_the_figures():
+    said = asked("SELECT sum(Einwohner) FROM thefts JOIN plain USING (Bezirk)").said
+    assert "is 11,000 and not 5,000" in said
+    assert "year 2023 is incomplete" in asked("SELECT year(Datum), sum(Einsätze) FROM spring GROUP BY 1").said
+
+
+def test_a_chart_is_held_to_more_than_a_table():
+    cases, rates = "SELECT Bezirk, Fälle FROM totals", f"SELECT Bezirk, {RATE} FROM plain"
+    assert [asked(cases, use).codes for use in (Use.TABLE, Use.CHART)] == [[], ["totals-ranked"]]
+    assert [asked(rates, use).codes for use in (Use.CHART, Use.PARTS)] == [[], ["rates-drawn-as-parts"]]
+
+
+def test_rows_without_a_key_and_weighted_medians_are_only_noted():
+    for sql, code in (
+        ("SELECT id FROM gaps JOIN thefts USING (Bezirk)", "keys-without-partner"),
+        ("SELECT sum(Medianentgelt * Beschäftigte) / sum(Beschäftigte) FROM incomes", "medians-weighted"),
+    ):
+        assert (code, Weight.NOTE) in [(remark.code, remark.weight) for remark in asked(sql).remarks]
+
+
+def test_a_query_that_cannot_be_traced_says_so():
+    answer = asked('UNPIVOT wide ON "2022" AS early, "2023" AS late INTO NAME year VALUE n')
+    assert len(answer.rows) == 12
+    assert answer.codes == ["not-audited"]
