@@ -2,7 +2,6 @@
 
 import io
 import re
-from datetime import date
 
 import openpyxl
 import shapely
@@ -56,7 +55,7 @@ async def test_a_damaged_pdf_is_named_and_no_documentation_is_said(site, portal)
     damaged = portal.dataset(portal.file(b"%PDF-1.4\nnothing more", "pdf"))
     assert "PDF" in await site.refusal("unreadable", "get_documentation", dataset_id=damaged)
     bare = await site.call("get_documentation", dataset_id=portal.table(TABLES["plain"]))
-    assert "no documentation" in bare.text.lower()
+    assert "has no PDF" in bare.text
 
 
 async def test_a_legend_sheet_describes_columns_and_codes(site, portal):
@@ -68,7 +67,7 @@ async def test_a_legend_sheet_describes_columns_and_codes(site, portal):
 
 
 async def test_a_schema_folds_columns_that_are_all_zero(site, portal):
-    header = ";".join(["Name", *(f"Art{n}" for n in range(50))])
+    header = ";".join(["Name", *(f"Fälle {n}" for n in range(50))])
     schema = await site.call("get_schema", dataset_id=portal.table(csv(header, [(name, *[0] * 50) for name in "ABC"])))
     assert len(schema.rows) < 5
 
@@ -77,7 +76,7 @@ async def test_a_file_carries_its_source_and_warnings(site, portal):
     dataset = portal.table(TABLES["totals"], title="Fälle im Test", license_id="dl-de-by-2.0", license_title=None)
     arguments = {"sql": "SELECT sum(Fälle) FROM t", "tables": {"t": {"dataset_id": dataset}}}
     reply = await site.call("query_data", **arguments, format="xlsx")
-    assert "2.0" in reply.line("Source") and str(date.today().year) in reply.line("Source")
+    assert re.search(r"2\.0.*retrieved \d{4}-\d\d-\d\d", reply.text)
     about = openpyxl.load_workbook(io.BytesIO((await reply.file()).content)).worksheets[-1]
     text = " ".join(str(cell) for row in about.values for cell in row)
     assert "Fälle im Test" in text and "Berlin insgesamt" in text
@@ -90,9 +89,9 @@ async def test_two_sheets_download_under_two_names(site, portal):
 
 
 async def test_a_default_that_is_one_of_its_kind_is_warned_of(site, portal):
-    dataset = portal.table(workbook(Straßenbäume=ROWS, Parkbäume=ROWS), "xlsx")
-    assert "Parkbäume" in " ".join((await site.sql("SELECT count(*) FROM t", t=dataset)).warnings)
-    assert not (await site.sql("SELECT count(*) FROM t", t={"dataset_id": dataset, "table": "Parkbäume"})).warnings
+    dataset = portal.table(workbook(Bestand_Straßen=ROWS, Bestand_Parks=ROWS), "xlsx")
+    assert "Parks" in " ".join((await site.sql("SELECT count(*) FROM t", t=dataset)).warnings)
+    assert not (await site.sql("SELECT count(*) FROM t", t={"dataset_id": dataset, "table": "Bestand_Parks"})).warnings
 
 
 async def test_charts_are_audited_and_a_line_owns_up_to_a_gap(site, portal):
@@ -128,6 +127,7 @@ async def test_lengths_by_district_are_pointed_to_the_cut_at_its_border(site, po
     assert not (await site.sql(by_district, t=inside)).warnings
     across = portal.table(geojson([shapely.LineString([start, places["Pankow"]])]), "geojson")
     whole = await site.sql(by_district, t=across)
+    assert "ST_Intersection" in " ".join(whole.warnings), whole.text
     cut = await site.sql(re.search(r"SELECT a\.bezirk_id.*DESC", whole.text)[0], t=across)
     assert len(whole.rows) == 1 < len(cut.rows) and not cut.warnings
     assert round(sum(float(row[1]) for row in cut.rows) - float(whole.rows[0][1]), -1) == 0

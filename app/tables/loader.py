@@ -73,8 +73,8 @@ class Tables:
         remarks[:0] = defaults_taken(ref, dataset, resource, info)
         if info.has_geometry:
             located = await self._areas.locate(stored)
-            file, info = located.entry.file, located.entry.added_to(info)
-            remarks += located.remarks
+            file, info = located.entry.file, replace(info, misplaced=located.entry.misplaced)
+            remarks += [*located.remarks, *(crossing.remark for crossing in located.entry.crossings)]
         elif ref.bbox:
             raise Invalid("bbox-without-geometry")
         remote = _for_the_service(ref.conditions) if info.format == "WFS" else {}

@@ -1,6 +1,6 @@
 """A worker job that finds each row's district and Planungsraum, and the rows that say otherwise."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -41,10 +41,6 @@ class Crossing:
 class Located(Entry, frozen=True):
     misplaced: Misplaced | None = None
     crossings: tuple[Crossing, ...] = ()
-
-    def added_to(self, info: TableInfo) -> TableInfo:
-        remarks = (*info.remarks, *(crossing.remark for crossing in self.crossings))
-        return replace(info, misplaced=self.misplaced, remarks=remarks)
 
 
 def _stated_districts(cells: pl.Series) -> pl.Series:

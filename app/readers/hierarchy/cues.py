@@ -132,7 +132,8 @@ def rows_under_codes(column: pl.Series) -> Indices:
     """42 heads 42.1 and 42.11; so do 4200 and "42 Tiefbau"."""
     counts = np.zeros(len(column), dtype=np.intp)
     codes = column.str.extract(r"^([0-9][0-9.]*)(?:$|\s+\p{L})").str.replace_all(".", "", literal=True)
-    if 2 * codes.count() < len(codes):
+    # In a LOR key a last zero is a digit like any other.
+    if 2 * codes.count() < len(codes) or lor_edition(codes.drop_nulls().unique()):
         return counts
     stems = codes.str.strip_chars_end("0") if codes.drop_nulls().str.len_bytes().n_unique() == 1 else codes
     heads = pl.select(pl.lit(codes.shift(-1)).str.starts_with(pl.lit(stems))).to_series()
