@@ -44,7 +44,7 @@ MISSING_NUMBER = r"^-(?:9{2,}|7{3,}|8{3,})(?:\.9+|\.0+)?$"
 # Every label below holds one of these, and looking for them is far quicker than the patterns.
 TOTAL_HINTS = [
     "gesamt", "insg", "zus", "summe", "total", "alle", "berlin", "g e s a m t", "s a m m e n", "deutschland", "bund",
-    "länder", "schnitt", "mittel", "ergebnis",
+    "länder", "bertrag", "schnitt", "mittel", "ergebnis",
 ]  # fmt: skip
 _TOTAL_WORD = (
     r"(?:insgesamt|insges\.|insg\.|gesamt|zusammen|zus\.|(?:gesamt|zwischen|end|teil|jahres)?summen?|gesamtergebnis"
@@ -55,7 +55,8 @@ _LABEL_END = r"(?:\W+[a-z]\))?[\W0-9¹²³⁴⁵⁶⁷⁸⁹]*$"
 TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOLE})?{_LABEL_END}"
 # "Total" is also a petrol station, so it needs the arithmetic on its side.
 BARE_TOTAL = rf"(?i)^\W*total{_LABEL_END}"
-SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s"
+SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s|^übertrag\W*$"
+SUBTOTAL_LABEL = r"(?i)zus|z u s|zwischen|teil"
 MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$"
 MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert){_LABEL_END}"
 WHOLES = {
@@ -70,13 +71,18 @@ WHOLES = {
     ),
 }  # fmt: skip
 """A whole's label, and how the names of its parts are known however they are shortened."""
-SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich)(?:\W|$)"
-ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon|und zwar)(?:\W|$)"
+SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
+ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon)(?:\W|$)"
 UNFINISHED_LABEL = r"(?:[a-zäöüß]-|,|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
 DERIVED_LABEL = (
     r"(?i)%|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
 )
 """Of rows that are computed from others, and so are in another unit."""
+BALANCE_LABEL = r"(?i)saldo\b|^differenz\b|[üu]berschu(?:ss|ß) \(|fehlbetrag \("
+COMPARISON_LABEL = rf"{DERIVED_LABEL}|dagegen|vorjahr|vormonat|zum vergleich|^(?:insgesamt )?{YEAR}\b"
+LABEL_WITH_UNIT = (
+    r"(?:\bin |\s)(?:1[ .]?000|Mio\.|Mill\.) ?(?:m²|m³|EUR|€|Euro|t)\W*$|\bin (?:1[ .]?000|EUR|€|Euro|m²|ha|km|t)\W*$"
+)
 
 CLOSING_LINE = r"(?i)^(?:[-_=*–—]{3,}$|©|(?:daten)?quellen?\s*:|source:)"
 FOOTNOTE_WITHIN = rf"{CLOSING_LINE}|^(?:#|[*0-9]\)|[¹²³⁴]|(?:stand|hinweis|anmerkung)\w*:)"

@@ -1,174 +1,202 @@
-"""The safety net: holds a reading against the table's own totals, and says where it does not bear up."""
+"""The safety net: holds a reading against the table's own totals, and says where it does not bear up.
 
-from collections.abc import Sequence
+A remark with the parameter `by` is answered by filtering or grouping on the column that it names.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from app.core.messages import Listing, listed
-from app.core.remarks import note, warning
+from app.core.remarks import Remark, note, warning
 from app.readers import vocabulary
-from app.readers.hierarchy.counting import NO_PARENT, Hierarchy
-from app.readers.hierarchy.cues import Cue, Cues, as_mask
-from app.readers.hierarchy.sums import NOISE, Amounts, Relation
-from app.readers.hierarchy.tree import Breakdown
-from app.readers.layout.region import Mask
-from app.readers.parsed import Observations
+from app.readers.hierarchy.counting import Hierarchy
+from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
+from app.readers.hierarchy.sums import NOISE, Amounts, Fit, Relation
+from app.readers.hierarchy.tree import NO_PARENT, Breakdown
+from app.readers.layout.region import Indices, Mask
 
 _MOST_ROWS_OF_A_PROFILE = 200
-_OWN_UNIT = (
-    r"(?:\bin |\s)(?:1[ .]?000|Mio\.|Mill\.) ?(?:m²|m³|EUR|€|Euro|t)\W*$|\bin (?:1[ .]?000|EUR|€|Euro|m²|ha|km|t)\W*$"
-)
+_MOST_WORDED_ROWS = 20
+# Secrecy moves each number by a few units, whatever its size.
+_MOST_NOISE_PER_PART = 3
+# A whole may include a few cases that none of its parts has.
+_UNASSIGNED_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class Reading:
+    names: Sequence[str]
+    """Of the columns of `amounts`."""
+    amounts: Amounts
+    cues: Cues
+    sections: Sequence[pl.Series]
+    units: pl.Series | None
+    """The column that gives each row's unit."""
+    breakdowns: Sequence[Breakdown]
+    hierarchy: Hierarchy
+    is_derived: Mask
+
+    def labels(self, rows: Iterable[int]) -> Listing:
+        return listed(self.cues.labels.gather(list(rows)).fill_null("").unique(maintain_order=True), 3)
+
+    @property
+    def is_top(self) -> Mask:
+        return np.asarray(self.hierarchy.parent == NO_PARENT)
+
+    @property
+    def is_explained(self) -> Mask:
+        is_explained = self.is_derived | self.hierarchy.is_total | ~self.is_top
+        is_explained[[found.total for found in self.breakdowns]] = True
+        return np.asarray(is_explained)
+
+    def plain_rows_beside(self, row: int) -> Indices:
+        rows = np.flatnonzero((self.cues.section == self.cues.section[row]) & ~self.hierarchy.is_total)
+        return np.asarray(rows[rows != row])
 
 
 def _rounded(number: float) -> float:
     return int(number) if number == round(number) else round(number, 2)
 
 
-class Checks:
-    def __init__(
-        self,
-        names: Sequence[str],
-        amounts: Amounts,
-        cues: Cues,
-        breakdowns: Sequence[Breakdown],
-        hierarchy: Hierarchy,
-        is_derived: Mask,
-    ) -> None:
-        self._is_derived = is_derived
-        self._names, self._amounts, self._cues = names, amounts, cues
-        self._breakdowns, self._hierarchy = breakdowns, hierarchy
+def _columns_that_miss(amounts: Amounts, found: Breakdown, fit: Fit) -> Mask:
+    """Of those that add up at all: the total is greater than any part, and nothing is suppressed."""
+    total, parts = amounts.values[found.total], np.nan_to_num(amounts.values[found.parts])
+    is_whole, gap = amounts.step == 1, np.abs(fit.sums - total)
+    are_all_rates = not fit.agrees.any() and (fit.is_mean & is_whole).sum() > fit.contradictions
+    is_amount = (total > parts.max(axis=0)) & ((parts >= 0).all(axis=0) | (not fit.agrees.any()))
+    # A rate of the whole can lie a little above all parts; it is then far below their sum.
+    is_near_sum = (total > 1.5 * parts.max(axis=0)) | ((total > 0.45 * fit.sums) & is_whole)
+    has_noise = (fit.agrees & is_whole & (gap > 1)).sum() > 1
+    is_noise = has_noise & (gap <= _MOST_NOISE_PER_PART * np.sqrt(len(parts)))
+    return np.asarray((fit.exceeds | fit.falls_short) & is_amount & is_near_sum & ~is_noise & (not are_all_rates))
 
-    def _labels(self, rows: Sequence[int] | np.ndarray) -> Listing:
-        return listed(self._cues.labels.gather(list(rows)).fill_null("").unique(maintain_order=True), 3)
 
-    def run(self, seen: Observations) -> None:
-        self._totals_that_differ(seen)
-        self._guessed_parts(seen)
-        self._unexplained_totals(seen)
-        self._rows_outside_the_total(seen)
-        self._rows_of_other_kinds(seen)
-
-    def _totals_that_differ(self, seen: Observations) -> None:
-        """In a column that adds up at all: its total is greater than any part, and nothing is suppressed."""
-        values = self._amounts.values
-        differing: dict[int, tuple[int, float]] = {}
-        for found in (found for found in self._breakdowns if found.is_complete):
-            fit, total, parts = (
-                self._amounts.fit(found.total, found.parts, allows_noise=True),
-                values[found.total],
-                np.nan_to_num(values[found.parts]),
-            )
-            is_amount = (total > parts.max(axis=0)) & ((parts >= 0).all(axis=0) | (not fit.agrees.any()))
-            # A rate of the whole can lie a little above all parts; it is then far below their sum.
-            is_near_sum = (total > 1.5 * parts.max(axis=0)) | (total > 0.45 * fit.sums) & (self._amounts.step == 1)
-            for column in np.flatnonzero((fit.exceeds | fit.falls_short) & is_amount & is_near_sum).tolist():
-                differing.setdefault(int(column), (found.total, fit.sums[column]))
-        if differing:
-            column, (row, parts_sum) = next(iter(differing.items()))
-            seen.add(
-                warning(
-                    "parts-differ-from-total",
-                    *(self._names[at] for at in differing),
-                    label=self._labels([row]),
-                    name=self._names[column],
-                    total=_rounded(float(values[row, column])),
-                    parts=_rounded(float(parts_sum)),
-                )
-            )
-
-    def _guessed_parts(self, seen: Observations) -> None:
-        """A total further up that comes out right confirms the guess."""
-        confirmed = {
-            int(part)
-            for found in self._breakdowns
-            if found.is_complete and found.fit.agrees.any()
-            for part in found.parts
-        }
-        guessed = [found for found in self._breakdowns if found.is_guessed and found.total not in confirmed]
-        if guessed:
-            parts = np.concatenate([found.parts for found in guessed])
-            seen.add(
-                warning(
-                    "parts-guessed", parts=self._labels(parts), wholes=self._labels([found.total for found in guessed])
-                )
-            )
-
-    def _unexplained_totals(self, seen: Observations) -> None:
-        """Rows that read like a total, or head indented rows, and that nothing has explained."""
-        cues, is_total = self._cues, self._hierarchy.is_total
-        is_explained = self._is_derived | is_total | (self._hierarchy.parent != NO_PARENT)
-        is_explained[[found.total for found in self._breakdowns]] = True
-        for row in map(int, np.flatnonzero((cues.strength >= Cue.WORDED) & ~is_explained)[-20:]):
-            others = np.flatnonzero((cues.section == cues.section[row]) & ~is_total)
-            others = others[others != row]
-            if len(others) < 2 or others[0] < row < others[-1]:
-                continue
-            fit = self._amounts.fit(row, others)
-            is_largest = (
-                fit.relation is not Relation.MEAN
-                and (np.nan_to_num(self._amounts.values[others]) <= self._amounts.values[row]).mean() > 0.9
-            )
-            seen.add((warning if is_largest else note)("total-does-not-add-up", row=row + 1, label=self._labels([row])))
-            return
-        heads = [int(row) for row in np.flatnonzero((cues.indented > 1) & ~is_explained) if not is_explained[row + 1]]
-        if heads:
-            seen.add(warning("indents-unexplained", labels=self._labels(heads)))
-
-    def _rows_outside_the_total(self, seen: Observations) -> None:
-        """A section's only total should take in all of its rows."""
-        cues, hierarchy = self._cues, self._hierarchy
-        is_top = hierarchy.parent == NO_PARENT
-        totals = [
-            found.total
-            for found in self._breakdowns
-            if found.is_complete and is_top[found.total] and len(found.parts) > 1
-        ]
-        for row in dict.fromkeys(totals):
-            beside = np.flatnonzero(is_top & (cues.section == cues.section[row]))
-            plain = beside[~hierarchy.is_total[beside]]
-            is_for_all = cues.strength[row] == Cue.CERTAIN or (cues.strength[row] < Cue.SUBJECT and not cues.coded[row])
-            is_sole_total = len(plain) == len(beside) - 1 and row not in cues.shorter_periods
-            if len(plain) and is_sole_total and is_for_all and np.nan_to_num(self._amounts.values[plain]).any():
-                seen.add(warning("rows-outside-total", labels=self._labels(plain), label=self._labels([row])))
-                return
-
-    def _rows_of_other_kinds(self, seen: Observations) -> None:
-        """Shares or areas among counts, in a table whose rows are the measures."""
-        labels = self._cues.labels
-        if len(labels) > _MOST_ROWS_OF_A_PROFILE:
-            return
-        is_plain = ~self._hierarchy.is_total & (self._hierarchy.parent == NO_PARENT)
-        has_own_unit = as_mask(labels.str.contains(f"{_OWN_UNIT}|{vocabulary.DERIVED_LABEL}")) & ~as_mask(
-            labels.str.contains(vocabulary.RANGE_LABEL)
+def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
+    differing: dict[int, tuple[int, float]] = {}
+    for found in (found for found in reading.breakdowns if found.is_complete):
+        fit = reading.amounts.fit(found.total, found.parts, allows_noise=True)
+        for column in np.flatnonzero(_columns_that_miss(reading.amounts, found, fit)).tolist():
+            differing.setdefault(column, (found.total, float(fit.sums[column])))
+    for column, (row, of_parts) in list(differing.items())[:1]:
+        yield warning(
+            "parts-differ-from-total",
+            *(reading.names[at] for at in differing),
+            label=reading.labels([row]),
+            name=reading.names[column],
+            total=_rounded(float(reading.amounts.values[row, column])),
+            parts=_rounded(of_parts),
         )
-        if (has_own_unit & is_plain).any() and not has_own_unit.all():
-            seen.add(warning("rows-differ-in-unit", labels=self._labels(np.flatnonzero(has_own_unit & is_plain))))
-            return
-        every_other = labels[1::2].drop_nulls()
-        if (
-            len(every_other) > 3
-            and every_other.n_unique() == 1
-            and labels[::2].n_unique() == len(labels[::2])
-            and not self._hierarchy.is_total[1::2].all()
-        ):
-            seen.add(warning("rows-differ-in-unit", labels=self._labels([1])))
 
 
-def state_sums(
-    frame: pl.DataFrame, hierarchy: Hierarchy, names: Sequence[str], breakdowns: Sequence[Breakdown], seen: Observations
-) -> None:
-    """Record for each column of numbers whether its total rows are sums, where the arithmetic shows it."""
-    is_total = pl.Series(hierarchy.is_total)
-    has_grand_total = is_total[0] or is_total[-1]
-    fits = [found.fit for found in breakdowns if found.is_complete and len(found.parts) > 1]
-    summed = {name for at, name in enumerate(names) if 2 * sum(fit.agrees[at] for fit in fits) > len(fits)}
-    for column in (column for column in frame if column.dtype.is_numeric()):
-        parts, totals = (column.filter(rows).drop_nulls().to_numpy() for rows in (~is_total, is_total))
-        if np.count_nonzero(parts) < 2 or not totals.any():
+def _guessed_parts(reading: Reading) -> Iterator[Remark]:
+    """A total further up that comes out right confirms the guess."""
+    proven = (found for found in reading.breakdowns if found.is_complete and found.fit.agrees.any())
+    confirmed = {int(part) for found in proven for part in found.parts}
+    if guessed := [found for found in reading.breakdowns if found.is_guessed and found.total not in confirmed]:
+        parts = reading.labels(np.concatenate([found.parts for found in guessed]))
+        yield warning("parts-guessed", parts=parts, wholes=reading.labels(found.total for found in guessed))
+
+
+def _unexplained_total_label(reading: Reading) -> Iterator[Remark]:
+    values = reading.amounts.values
+    worded = np.flatnonzero((reading.cues.strength >= Cue.WORDED) & ~reading.is_explained)
+    for row in map(int, worded[-_MOST_WORDED_ROWS:]):
+        others = reading.plain_rows_beside(row)
+        if len(others) < 2 or others[0] < row < others[-1]:
             continue
-        if column.name in summed or np.isclose([*totals, totals.sum()], parts.sum(), rtol=NOISE / 5).any():
-            seen.state(column.name, sums_to_totals=True)
-        # A sum is never less than its largest part.
-        elif has_grand_total and parts.min() >= 0 and totals.max() < parts.max():
-            seen.state(column.name, sums_to_totals=False)
+        is_largest = (np.nan_to_num(values[others]) <= values[row]).mean() > 0.9
+        if is_largest and reading.amounts.fit(row, others).relation is not Relation.MEAN:
+            yield warning("total-does-not-add-up", row=row + 1, label=reading.labels([row]))
+        else:
+            yield note("total-does-not-add-up", row=row + 1, label=reading.labels([row]))
+        return
+
+
+def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
+    """A first or last row with no word for it, that falls just beside the sum of the others in every count."""
+    amounts = reading.amounts
+    for row in (0, len(amounts.values) - 1):
+        if reading.is_explained[row] or reading.cues.strength[row] >= Cue.WORDED:
+            continue
+        if len(others := reading.plain_rows_beside(row)) < 4:
+            continue
+        fit, total = amounts.fit(row, others), np.nan_to_num(amounts.values[row])
+        is_count = (total > 100 * amounts.step) & ~fit.is_mean
+        leeway = _UNASSIGNED_SHARE if is_count.sum() > 1 else NOISE
+        if is_count.sum() > fit.is_mean.sum() / 2 and (np.abs(fit.sums - total) <= leeway * total)[is_count].all():
+            yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
+
+
+def _unexplained_indents(reading: Reading) -> Iterator[Remark]:
+    is_explained = reading.is_explained
+    heads = [int(row) for row in np.flatnonzero((reading.cues.indented > 1) & ~is_explained)]
+    if unclear := [row for row in heads if not is_explained[row + 1]]:
+        yield warning("indents-unexplained", labels=reading.labels(unclear), by=reading.cues.labels.name)
+
+
+def _unexplained_total_section(reading: Reading) -> Iterator[Remark]:
+    """A block "insgesamt" that counts beside other blocks."""
+    is_counted = ~reading.hierarchy.is_total & ~reading.is_derived
+    for section in reading.sections:
+        counted = section.filter(is_counted).drop_nulls().unique(maintain_order=True)
+        if len(counted) > 1 and len(wholes := counted.filter(strength_of(counted) == Cue.CERTAIN)):
+            yield warning("section-may-repeat", labels=listed(wholes, 3), by=section.name)
+
+
+def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
+    """A section's only total should take in all of its rows."""
+    cues, is_top = reading.cues, reading.is_top
+    totals = (found.total for found in reading.breakdowns if found.is_complete and len(found.parts) > 1)
+    for row in dict.fromkeys(row for row in totals if is_top[row] and row not in cues.shorter_periods):
+        beside = np.flatnonzero(is_top & (cues.section == cues.section[row]))
+        plain = beside[~reading.hierarchy.is_total[beside]]
+        is_for_all = cues.strength[row] == Cue.CERTAIN or (cues.strength[row] < Cue.SUBJECT and not cues.coded[row])
+        if is_for_all and len(plain) == len(beside) - 1 and np.nan_to_num(reading.amounts.values[plain]).any():
+            yield warning(
+                "rows-outside-total", labels=reading.labels(plain), label=reading.labels([row]), by=cues.labels.name
+            )
+            return
+
+
+def _several_wholes(reading: Reading) -> Iterator[Remark]:
+    """Voters and votes, or income and spending: nothing shows that the one adds to the other."""
+    is_whole = np.zeros(len(reading.is_derived), dtype=bool)
+    is_whole[[found.total for found in reading.breakdowns if found.is_complete]] = True
+    wholes = np.flatnonzero(is_whole & reading.is_top)
+    if len(wholes) > 1 and len(set(reading.cues.section[wholes])) == 1:
+        yield note("no-grand-total", labels=reading.labels(wholes))
+
+
+def _rows_of_other_kinds(reading: Reading) -> Iterator[Remark]:
+    """Shares or areas among counts, in a table whose rows are the measures."""
+    labels, is_plain = reading.cues.labels, ~reading.hierarchy.is_total
+    if reading.units is not None and len(units := reading.units.filter(is_plain).drop_nulls().unique().sort()) > 1:
+        yield warning("units-in-column", units=listed(units, 4), by=reading.units.name)
+    elif len(labels) <= _MOST_ROWS_OF_A_PROFILE:
+        has_own_unit = as_mask(
+            labels.str.contains(f"{vocabulary.LABEL_WITH_UNIT}|{vocabulary.DERIVED_LABEL}|{vocabulary.BALANCE_LABEL}")
+            & ~labels.str.contains(vocabulary.RANGE_LABEL)
+        )
+        is_other = (has_own_unit & (not has_own_unit.all())) | reading.cues.is_second_line
+        if (is_other := is_other & is_plain & reading.is_top).any():
+            yield warning("rows-differ-in-unit", labels=reading.labels(np.flatnonzero(is_other)), by=labels.name)
+
+
+_CHECKS = (
+    _totals_that_differ,
+    _guessed_parts,
+    _unexplained_total_label,
+    _nearly_a_total,
+    _unexplained_indents,
+    _unexplained_total_section,
+    _rows_outside_the_total,
+    _several_wholes,
+    _rows_of_other_kinds,
+)
+
+
+def doubts_about(reading: Reading) -> list[Remark]:
+    return [remark for check in _CHECKS for remark in check(reading)]

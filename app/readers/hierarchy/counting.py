@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.readers.hierarchy.tree import Breakdown
+from app.readers.hierarchy.tree import NO_PARENT, Breakdown
 from app.readers.layout.region import Indices, Mask
 
-NO_PARENT = -1
 # The first breakdown of a whole counts, unless another has this many times its rows.
 _MUCH_FINER = 4
 

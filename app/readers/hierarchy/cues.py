@@ -49,7 +49,18 @@ class Cues:
     """How many of the following rows are indented under it, or start with "davon"."""
     coded: Indices
     """How many of the following rows have a code that starts with its own."""
+    is_second_line: Mask
+    """It gives another measure of the row above."""
+    is_balance: Mask
+    """ "Saldo" makes income the sum of spending and itself, without being a part of it."""
     shorter_periods: dict[int, Indices] = field(default_factory=dict)
+
+    @classmethod
+    def of_labels(cls, labels: pl.Series, strength: Indices) -> "Cues":
+        """For rows that show nothing but their words."""
+        zeros, never = np.zeros(len(labels), dtype=np.intp), np.zeros(len(labels), dtype=bool)
+        is_some_of = as_mask(labels.str.contains(vocabulary.SOME_OF_LABEL))
+        return cls(labels, strength, zeros, never, is_some_of, zeros, zeros, never, never)
 
 
 def as_mask(condition: pl.Series) -> Mask:

@@ -11,8 +11,8 @@ import polars as pl
 from app.readers import vocabulary
 from app.readers.hierarchy.counting import count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
+from app.readers.hierarchy.folding import fold
 from app.readers.hierarchy.sums import Amounts, Relation
-from app.readers.hierarchy.tree import Tree
 from app.readers.layout.region import Mask
 
 _MOST_VALUES = 200
@@ -30,7 +30,7 @@ class Margins:
 def _summed(amounts: Amounts, places: np.ndarray, count: int) -> Amounts:
     sums = np.column_stack([np.bincount(places, column, count + 1)[:count] for column in amounts.values.T])
     summed = Amounts(sums.astype(np.float64), rows_per_value=len(places) / count)
-    summed.step = amounts.step
+    summed.step, summed.rounded_to = amounts.step, amounts.rounded_to
     return summed
 
 
@@ -51,11 +51,9 @@ def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margin
     is_crossed = (counts > 1) & (np.abs(counts - np.median(counts)) <= 0.25 * np.median(counts)) & ~is_derived
     if is_crossed.sum() < max(2, 0.5 * len(values)):
         return None
-    nothing = np.zeros(len(values), dtype=np.intp)
-    some_of = as_mask(values.str.contains(vocabulary.SOME_OF_LABEL))
-    cues = Cues(values, strength_of(values), nothing, nothing > 0, some_of, nothing, nothing)
-    tree = Tree(_summed(amounts, places, len(values)), cues, is_left_out=~is_crossed)
-    tree.grow(is_settled=nothing > 0)
+    nothing = np.zeros(len(values), dtype=bool)
+    cues = Cues.of_labels(values, strength_of(values))
+    tree = fold(_summed(amounts, places, len(values)), cues, is_left_out=~is_crossed, is_settled=nothing)
     found = [
         breakdown
         for breakdown in tree.breakdowns
@@ -65,4 +63,4 @@ def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margin
     if not found:
         return None
     is_settled = np.isin(places, [breakdown.total for breakdown in found])
-    return Margins(np.append(count_once(found, nothing > 0).is_total, False)[places], is_settled)
+    return Margins(np.append(count_once(found, nothing).is_total, False)[places], is_settled)

@@ -12,6 +12,8 @@ Numbers = NDArray[np.float64]
 
 # Offices add noise to protect people, and totals include a few cases that no part has.
 NOISE = 0.005
+CONVINCING = 2.5
+"""The evidence, in powers of ten, that rules out chance where one reading is tried."""
 _MOST_DECIMALS = 4
 _MOST_ZEROS = 7
 _SHORT_RUN = 64
@@ -73,12 +75,15 @@ class Amounts:
         self._known = np.nan_to_num(values)
         self._rows_per_value = rows_per_value
         sample = values[:: 1 + len(values) // 200]
-        self.step = np.minimum(_last_digit(sample), 1)
+        last_digit = _last_digit(sample)
+        self.step = np.minimum(last_digit, 1)
+        # A few numbers end in 0 by chance.
+        self.rounded_to = np.where(np.count_nonzero(sample, axis=0) > 3, np.minimum(last_digit, 100), self.step)
         self._is_signed = (self._known < 0).any(axis=0)
 
     def _tolerance(self, total: Numbers, count: NDArray[np.intp] | int, allows_noise: bool) -> Numbers:
         """Each part may be rounded. Among small numbers that excuses nothing, or anything would fit."""
-        rounding = self.step * (0.5 + 0.75 * np.sqrt(count * self._rows_per_value) * (count > 1))
+        rounding = self.rounded_to * (0.5 + 0.75 * np.sqrt(count * self._rows_per_value) * (count > 1))
         tolerance = np.minimum(rounding, np.maximum(self.step / 2, 0.03 * np.abs(total)))
         return np.asarray(np.maximum(tolerance, np.abs(total) * (NOISE if allows_noise else 1e-9)))
 

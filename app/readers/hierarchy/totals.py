@@ -9,20 +9,20 @@ from app.berlin.keys import is_named_as_key
 from app.core.columns import Role
 from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT
 from app.readers import vocabulary
-from app.readers.hierarchy import cues as cue_readers
-from app.readers.hierarchy.checks import Checks, state_sums
-from app.readers.hierarchy.counting import NO_PARENT, Hierarchy, count_once
-from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, Cues, as_mask
-from app.readers.hierarchy.margins import find_margins
-from app.readers.hierarchy.periods import shorter_periods
-from app.readers.hierarchy.sums import Amounts
-from app.readers.hierarchy.tree import Breakdown, Tree
+from app.readers.hierarchy.by_label import fold_afterthoughts
+from app.readers.hierarchy.checks import Reading, doubts_about
+from app.readers.hierarchy.counting import Hierarchy, count_once
+from app.readers.hierarchy.cues import Cue, Cues, as_mask
+from app.readers.hierarchy.folding import fold
+from app.readers.hierarchy.margins import Margins, find_margins
+from app.readers.hierarchy.row_labels import label_columns, read_cues, unit_column
+from app.readers.hierarchy.sums import NOISE, Amounts
+from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
 from app.readers.layout.blocks import Outline
 from app.readers.layout.region import Indices, Mask
 from app.readers.meaning.roles import role_of, time_unit_of
 from app.readers.parsed import Observations, with_own_columns
 
-_LABEL_COLUMNS = 6
 _FEWEST_MEASURES, _MOST_MEASURES, _CELLS_COMPARED = 8, 60, 60_000
 
 
@@ -44,58 +44,6 @@ def _amounts(cells: pl.DataFrame, measures: Sequence[pl.Series]) -> Amounts:
         if column.has_nulls() and written.dtype == pl.String:
             values[as_mask(column.is_null() & ~written.is_in(sorted(vocabulary.NIL_MARKS))), at] = np.nan
     return Amounts(values)
-
-
-def _label_columns(
-    cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, measures: Sequence[pl.Series]
-) -> list[pl.Series]:
-    """As text. A column of years has lost its "Insgesamt" in `frame`."""
-    texts = [column.name for column in frame if column.dtype == pl.String and column.name not in outline.sections]
-    measured = {column.name.removesuffix(" (number)") for column in measures}
-    names = [
-        name
-        for name in dict.fromkeys([*cells.columns[:2], *texts[:_LABEL_COLUMNS]])
-        if name not in measured or name == cells.columns[0]
-    ]
-    return [
-        frame[name] if frame[name].dtype == pl.String else cells[name]
-        for name in sorted(names, key=cells.columns.index)
-        if cells[name].dtype == pl.String and name not in outline.sections
-    ]
-
-
-def _row_labels(columns: Sequence[pl.Series], outline: Outline, height: int) -> pl.Series:
-    """How a person would name each row: by its last label that has words, or else by any."""
-    leading = [column for column in columns if column.name in outline.labels] or columns[:2]
-    worded = [column for column in leading if column.head(50).str.contains(r"\p{L}{3}").any()]
-    if not leading:
-        return pl.Series([None] * height, dtype=pl.String)
-    return pl.select(pl.coalesce(*reversed(worded), *leading)).to_series()
-
-
-def _read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outline, height: int) -> Cues:
-    nothing = np.zeros(height, dtype=np.intp)
-    labels = _row_labels(columns, outline, height)
-    strength = np.max([nothing, *map(cue_readers.strength_of, columns)], axis=0)
-    is_decreed = np.any(
-        [nothing > 0, *(rows for rows in map(cue_readers.decreed_totals, columns) if rows is not None)], axis=0
-    )
-    section = groups.to_struct().rle_id().to_numpy().astype(np.intp) if groups.width else nothing
-    if height > MOST_OUTLINED_ROWS:
-        return Cues(
-            labels,
-            strength,
-            section,
-            is_decreed,
-            as_mask(labels.str.contains(vocabulary.SOME_OF_LABEL)),
-            nothing,
-            nothing,
-        )
-    indents = nothing if outline.indents is None else outline.indents[:height]
-    some_of, indented = cue_readers.read_parts(labels, indents, outline.lead_ins, strength, section)
-    coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
-    periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
-    return Cues(labels, strength, section, is_decreed, some_of, indented, coded, periods)
 
 
 def _derived_rows(sections: Sequence[pl.Series], height: int) -> Mask:
@@ -121,14 +69,17 @@ def _copy_to_derived(hierarchy: Hierarchy, cues: Cues, is_derived: Mask) -> None
 def _without_borrowed_groups(
     frame: pl.DataFrame, names: Sequence[str], breakdowns: Sequence[Breakdown], cues: Cues
 ) -> pl.DataFrame:
-    """A total of several groups stands in the last of them, but does not belong to it."""
+    """A total of several groups stands in the last of them, but does not belong to it; nor does what follows."""
     spanning = [found for found in breakdowns if found.is_complete and len(set(cues.section[found.parts])) > 1]
     for name in names if spanning else ():
         group = frame[name].to_list()
         for found in spanning:
             of_parts = {group[part] for part in found.parts}
             if len(of_parts) > 1 and group[found.total] in of_parts:
-                group[found.total] = None
+                borrowed = np.flatnonzero(cues.section == cues.section[found.total])
+                is_closing = found.parts[-1] < found.total
+                for row in borrowed[borrowed >= found.total] if is_closing else [found.total]:
+                    group[row] = None
         frame = frame.with_columns(pl.Series(name, group, frame.schema[name]))
     return frame
 
@@ -136,16 +87,51 @@ def _without_borrowed_groups(
 def _own_columns(hierarchy: Hierarchy, labels: pl.Series) -> pl.DataFrame:
     """Levels only where there is more to tell than a single total of all rows."""
     own = pl.DataFrame({IS_TOTAL: hierarchy.is_total})
-    if (
-        hierarchy.is_total.sum() == 1
-        and len(set(hierarchy.parent[~hierarchy.is_total])) == 1
-        and hierarchy.parent[hierarchy.is_total] == NO_PARENT
-    ):
-        return own
-    if (hierarchy.parent == NO_PARENT).all():
+    is_top = hierarchy.parent == NO_PARENT
+    is_sole_total = hierarchy.is_total.sum() == 1 and (is_top == hierarchy.is_total).all()
+    if is_top.all() or is_sole_total:
         return own
     parents = labels.gather(pl.Series(hierarchy.parent).replace(NO_PARENT, None)).str.replace_all(r"\s+", " ")
     return own.with_columns(pl.Series(ROW_LEVEL, hierarchy.level, pl.Int64), parents.alias(ROW_PARENT))
+
+
+def _state_sums(
+    frame: pl.DataFrame, hierarchy: Hierarchy, names: Sequence[str], breakdowns: Sequence[Breakdown], seen: Observations
+) -> None:
+    """Record for each column of numbers whether its total rows are sums, where the arithmetic shows it."""
+    is_total = pl.Series(hierarchy.is_total)
+    has_grand_total = is_total[0] or is_total[-1]
+    fits = [found.fit for found in breakdowns if found.is_complete and len(found.parts) > 1]
+    summed = {name for at, name in enumerate(names) if 2 * sum(fit.agrees[at] for fit in fits) > len(fits)}
+    for column in (column for column in frame if column.dtype.is_numeric()):
+        parts, totals = (column.filter(rows).drop_nulls().to_numpy() for rows in (~is_total, is_total))
+        if np.count_nonzero(parts) < 2 or not totals.any():
+            continue
+        if column.name in summed or np.isclose([*totals, totals.sum()], parts.sum(), rtol=NOISE / 5).any():
+            seen.state(column.name, sums_to_totals=True)
+        # A sum is never less than its largest part.
+        elif has_grand_total and parts.min() >= 0 and totals.max() < parts.max():
+            seen.state(column.name, sums_to_totals=False)
+
+
+def _totals_across(columns: Sequence[pl.Series], amounts: Amounts, cues: Cues) -> Margins:
+    is_worded = bool((cues.strength >= Cue.WORDED).any())
+    found = [margins for column in columns if (margins := find_margins(column, amounts, is_worded))]
+    nothing = np.zeros(len(cues.strength), dtype=bool)
+    return Margins(
+        np.logical_or.reduce([nothing, *(margins.repeats for margins in found)]),
+        np.logical_or.reduce([nothing, *(margins.is_settled for margins in found)]),
+    )
+
+
+def _hierarchy(tree: Tree, margins: Margins, is_derived: Mask) -> Hierarchy:
+    cues = tree.cues
+    is_labelled = (cues.strength == Cue.CERTAIN) & ~margins.is_settled & ~tree.stands_alone
+    hierarchy = count_once(tree.breakdowns, cues.is_decreed | margins.repeats | is_labelled)
+    hierarchy.is_total |= cues.is_second_line & np.roll(hierarchy.is_total, 1)
+    if is_derived.any():
+        _copy_to_derived(hierarchy, cues, is_derived)
+    return hierarchy
 
 
 def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen: Observations) -> pl.DataFrame:
@@ -153,28 +139,23 @@ def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen
     measures = _measures(frame, outline) if frame.height > 2 else []
     if not measures:
         return frame
-    amounts, columns = _amounts(cells, measures), _label_columns(cells, frame, outline, measures)
-    sections = [cells[name] for name in outline.sections]
-    cues = _read_cues(columns, cells.select(*outline.sections, *outline.parents), outline, frame.height)
+    names, amounts = [column.name for column in measures], _amounts(cells, measures)
+    sections, groups = [cells[name] for name in outline.sections], [*outline.sections, *outline.parents]
+    columns = label_columns(cells, frame, outline, measures)
+    units = unit_column(columns, outline)
+    columns = [column for column in columns if column is not units]
+    cues = read_cues(columns, cells.select(groups), outline, frame.height)
 
-    is_known_total, is_settled = cues.is_decreed.copy(), np.zeros(frame.height, dtype=bool)
-    for column in (*sections, *columns):
-        if margins := find_margins(column, amounts, is_worded=bool((cues.strength >= Cue.WORDED).any())):
-            is_known_total |= margins.repeats
-            is_settled |= margins.is_settled
-    tree = Tree(amounts, cues, is_left_out=np.zeros(frame.height, dtype=bool))
-    tree.grow(is_settled)
-    is_known_total |= (cues.strength == Cue.CERTAIN) & ~is_settled & ~tree.stands_alone
-    hierarchy = count_once(tree.breakdowns, is_known_total)
-
+    margins = _totals_across([*sections, *columns], amounts, cues)
+    tree = fold(amounts, cues, cues.is_second_line, margins.is_settled)
+    fold_afterthoughts(tree)
     is_derived = _derived_rows(sections, frame.height)
-    if is_derived.any():
-        _copy_to_derived(hierarchy, cues, is_derived)
-    names = [column.name for column in measures]
+    hierarchy = _hierarchy(tree, margins, is_derived)
+
     counted = [found for found in tree.breakdowns if not is_derived[found.total]]
-    Checks(names, amounts, cues, counted, hierarchy, is_derived).run(seen)
+    seen.add(*doubts_about(Reading(names, amounts, cues, sections, units, counted, hierarchy, is_derived)))
     if not hierarchy.is_total.any():
         return frame
-    state_sums(frame, hierarchy, names, counted, seen)
-    frame = _without_borrowed_groups(frame, [*outline.sections, *outline.parents], tree.breakdowns, cues)
+    _state_sums(frame, hierarchy, names, counted, seen)
+    frame = _without_borrowed_groups(frame, groups, tree.breakdowns, cues)
     return with_own_columns(frame, _own_columns(hierarchy, cues.labels), seen)

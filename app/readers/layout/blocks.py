@@ -50,7 +50,7 @@ class Block:
 
 def _indents(region: Region, data: Indices, columns: list[int]) -> Indices:
     indents = np.zeros(len(data), dtype=np.intp)
-    if region.grid.indents:
+    if region.grid.indents and len(data):
         for at in columns[:INDENTED_COLUMNS]:
             indents += [region.indent(int(index), at) for index in data]
     return indents
@@ -165,11 +165,11 @@ class _Table:
         self.outline.sections = names
         if names:
             self.seen.add(detail("sections-became-column", *names))
-        for column in found:
+        for name, column in zip(names, found, strict=True):
             labels = column.unique(maintain_order=True)
             units = {label.lower() for label in labels if label and is_unit(label)}
             if len(units) > 1 or 0 < labels.str.contains(vocabulary.DERIVED_LABEL).sum() < len(labels):
-                self.seen.add(warning("sections-differ-in-unit", labels=listed(labels.drop_nulls(), 4)))
+                self.seen.add(warning("sections-differ-in-unit", labels=listed(labels.drop_nulls(), 4), by=name))
                 break
 
 

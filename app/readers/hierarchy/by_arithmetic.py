@@ -1,0 +1,161 @@
+"""Finds the rows that are the sum of a run of their neighbours. The weaker a row's cue, the more digits must agree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue
+from app.readers.hierarchy.sums import CONVINCING
+from app.readers.hierarchy.tree import Breakdown, Tree
+from app.readers.layout.region import Indices
+
+# The evidence that a sum needs, in powers of ten.
+_FOR_A_WEAK_CUE = 2
+_FOR_NO_CUE = 3
+_MORE_FOR_OPEN_END = 1.5
+"""A run that may end anywhere has more chances than one that must end with its group."""
+_MOST_ROUNDS = 8
+_SMALL_TABLE = 60
+
+
+@dataclass(frozen=True)
+class _Pass:
+    stays_in_section: bool = False
+    allows_noise: bool = False
+    allows_open_end: bool = True
+    is_second_breakdown: bool = False
+
+
+class SumSearch:
+    def __init__(self, tree: Tree) -> None:
+        self._tree, self._amounts, self._cues = tree, tree.amounts, tree.cues
+        self._heads_rows = (tree.cues.indented > 0) | (tree.cues.coded > 0)
+        self._weak_cues = max(1, int(((tree.cues.strength == Cue.WEAK) | (tree.cues.coded > 0)).sum()))
+
+    def run(self) -> None:
+        for _ in range(_MOST_ROUNDS):
+            if not self._fold_the_surest():
+                break
+        tree = self._tree
+        totals = tree.within_budget(np.flatnonzero(tree.is_broken_down & tree.is_open))
+        passes = [_Pass(is_second_breakdown=True, allows_noise=noise) for noise in (False, True)]
+        for _ in range(_MOST_ROUNDS):
+            if not any(self._fold(totals, rules) for rules in passes):
+                break
+
+    def _fold_the_surest(self) -> bool:
+        """A total that takes in only some of its neighbours waits, since one of those may sum up the others."""
+        cued = self._cued_rows()
+        return (
+            self._fold(cued, _Pass(stays_in_section=True, allows_open_end=False))
+            or self._fold(self._uncued_rows(cued), _Pass())
+            or self._fold(cued, _Pass(stays_in_section=True))
+            or self._fold(cued, _Pass(stays_in_section=True, allows_noise=True))
+            or self._fold(cued, _Pass())
+            or self._fold(cued, _Pass(allows_noise=True))
+        )
+
+    # Which rows to try
+
+    def _cued_rows(self) -> Indices:
+        tree = self._tree
+        is_cued = (self._cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows | tree.is_at_edge
+        rows = tree.within_budget(np.flatnonzero(is_cued & tree.is_open & ~tree.is_broken_down))
+        # Inner totals first: those that head their parts from the end, those that close them from the start.
+        heads = self._heads_rows[rows]
+        return np.concatenate([np.sort(rows[heads])[::-1], np.sort(rows[~heads])])
+
+    def _uncued_rows(self, cued: Indices) -> Indices:
+        rows = np.flatnonzero(self._tree.is_open)
+        if self._tree.height > MOST_OUTLINED_ROWS or len(rows) < 3:
+            return rows[:0]
+        likely = rows if len(rows) <= _SMALL_TABLE else self._amounts.meeting_a_run(rows)
+        return self._tree.within_budget(np.setdiff1d(likely[~self._tree.is_broken_down[likely]], cued))
+
+    def _may_be_noisy(self, row: int) -> bool:
+        is_shown_as_total = self._cues.strength[row] >= Cue.WORDED or self._cues.indented[row]
+        return bool(is_shown_as_total or self._tree.is_certain[row] or self._tree.is_broken_down[row])
+
+    # Which run a row is the sum of
+
+    def _fold(self, rows: Indices, rules: _Pass) -> bool:
+        tree, count = self._tree, len(self._tree.breakdowns)
+        for row in map(int, rows):
+            if not tree.is_open[row] or (rules.allows_noise and not self._may_be_noisy(row)):
+                continue
+            runs = [tree.open_above(row), tree.open_below(row)]
+            if rules.stays_in_section:
+                runs = [run[self._cues.section[run] == self._cues.section[row]] for run in runs]
+            if found := [match for run in runs if len(run) and (match := self._match(row, run, rules))]:
+                tree.add(max(found, key=lambda own: (own.fit.agrees.sum(), len(own.parts) > 1, own.fit.evidence)))
+        return len(tree.breakdowns) > count
+
+    def _match(self, row: int, run: Indices, rules: _Pass) -> Breakdown | None:
+        ranked = []
+        for length in self._amounts.lengths_that_fit(row, run, rules.allows_noise):
+            parts, is_whole_group = run[:length], self._ends_group(row, run, length)
+            if not is_whole_group and (rules.allows_noise or not rules.allows_open_end):
+                continue
+            fit = self._amounts.fit(row, parts, rules.allows_noise)
+            needs = self._needed_again if rules.is_second_breakdown else self._needed
+            needed = needs(row, parts, is_whole_group)
+            # Without a word for it, a row that lies among its parts in one column is no total by another.
+            doubts = fit.contradictions + (fit.is_mean.sum() if needed > _FOR_A_WEAK_CUE else 0)
+            if fit.evidence >= needed and fit.agrees.sum() >= doubts:
+                ranked.append(((-round(fit.error, 9), is_whole_group, -length), Breakdown(row, np.sort(parts), fit)))
+        return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+    def _ends_group(self, row: int, run: Indices, length: int) -> bool:
+        if length == len(run):
+            return True
+        tree, cues, last, beyond = self._tree, self._cues, run[length - 1], run[length]
+        under = max(cues.indented[row], cues.coded[row])
+        if under and last <= row + under < beyond:
+            return True
+        is_next_total = tree.is_broken_down[beyond] or tree.is_certain[beyond] or cues.strength[beyond] > Cue.NONE
+        is_among_totals = tree.is_broken_down[last] and cues.strength[row] < Cue.WORDED
+        return bool((is_next_total and not is_among_totals) or cues.section[last] != cues.section[beyond])
+
+    # How much evidence that takes
+
+    def _needed(self, row: int, parts: Indices, is_whole_group: bool) -> float:
+        tree, cues = self._tree, self._cues
+        cue = Cue.CERTAIN if tree.is_certain[row] else Cue(cues.strength[row])
+        is_indented = bool(row < parts[0] and parts[-1] <= row + cues.indented[row])
+        is_coded = bool(row < parts[0] and parts[-1] <= row + cues.coded[row])
+        if len(parts) == 1:
+            return 0 if is_indented and is_whole_group else self._needed_for_copy(cue, parts, is_coded, is_whole_group)
+        open_end = 0 if is_whole_group else _MORE_FOR_OPEN_END
+        if is_indented or cue >= Cue.WORDED:
+            return open_end
+        # The more rows are tried, the likelier one of them fits by chance.
+        if is_coded or cue is Cue.WEAK:
+            return _FOR_A_WEAK_CUE + float(np.log10(self._weak_cues)) + open_end - is_coded
+        if is_whole_group and len(parts) > 3 and tree.is_at_edge[row]:
+            return _FOR_A_WEAK_CUE + float(np.log10(cues.section[-1] + 1))
+        return _FOR_NO_CUE + float(np.log10(tree.height))
+
+    def _needed_for_copy(self, cue: Cue, parts: Indices, is_coded: bool, is_whole_group: bool) -> float:
+        """For a total of a single part. Without a cue, two rows that are alike are two rows."""
+        tree = self._tree
+        is_habit = cue is Cue.WEAK and tree.bears_out(self._cues.strength == Cue.WEAK)
+        if not (is_coded or cue >= Cue.SUBJECT or is_habit):
+            return np.inf
+        is_total_too = tree.is_broken_down[parts[0]] or tree.is_certain[parts[0]]
+        return CONVINCING if is_total_too or is_coded or not is_whole_group else 0
+
+    def _needed_again(self, row: int, parts: Indices, is_whole_group: bool) -> float:
+        """For a second set of rows to break down the same total."""
+        if self._cues.is_balance[parts].any():
+            return np.inf
+        if len(parts) > 1:
+            return 1 if is_whole_group else CONVINCING + 1
+        # Two years with the same total and the same kinds of rows are two years all the same.
+        twin = int(parts[0])
+        own, others = self._labels_under(row), self._labels_under(twin)
+        is_parallel = 2 * len(own & others) > min(len(own), len(others))
+        return CONVINCING if self._tree.is_broken_down[twin] and not is_parallel else np.inf
+
+    def _labels_under(self, row: int) -> set[str]:
+        own = (found for found in self._tree.breakdowns if found.total == row)
+        return {label for found in own for label in self._cues.labels.gather(found.parts)}

@@ -1,0 +1,73 @@
+"""Folds under the rows that are labelled as totals what the arithmetic and the layout have left."""
+
+import re
+
+import numpy as np
+
+from app.readers import vocabulary
+from app.readers.hierarchy.cues import Cue
+from app.readers.hierarchy.reconciling import reconcile
+from app.readers.hierarchy.sums import Relation
+from app.readers.hierarchy.tree import Breakdown, Tree
+from app.readers.layout.region import Indices, Mask
+
+
+def _neighbours(tree: Tree, row: int, is_wanted: Mask) -> Indices:
+    """The unbroken run of wanted open rows right above, or else right below."""
+    for run in (tree.open_above(row), tree.open_below(row)):
+        if len(found := run[np.logical_and.accumulate(is_wanted[run])]):
+            return np.sort(found)
+    return np.array([], dtype=np.intp)
+
+
+def _likely_parts(tree: Tree, row: int, has_some_of: bool) -> Indices:
+    """The plain rows of its section, or else the totals of any."""
+    plain = _neighbours(tree, row, ~(tree.is_broken_down | tree.is_certain) & tree.in_section_of(row))
+    return plain if len(plain) or has_some_of else _neighbours(tree, row, tree.is_broken_down)
+
+
+def _by_its_word(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
+    amounts, strength = tree.amounts, tree.cues.strength[row]
+    fit = amounts.fit(row, parts, allows_noise=True)
+    is_too_small = fit.relation in (Relation.LESS, Relation.MEAN) and (amounts.step == 1).all()
+    if is_too_small and tree.in_section_of(row).sum() == 1:
+        return None
+    if strength == Cue.CERTAIN:
+        is_one_of_more = len(parts) == 1 and fit.relation is Relation.MORE
+        return Breakdown(row, parts, fit, is_complete=not is_one_of_more, is_guessed=is_one_of_more)
+    is_rate = fit.relation is Relation.MEAN and not fit.contradictions and (amounts.step < 1).any()
+    fits = fit.relation is Relation.SUM or (is_rate and strength == Cue.SUBJECT)
+    return Breakdown(row, parts, fit) if fits and len(parts) > 1 and tree.is_at_edge[row] else None
+
+
+def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
+    is_worded = (tree.cues.strength >= Cue.WORDED) & ~tree.cues.is_decreed & ~is_settled
+    with_some_of = {found.total for found in tree.breakdowns if not found.is_complete}
+    for row in map(int, np.sort(tree.within_budget(np.flatnonzero(is_worded & ~tree.is_broken_down)))):
+        if not tree.is_open[row]:
+            continue
+        parts = _likely_parts(tree, row, row in with_some_of)
+        # Subtotals that are known already may stand among those that are not.
+        is_reconciled = reconcile(tree, row, _neighbours(tree, row, ~tree.is_certain | tree.is_broken_down))
+        is_reconciled = is_reconciled or reconcile(tree, row, parts)
+        if not is_reconciled and len(parts) and (found := _by_its_word(tree, row, parts)):
+            tree.add(found)
+        is_alone = row in with_some_of or tree.in_section_of(row).sum() == 1 or len(parts) == 1
+        tree.stands_alone[row] = is_alone and not tree.is_broken_down[row]
+
+
+def fold_afterthoughts(tree: Tree) -> None:
+    """What follows a table's one proven "Insgesamt" is said about it: a part, a share, the year before."""
+    tops = np.flatnonzero(tree.is_open & tree.is_broken_down)
+    if len(tops) != 1 or not tree.is_certain[total := int(tops[0])]:
+        return
+    own = [found for found in tree.breakdowns if found.total == total and found.is_complete]
+    is_subtotal = re.search(vocabulary.SUBTOTAL_LABEL, tree.cues.labels[total] or "")
+    if is_subtotal or not any(found.fit.agrees.any() for found in own):
+        return
+    last = max(total, *(int(found.parts[-1]) for found in own))
+    after = tree.open_below(last)
+    for row in map(int, after[tree.in_section_of(last)[after]]):
+        is_said = re.search(vocabulary.COMPARISON_LABEL, tree.cues.labels[row] or "")
+        is_guessed = not is_said and row > total + tree.cues.indented[total]
+        tree.add(Breakdown(total, np.array([row]), own[0].fit, is_complete=False, is_guessed=is_guessed))

@@ -1,0 +1,66 @@
+"""Folds the rows that "darunter", an indent, a code or a period declare to be parts, whether they add up or not."""
+
+import numpy as np
+
+from app.readers.hierarchy.cues import Cue
+from app.readers.hierarchy.sums import Relation
+from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
+from app.readers.layout.region import Indices
+
+# A few cells of a part may exceed its whole: those of rates.
+_MOST_LARGER_CELLS = 0.2
+
+
+def _whole_of(tree: Tree, row: int) -> int | None:
+    """The row that it is indented under, or else the one above."""
+    earlier = np.flatnonzero(tree.is_open[:row] & ~tree.cues.is_some_of[:row])
+    heads = earlier[earlier + tree.cues.indented[earlier] >= row]
+    return int((heads if len(heads) else earlier)[-1]) if len(earlier) else None
+
+
+def fold_some_of_rows(tree: Tree) -> None:
+    for row in map(int, np.flatnonzero(tree.cues.is_some_of)):
+        if tree.is_open[row] and (whole := _whole_of(tree, row)) is not None:
+            parts = np.append(row, tree.open_below(row, tree.cues.indented[row]))
+            tree.add(Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False))
+
+
+def fold_periods(tree: Tree) -> None:
+    for row, rows in tree.cues.shorter_periods.items():
+        if len(parts := rows[tree.is_open[rows]]) and not tree.is_broken_down[row]:
+            fit = tree.amounts.fit(row, parts, allows_noise=True)
+            tree.add(Breakdown(row, parts, fit, is_complete=fit.relation is not Relation.MORE))
+
+
+def _as_parts_of_its_parent(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
+    """The Länder stand indented under "Ost", but break down the whole that "West" and "Ost" make."""
+    if (parent := int(tree.parent[row])) == NO_PARENT:
+        return None
+    fit = tree.amounts.fit(parent, parts, allows_noise=True)
+    is_better = tree.amounts.fit(row, parts, allows_noise=True).falls_short.any() and not fit.contradictions
+    return Breakdown(parent, parts, fit) if is_better and fit.relation is Relation.SUM else None
+
+
+def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
+    amounts, cues = tree.amounts, tree.cues
+    fit = amounts.fit(row, parts, allows_noise=True)
+    if fit.relation is Relation.SUM:
+        return Breakdown(row, parts, fit)
+    if tree.is_broken_down[row]:
+        return None
+    may_be_rate = cues.strength[row] >= Cue.SUBJECT or (amounts.step < 1).all() or not fit.is_mean.any()
+    if cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate):
+        return Breakdown(row, parts, fit)
+    # Parts that are each smaller may still overlap.
+    are_smaller = (amounts.values[parts] > amounts.values[row]).mean() < _MOST_LARGER_CELLS
+    return Breakdown(row, parts, fit, is_complete=False, is_guessed=True) if are_smaller else None
+
+
+def fold_outline(tree: Tree) -> None:
+    """Codes count as indents where the arithmetic has confirmed some of them."""
+    cues = tree.cues
+    under = np.maximum(cues.indented, cues.coded * (cues.is_decreed | tree.bears_out(cues.coded > 0)))
+    for row in map(int, np.flatnonzero(under)[::-1]):
+        parts = tree.open_below(row, under[row])
+        if len(parts) and (found := _as_parts_of_its_parent(tree, row, parts) or _indented_under(tree, row, parts)):
+            tree.add(found)
