@@ -37,6 +37,7 @@ LOOKS_LIKE_NUMBER = (
     r"(?:[€$] ?)?(?:[-+−–±] {0,3})?[€$]?[.,]?[0-9](?:[0-9.,'’]|[ \u00a0\u202f\u2009][0-9]{3})*(?:[eE][-+]?[0-9]{1,3})?"
     rf"[-–—]{{0,2}}(?:\s?{UNIT})?{NOTE_MARK}?"
 )
+BRACKETED_NUMBER = r"^\( ?([0-9][0-9., ]*?) ?\)$"
 YEAR = r"(?:19|20)[0-9]{2}"
 RANGE_LABEL = r"(?i)[0-9][0-9 .,]*(?:$|[-–+]|bis|und|u\.|oder|jahr)|(?:unter|über|bis|ab|mehr als|weniger als) +[0-9]"
 MISSING_NUMBER = r"^-(?:9{2,}|7{3,}|8{3,})(?:\.9+|\.0+)?$"
@@ -56,7 +57,7 @@ TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOL
 # "Total" is also a petrol station, so it needs the arithmetic on its side.
 BARE_TOTAL = rf"(?i)^\W*total{_LABEL_END}"
 SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s|^übertrag\W*$"
-SUBTOTAL_LABEL = r"(?i)zus|z u s|zwischen|teil"
+SUBTOTAL_LABEL = r"(?i)\bzus(?:ammen|\.)|z u s|(?:zwischen|teil)summe"
 MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$"
 MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert){_LABEL_END}"
 WHOLES = {
@@ -73,7 +74,9 @@ WHOLES = {
 """A whole's label, and how the names of its parts are known however they are shortened."""
 SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
 ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon)(?:\W|$)"
-UNFINISHED_LABEL = r"(?:[a-zäöüß]-|,|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
+BARE_LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)\W*$"
+CONTINUING_LABEL = r"^(?:(?:und|u\.|oder|sowie|bzw\.|von|v\.|für|der|des) \w|\()"
+UNFINISHED_LABEL = r"(?:[a-zäöüß]-|[,;]|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
 DERIVED_LABEL = (
     r"(?i)%|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
 )
@@ -93,7 +96,8 @@ FOOTNOTE = (
 CHART_CELLS = (
     r"(?i)\b(?:daten|werte|zahlen) (?:für|zur?|der) (?:die |das )?(?:gra[fp]h?ik|diagramm|abb)|^hilfs(?:tab|wert|zell)"
 )
-CONTINUED_TITLE = r"(?i)^\W*noch\b|fortsetzung|^\W*(?:seite )?[0-9]+\W*$"
+CONTINUED_TITLE = r"(?i)^\W*noch\b|fortsetzung"
+PAGE_NUMBER = r"(?i)^\W*(?:seite )?[0-9]+\W*$"
 LINK_TO_CONTENTS = r"(?i)^(?:zurück )?zu[mr] (?:inhalt|übersicht)\w*$|^\w+![A-Z]+[0-9]+$"
 METADATA_LABEL = (
     r"(?i)^#|^sep=|:$|^(?:titel|title|quelle|source|stand|datenstand|stichtag|erstellt|exportiert|export(?:ed)?|created"

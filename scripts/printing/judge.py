@@ -14,7 +14,8 @@ def _misreading(printed: Printed, frame: pl.DataFrame) -> str:
     if plain.height != len(printed.facts):
         return f"{plain.height} plain rows for {len(printed.facts)} facts"
     for at, (upper, lower) in enumerate(printed.columns):
-        numbers = [fact.numbers[at] for fact in printed.facts]
+        is_last = at == len(printed.columns) - 1
+        numbers = [None if is_last and fact is printed.hidden else fact.numbers[at] for fact in printed.facts]
         if not any(f"{upper} {lower}".strip() in column.name and column.to_list() == numbers for column in plain):
             return f"no column has {upper} {lower}: {plain.columns}"
     for fact, row in zip(printed.facts, plain.rows(), strict=True):

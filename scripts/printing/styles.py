@@ -31,6 +31,8 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "total": ("", "Insgesamt", "Insgesamt 1)", "Berlin", "Summe", "I n s g e s a m t", "Alle Bereiche"),
     "total_first": (False, False, True),
     "rounded": (False, False, True),
+    "largest": (90_000, 90_000, 900),
+    "missing": ("", "", "–", "•"),
     "share": (False, False, True),
     "some_of": (False, False, True),
     "wrapped": (False, False, True),
@@ -62,11 +64,16 @@ class Printed:
         self._upper, self._lower = chance.choice(_HEADERS)
         self.columns = [(upper, str(lower)) for upper in self._upper for lower in self._lower]
         self._groups = chance.sample(sorted(_ITEMS), chance.randint(2, 4))
+        largest = int(str(self.style["largest"])) if len(self.columns) > 1 else 90_000
         self.facts = [
-            Fact(group, item, [chance.randint(2_200, 90_000) for _ in self.columns])
+            Fact(group, item, [chance.randint(largest // 40, largest) for _ in self.columns])
             for group in self._groups
             for item in _ITEMS[group][: chance.randint(3, 5)]
         ]
+        self.hidden = self.facts[2] if self.style["missing"] and len(self.columns) > 1 else None
+        """Its last number is nil or kept secret."""
+        if self.hidden and self.style["missing"] == "–":
+            self.hidden.numbers[-1] = 0
         self._grouping = self.style["grouping"]
         self._label_width = 2 if self._grouping in (*_COLUMNED, "step", "code") else 1
         self._width = self._label_width + len(self.columns) + bool(self.style["share"])
@@ -124,6 +131,8 @@ class Printed:
             opening = Cell("Einrichtungen der Bezirke und", indent=indent)
             return [[opening], [Cell(label, indent=indent + 1), *self._figures(fact.numbers)]]
         lines: list[Line] = [[*start, Cell(label, indent=indent), *self._figures(fact.numbers)]]
+        if fact is self.hidden:
+            lines[0][len(start) + len(self.columns)] = str(self.style["missing"])
         if self.style["some_of"] and number == 1 and self._grouping in (*_HEADED, "indent", "step"):
             some = self._figures([value // 3 for value in fact.numbers])
             lines.append([*start, Cell("darunter öffentliche", indent=indent + 1), *some])

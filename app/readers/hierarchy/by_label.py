@@ -57,17 +57,19 @@ def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
 
 
 def fold_afterthoughts(tree: Tree) -> None:
-    """What follows a table's one proven "Insgesamt" is said about it: a part, a share, the year before."""
+    """What follows a table's one proven total is said about it: a part, a share, the year before."""
     tops = np.flatnonzero(tree.is_open & tree.is_broken_down)
-    if len(tops) != 1 or not tree.is_certain[total := int(tops[0])]:
+    if len(tops) != 1:
         return
+    total = int(tops[0])
     own = [found for found in tree.breakdowns if found.total == total and found.is_complete]
-    is_subtotal = re.search(vocabulary.SUBTOTAL_LABEL, tree.cues.labels[total] or "")
-    if is_subtotal or not any(found.fit.agrees.any() for found in own):
+    is_final = tree.is_certain[total] and not re.search(vocabulary.SUBTOTAL_LABEL, tree.cues.labels[total] or "")
+    if tree.cues.strength[total] < Cue.WORDED or not any(found.fit.agrees.any() for found in own):
         return
     last = max(total, *(int(found.parts[-1]) for found in own))
     after = tree.open_below(last)
     for row in map(int, after[tree.in_section_of(last)[after]]):
         is_said = re.search(vocabulary.COMPARISON_LABEL, tree.cues.labels[row] or "")
-        is_guessed = not is_said and row > total + tree.cues.indented[total]
-        tree.add(Breakdown(total, np.array([row]), own[0].fit, is_complete=False, is_guessed=is_guessed))
+        is_shown = bool(is_said or row <= total + tree.cues.indented[total])
+        if is_shown or is_final:
+            tree.add(Breakdown(total, np.array([row]), own[0].fit, is_complete=False, is_guessed=not is_shown))

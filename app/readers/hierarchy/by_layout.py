@@ -37,8 +37,13 @@ def _as_parts_of_its_parent(tree: Tree, row: int, parts: Indices) -> Breakdown |
     if (parent := int(tree.parent[row])) == NO_PARENT:
         return None
     fit = tree.amounts.fit(parent, parts, allows_noise=True)
-    is_better = tree.amounts.fit(row, parts, allows_noise=True).falls_short.any() and not fit.contradictions
-    return Breakdown(parent, parts, fit) if is_better and fit.relation is Relation.SUM else None
+    own = tree.amounts.fit(row, parts, allows_noise=True)
+    are_too_many = own.relation is not Relation.SUM and (own.sums > tree.amounts.values[row]).any()
+    return (
+        Breakdown(parent, parts, fit)
+        if are_too_many and not fit.contradictions and fit.relation is Relation.SUM
+        else None
+    )
 
 
 def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:

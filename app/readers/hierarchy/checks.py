@@ -76,9 +76,11 @@ def _columns_that_miss(amounts: Amounts, found: Breakdown, fit: Fit) -> Mask:
 
 def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
     differing: dict[int, tuple[int, float]] = {}
-    for found in (found for found in reading.breakdowns if found.is_complete):
-        fit = reading.amounts.fit(found.total, found.parts, allows_noise=True)
-        for column in np.flatnonzero(_columns_that_miss(reading.amounts, found, fit)).tolist():
+    complete = [found for found in reading.breakdowns if found.is_complete]
+    fits = [reading.amounts.fit(found.total, found.parts, allows_noise=True) for found in complete]
+    is_rate = 2 * np.sum([fit.is_mean for fit in fits], axis=0) > len(fits)
+    for found, fit in zip(complete, fits, strict=True):
+        for column in np.flatnonzero(_columns_that_miss(reading.amounts, found, fit) & ~is_rate).tolist():
             differing.setdefault(column, (found.total, float(fit.sums[column])))
     for column, (row, of_parts) in list(differing.items())[:1]:
         yield warning(
@@ -92,9 +94,10 @@ def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
 
 
 def _guessed_parts(reading: Reading) -> Iterator[Remark]:
-    """A total further up that comes out right confirms the guess."""
-    proven = (found for found in reading.breakdowns if found.is_complete and found.fit.agrees.any())
+    """A total that comes out right without them confirms that indented rows repeat others."""
+    proven = [found for found in reading.breakdowns if found.is_complete and found.fit.agrees.any()]
     confirmed = {int(part) for found in proven for part in found.parts}
+    confirmed |= {found.total for found in proven if reading.cues.indented[found.total]}
     if guessed := [found for found in reading.breakdowns if found.is_guessed and found.total not in confirmed]:
         parts = reading.labels(np.concatenate([found.parts for found in guessed]))
         yield warning("parts-guessed", parts=parts, wholes=reading.labels(found.total for found in guessed))

@@ -12,17 +12,19 @@ from app.core.table import SECTION
 from app.readers import vocabulary
 from app.readers.grid import INDENTED_COLUMNS, Grid
 from app.readers.layout import groups
-from app.readers.layout.body import check_line_widths, lines_of, note_lines, rows_of_table
+from app.readers.layout.body import check_line_widths, check_rows_above, lines_of, note_lines, rows_of_table
 from app.readers.layout.boundaries import MOST_TABLES, Piece, split_into_tables
 from app.readers.layout.cell_formats import with_cell_formats
 from app.readers.layout.columns import name_columns
 from app.readers.layout.headings import COLUMN_INDENT, count_label_columns, read_headings
 from app.readers.layout.names import without_column_numbers
 from app.readers.layout.region import Indices, Kind, Region, whole
+from app.readers.layout.split_labels import with_ranges_joined, with_steps_joined
 from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
 
 _MOST_HELPER_ROWS = 40
+_LEADER = r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$"
 
 
 @dataclass
@@ -56,21 +58,9 @@ def _indents(region: Region, data: Indices, columns: list[int]) -> Indices:
     return indents
 
 
-def _stepped_labels(region: Region, data: Indices, names: dict[int, str], label_count: int) -> list[int]:
-    """Columns that hold one label between them, which steps to the right in place of being indented."""
-    worded = [at for at in names if at < label_count and (region.kinds[data, at] == Kind.WORD).any()]
-    for start, first in enumerate(worded):
-        steps = [first]
-        for at in worded[start + 1 :]:
-            if (
-                not names[at].startswith("column_")
-                or (np.count_nonzero(region.kinds[:, [*steps, at]][data], axis=1) > 1).any()
-            ):
-                break
-            steps.append(at)
-        if len(steps) > 1:
-            return steps
-    return []
+def _differ_in_unit(sections: pl.Series) -> bool:
+    units = {label.lower() for label in sections if label and is_unit(label)}
+    return len(units) > 1 or 0 < sections.str.contains(vocabulary.DERIVED_LABEL).sum() < len(sections)
 
 
 class _Table:
@@ -78,6 +68,7 @@ class _Table:
         self._region, self._header = region, header = piece.region, piece.header
         self.seen = Observations(captions=lines_of(region.rows(0, header.start)))
         note_lines(self.seen, "above", region.rows(0, header.start))
+        check_rows_above(region, header, self.seen)
         body = rows_of_table(region, header, piece.repeated_rows, self.seen)
         self._label_count = count_label_columns(region, header, body)
         self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count)
@@ -107,34 +98,43 @@ class _Table:
         positions = {name: region.positions[at] for at, name in self._names.items()}
         return with_cell_formats(named, region.grid, positions, region.numbers[data], self.seen)
 
-    def read_labels(self) -> None:
-        """One column for a label that steps sideways or is wrapped, and how far each is indented."""
+    def join_split_labels(self) -> None:
+        """One column for a label that is spread over several, and how far each row's label is indented."""
         region, data, names = self._region, self._data, self._names
         columns = [at for at in names if at < self._label_count]
-        indents = _indents(region, data, columns)
-        if self._header.value_columns and (steps := _stepped_labels(region, data, names, self._label_count)):
-            indents += COLUMN_INDENT * (region.kinds[:, steps][data] > 0).argmax(axis=1)
-            first, *others = (names[at] for at in steps)
-            self.cells = self.cells.with_columns(pl.coalesce(first, *others)).drop(others)
-            for other in others:
-                self.seen.add_former_name(first, other)
+        self.outline.indents = _indents(region, data, columns)
+        if self._header.value_columns:
+            self.cells = with_ranges_joined(self.cells, [names[at] for at in columns], self.seen)
+            worded = [names[at] for at in columns if (region.kinds[data, at] == Kind.WORD).any()]
+            self.cells, steps = with_steps_joined(self.cells, [n for n in worded if n in self.cells], self.seen)
+            self.outline.indents += COLUMN_INDENT * steps
         self.outline.labels = [names[at] for at in columns if names[at] in self.cells]
-        lead_ins = groups.lead_ins(region, self._headings, data, self._depths, self._label_count)
-        worded = [
-            name for at, name in names.items() if name in self.outline.labels and at not in self._header.value_columns
-        ]
-        if lead_ins.prefixes and self.outline.labels:
-            label = self.cells[(worded or self.outline.labels)[-1]].clone()
+        self.outline.parents = [name for name in self.outline.parents if name in self.cells]
+
+    def _worded_labels(self) -> list[str]:
+        figures = self._header.value_columns
+        return [name for at, name in self._names.items() if name in self.outline.labels and at not in figures]
+
+    def join_wrapped_labels(self) -> None:
+        lead_ins = groups.lead_ins(self._region, self._headings, self._data, self._depths, self._label_count)
+        labels, indents = self.outline.labels, self.outline.indents
+        self.outline.lead_ins = lead_ins.openers
+        if not labels or indents is None:
+            return
+        if lead_ins.prefixes:
+            label = self.cells[(self._worded_labels() or labels)[-1]].clone()
             texts = [groups.continued(start, label[place] or "").strip() for place, start in lead_ins.prefixes.items()]
             self.cells = self.cells.with_columns(label.scatter(list(lead_ins.prefixes), texts))
+        if lead_ins.codes:
+            codes = self.cells[labels[0]].clone().scatter(list(lead_ins.codes), list(lead_ins.codes.values()))
+            self.cells = self.cells.with_columns(codes)
         for place, depth in lead_ins.depths.items():
             indents[place] -= max(0, self._depths[place] - depth)
-        if worded and self._header.value_columns:
-            # Dots lead the eye from a label to its figures.
-            self.cells = self.cells.with_columns(
-                pl.col(worded[-1]).str.replace(r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$", "$1")
-            )
-        self.outline.indents, self.outline.lead_ins = indents, lead_ins.openers
+
+    def drop_leaders(self) -> None:
+        """Dots lead the eye from a label to its figures."""
+        if self._header.value_columns and (worded := self._worded_labels()):
+            self.cells = self.cells.with_columns(pl.col(worded[-1]).str.replace(_LEADER, "$1"))
 
     def fill_parents(self) -> None:
         if not self.outline.parents and (parents := groups.sparse_parents(self.cells)):
@@ -143,7 +143,8 @@ class _Table:
         if self.outline.parents:
             self.seen.add(detail("filled-downwards", *self.outline.parents))
 
-    def add_sections(self) -> None:
+    def _sections(self) -> list[pl.Series]:
+        """The innermost first."""
         found = groups.sections(self._region, self._headings, self._data, self._depths, self._label_count)
         if self.cells.height and self.outline.labels:
             labels = self.cells[self.outline.labels[0]]
@@ -155,6 +156,10 @@ class _Table:
                 ]
             if (years := groups.years_before_months(labels)) is not None:
                 found.insert(0, years)
+        return found
+
+    def add_sections(self) -> None:
+        found = self._sections()
         for sole in (column[0] for column in found if column.n_unique() == 1 and column[0]):
             self.seen.add(note("label-within-table", labels=listed([sole])))
             if is_unit(sole) and sole.lower() != "anzahl":
@@ -166,16 +171,15 @@ class _Table:
         if names:
             self.seen.add(detail("sections-became-column", *names))
         for name, column in zip(names, found, strict=True):
-            labels = column.unique(maintain_order=True)
-            units = {label.lower() for label in labels if label and is_unit(label)}
-            if len(units) > 1 or 0 < labels.str.contains(vocabulary.DERIVED_LABEL).sum() < len(labels):
+            if _differ_in_unit(labels := column.unique(maintain_order=True)):
                 self.seen.add(warning("sections-differ-in-unit", labels=listed(labels.drop_nulls(), 4), by=name))
-                break
 
 
 def _read(piece: Piece) -> Block:
     table = _Table(piece)
-    table.read_labels()
+    table.join_split_labels()
+    table.join_wrapped_labels()
+    table.drop_leaders()
     table.fill_parents()
     table.add_sections()
     return Block(table.cells, table.outline, table.seen, int(piece.region.numbers[0]))
@@ -186,6 +190,12 @@ def _is_table(piece: Piece) -> bool:
     region, header = piece.region, piece.header
     has_rows = region.width > 1 and not header.is_missing and (region.fill[header.end :] > 1).any()
     return bool(has_rows or region.height > _MOST_HELPER_ROWS)
+
+
+def _goes_on(block: Block, following: Block) -> bool:
+    """The same columns, other rows, and no title that says it is something else."""
+    is_alike = block.cells.columns == following.cells.columns and not following.seen.captions
+    return is_alike and not following.cells[:, 0].is_in(block.cells[:, 0].implode()).all()
 
 
 def cut_tables(grid: Grid) -> list[Block]:
@@ -203,7 +213,9 @@ def cut_tables(grid: Grid) -> list[Block]:
             apart += piece.region.rows(0, piece.region.height)
     for block, following in zip(blocks, [*blocks[1:], None], strict=True):
         note_lines(block.seen, "apart", apart)
-        if following:
+        if following and _goes_on(block, following):
+            block.seen.add(warning("table-goes-on", row=following.first_row))
+        elif following:
             block.seen.add(note("another-table-below", row=following.first_row))
         if has_more:
             block.seen.add(warning("tables-left-unread", most=MOST_TABLES))

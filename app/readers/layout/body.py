@@ -77,7 +77,7 @@ class _Footnotes:
         if len(row.filled) > 1:
             is_labelled = (is_marked or row.first.endswith(":")) and len(row.filled) == 2
             if is_labelled and not re.search(vocabulary.TOTAL_LABEL, row.first):
-                return row.is_after_gap or not self._is_narrow
+                return row.is_after_gap or not self._is_narrow or (is_marked and row.first.endswith(":"))
             return row.is_after_gap and not self._is_data(row) and (self._rows_have_figures or self._is_narrow)
         if not row.words and not is_marked:
             return False
@@ -130,6 +130,16 @@ def rows_of_table(region: Region, header: Header, repeated_rows: int, seen: Obse
         seen.add(detail("budget-frame-dropped"))
         body = body[1:-1]
     return body
+
+
+def check_rows_above(region: Region, header: Header, seen: Observations) -> None:
+    """Several rows with figures above the header may be data that a wrong choice of header has cut off."""
+    above = slice(header.start)
+    is_like_data = region.has_amounts[above] & (region.fill[above] >= max(2, 0.7 * np.median(region.fill)))
+    rows = [region.row(int(index)) for index in np.flatnonzero(is_like_data)]
+    rows = [row for row in rows if not re.search(vocabulary.METADATA_LABEL, row.first)]
+    if len(rows) > 2:
+        seen.add(warning("figures-above-header", count=len(rows), row=int(region.numbers[header.start])))
 
 
 def check_line_widths(region: Region, header: Header, data: Indices, seen: Observations) -> None:

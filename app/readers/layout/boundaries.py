@@ -79,14 +79,24 @@ def _labels(rows: Sequence[Row]) -> list[str]:
     return [squash(cell) for row in rows for cell in row.cells if cell]
 
 
-def _is_new_page(region: Region, first: Header, title_start: int, again: Header) -> bool:
-    """The same header, with no title or with one that was there before."""
-    known = {squash(row.text) for row in region.rows(0, first.start)}
+def _starts_over(region: Region, first: Header, again: int) -> bool:
+    """With the table's first rows and no heading to tell them apart, as when a title was copied and not changed."""
+    opening = [row.first for row in region.rows(first.end, first.end + _LONGEST_TITLE) if len(row.filled) > 1][:3]
+    return len(set(opening)) == 3 and [row.first for row in region.rows(again, again + 3)] == opening
+
+
+def _end_of_repeated_header(region: Region, first: Header, title_start: int, again: Header) -> int | None:
+    """None unless a new page starts here: the same header, with no title or with one that was there before."""
+    end = again.start + first.end - first.start
+    is_same = _labels(region.rows(first.start, first.end)) == _labels(region.rows(again.start, end))
+    if not is_same or (region.fill[end : again.end] > 1).any():
+        return None
     titles = [row.text for row in region.rows(title_start, again.start)]
-    is_continued = any(re.search(r"(?i)^\W*noch\b|fortsetzung", title) for title in titles) or all(
-        squash(title) in known or re.search(vocabulary.CONTINUED_TITLE, title) for title in titles
-    )
-    return is_continued and _labels(region.rows(first.start, first.end)) == _labels(region.rows(again.start, again.end))
+    if any(re.search(vocabulary.CONTINUED_TITLE, title) for title in titles):
+        return end
+    known = {squash(row.text) for row in region.rows(0, first.start)}
+    are_known = all(squash(title) in known or re.search(vocabulary.PAGE_NUMBER, title) for title in titles)
+    return end if are_known and not (titles and _starts_over(region, first, end)) else None
 
 
 def _helper_cells_start(region: Region, header: Header, stop: int) -> int:
@@ -121,11 +131,11 @@ def _first_table(region: Region) -> tuple[Piece, Region | None]:
             false_starts += 1
             continue
         title_start = _title_start(region, data_end, following.start)
-        if not _is_new_page(region, header, title_start, following):
+        if (end := _end_of_repeated_header(region, header, title_start, following)) is None:
             stop = title_start
             break
-        is_kept[title_start : following.end] = False
-        searched_until, repeated = following.end, repeated + following.end - following.start
+        is_kept[title_start:end] = False
+        searched_until, repeated = end, repeated + end - following.start
     stop = _helper_cells_start(region, header, stop)
     if stop == region.height and not repeated:
         return Piece(region, header), None

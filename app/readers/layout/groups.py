@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -16,7 +16,6 @@ _Level = tuple[Style, int, int, int]
 """A heading's style, depth and length of code, and how many headings like it stand right below it."""
 _MOST_LEVELS = 5
 _VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
-_BARE_LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)\W*$"
 
 
 @dataclass
@@ -29,6 +28,8 @@ class LeadIns:
     """The whole lead-in, which may say "darunter"."""
     depths: dict[int, int] = field(default_factory=dict)
     """The indent of the first line of a label that is wrapped."""
+    codes: dict[int, str] = field(default_factory=dict)
+    """The code that stands on that first line."""
 
 
 def _label(region: Region, index: int, label_count: int) -> str:
@@ -47,16 +48,16 @@ def _join_finishing_lines(headings: Sequence[Heading]) -> list[Heading]:
         is_next_line = (
             last is not None and last.index + 1 == heading.index and Style.BANNER not in (last.style, heading.style)
         )
-        is_bare = re.search(_BARE_LEAD_IN, heading.text) or (last and re.search(_BARE_LEAD_IN, last.text))
+        is_bare = re.search(vocabulary.BARE_LEAD_IN, heading.text) or (
+            last and re.search(vocabulary.BARE_LEAD_IN, last.text)
+        )
         if (
             last
             and is_next_line
             and not is_bare
             and (last.style is Style.LEAD_IN or (heading.style is Style.LEAD_IN and " " not in heading.text))
         ):
-            joined[-1] = Heading(
-                heading.index, continued(last.text, heading.text), last.style, last.depth, last.code_length
-            )
+            joined[-1] = replace(last, index=heading.index, text=continued(last.text, heading.text))
         else:
             joined.append(heading)
     return joined
@@ -78,10 +79,12 @@ def lead_ins(
         first = int(np.searchsorted(data, heading.index))
         if first == len(data):
             continue
-        is_bare = bool(re.search(_BARE_LEAD_IN, heading.text))
+        is_bare = bool(re.search(vocabulary.BARE_LEAD_IN, heading.text))
         is_indented = depths[first] > min(heading.depth, depths[first - 1] if first else heading.depth)
         last = first
-        while last + 1 < len(data) and last + 1 not in starts and depths[last + 1] >= depths[first]:
+        while (
+            not heading.code and last + 1 < len(data) and last + 1 not in starts and depths[last + 1] >= depths[first]
+        ):
             is_over = region.is_after_gap[data[last + 1]] or _is_total(_label(region, int(data[last + 1]), label_count))
             if not is_indented and (is_over or not is_bare):
                 break
@@ -92,6 +95,8 @@ def lead_ins(
                 found.prefixes[place] = heading.text
         if first == last and not is_bare:
             found.depths[first] = heading.depth
+        if heading.code:
+            found.codes[first] = heading.code
     return found
 
 

@@ -9,11 +9,13 @@ import numpy as np
 from app.readers import vocabulary
 from app.readers.layout.header import Header
 from app.readers.layout.region import Indices, Kind, Region, Row
-from app.readers.layout.value_labels import is_row_of_units
+from app.readers.layout.value_labels import is_row_of_units, is_unit
 
 COLUMN_INDENT = 100
 """A label that starts one column further right counts as indented by this many spaces."""
 _MOST_HEADINGS = 5_000
+_LONGEST_CODE = 12
+_CONTINUED = re.compile(r"(?i)^noch\s*:\s*|^noch (?=\w)|\s*\(Fortsetzung\)$")
 _CODE = re.compile(r"[0-9][0-9.]*")
 
 
@@ -33,6 +35,9 @@ class Heading:
     style: Style
     depth: int = 0
     code_length: int = 0
+    """Of a heading whose code starts the codes below it."""
+    code: str = ""
+    """Of a wrapped label, which has it on its first line."""
 
 
 def count_label_columns(region: Region, header: Header, body: Indices) -> int:
@@ -41,6 +46,10 @@ def count_label_columns(region: Region, header: Header, body: Indices) -> int:
     figures = header.value_columns
     first_word = next((at for at in range(region.width) if at not in figures), 0)
     codes_end = first_word if first_word < min(5, max(figures, default=0)) else 0
+    # A corner that is merged sideways stands over labels, whatever they look like.
+    corners = [row.reach.get(0, 0) for row in region.rows(header.start, header.end) if row.cells[0]]
+    if corners and corners[-1] < min(4, region.width - 1):
+        codes_end = max(codes_end, corners[-1])
 
     def is_label(at: int) -> bool:
         cells = [cell for row in rows if (cell := row.cells[at])]
@@ -70,9 +79,11 @@ class _Reader:
         has_no_figures = ~(figures >= Kind.PLACEHOLDER).any(axis=1)
         is_short = region.fill[body] <= (2 if self._figure_columns else 1)
         is_unlabelled = ~region.kinds[body, : self._label_count].any(axis=1)
-        has_only_years = (region.fill[body] == 1) & ~region.has_amounts[body] & region.has_values[body]
         are_units = is_unlabelled & (figures == Kind.WORD).any(axis=1)
-        return np.flatnonzero((has_no_figures & is_short) | are_units | (has_only_years & is_unlabelled))
+        is_year_or_scale = is_unlabelled & (region.fill[body] == 1)
+        for place in np.flatnonzero(is_year_or_scale & region.has_amounts[body])[:_MOST_HEADINGS]:
+            is_year_or_scale[place] = is_unit(self._row(int(place)).first)
+        return np.flatnonzero((has_no_figures & is_short) | are_units | (is_year_or_scale & region.has_values[body]))
 
     def _depth(self, index: int) -> int:
         """Of the last label of a row, since a code may stand before it."""
@@ -91,54 +102,103 @@ class _Reader:
             return " / ".join(texts) if is_text or is_row_of_units(row, self._figure_columns) else ""
         return texts[0] if len(texts) == 1 and row.reach.get(over[0], 0) > over[0] else ""
 
-    def _side_heading(self, place: int, label: str, is_habit: bool) -> Heading | None:
-        index = int(self._body[place])
-        row, following = self._region.row(index), self._region.row(int(self._body[place + 1]))
-        depth, is_code = self._depth(index), bool(_CODE.fullmatch(row.first))
-        heads_codes = is_code and following.first.startswith(row.first) and len(following.first) > len(row.first)
-        if heads_codes and following.filled[0] == row.filled[0]:
+    def _row(self, place: int) -> Row:
+        return self._region.row(int(self._body[place]))
+
+    def _depth_at(self, place: int) -> int:
+        return self._depth(int(self._body[place]))
+
+    def _heads_codes(self, place: int) -> bool:
+        row, following = self._row(place), self._row(place + 1)
+        is_prefix = following.first.startswith(row.first) and len(following.first) > len(row.first)
+        return bool(_CODE.fullmatch(row.first)) and is_prefix and following.filled[0] == row.filled[0]
+
+    def _has_hanging_line(self, place: int) -> bool:
+        """One indented row below it, among rows that have their figures on their only line."""
+        if place + 2 >= len(self._body) or not self._row(place + 1).values:
+            return False
+        depth, after = self._depth_at(place), self._row(place + 2)
+        is_next_entry = bool(after.values) and not re.search(vocabulary.MAYBE_TOTAL_LABEL, after.first)
+        return is_next_entry and self._depth_at(place + 1) > depth == self._depth_at(place + 2)
+
+    def _is_first_line(self, place: int, label: str) -> bool:
+        """Of a label that goes on in the next row."""
+        following = self._row(place + 1)
+        is_indented_alone = self._has_hanging_line(place) and not label.endswith(":")
+        goes_on = re.search(vocabulary.CONTINUING_LABEL, following.first) and not following.is_after_gap
+        return bool(re.search(vocabulary.UNFINISHED_LABEL, label) or is_indented_alone or (goes_on and " " in label))
+
+    def _lead_in(self, place: int, labels: list[str]) -> Heading | None:
+        index, depth, following = int(self._body[place]), self._depth_at(place), self._row(place + 1)
+        if len(labels) == 1:
+            is_opener = re.search(vocabulary.SOME_OF_LABEL, labels[0]) or re.search(vocabulary.ALL_OF_LABEL, labels[0])
+            is_lead_in = is_opener or self._is_first_line(place, labels[0])
+            return Heading(index, labels[0], Style.LEAD_IN, depth) if is_lead_in else None
+        is_code_for_next = self._row(place).filled[0] == 0 < following.filled[0] and len(labels[0]) <= _LONGEST_CODE
+        is_only_row_of_code = place + 2 < len(self._body) and self._row(place + 2).filled[0] == 0
+        if is_code_for_next and (is_only_row_of_code or self._is_first_line(place, labels[-1])):
+            return Heading(index, " ".join(labels[1:]), Style.LEAD_IN, depth, code=labels[0])
+        return None
+
+    def _is_next_line_of(self, above: Heading, place: int) -> bool:
+        is_unfinished = above.style is Style.LEAD_IN and not re.search(vocabulary.BARE_LEAD_IN, above.text)
+        return is_unfinished and above.index + 1 == self._body[place] and not self._row(place).is_after_gap
+
+    def _starts_over(self, place: int) -> bool:
+        """It follows a total, or the rows below it begin again with the table's first label."""
+        if place == 0 or not self._figure_columns:
+            return False
+        above, first, following = self._row(place - 1), self._row(0), self._row(place + 1)
+        is_after_total = any(re.search(vocabulary.TOTAL_LABEL, word) for word in above.words.values())
+        return bool(following.values) and (is_after_total or following.first == first.first != above.first)
+
+    def _is_shown_as_heading(self, place: int, label: str) -> bool:
+        row = self._row(place)
+        is_outdented = self._depth_at(place + 1) > self._depth_at(place) and bool(self._figure_columns)
+        is_set_off = row.is_after_gap and not self._is_narrow
+        runs_across = row.reach.get(row.filled[0], 0) >= min(self._label_count, self._region.width - 1) > 0
+        return is_outdented or is_set_off or runs_across or label.endswith(":") or self._starts_over(place)
+
+    def _side_heading(self, place: int, labels: list[str], is_habit: bool) -> Heading | None:
+        index, row = int(self._body[place]), self._row(place)
+        label = _CONTINUED.sub("", " ".join(labels))
+        if self._heads_codes(place):
             return Heading(index, label, Style.SIDE, code_length=len(row.first))
+        if self._figure_columns and (lead_in := self._lead_in(place, labels)):
+            return lead_in
         if sum(at < self._label_count for at in row.filled) > 1 and not (is_habit and row.is_after_gap):
             return None
-        is_lead_in = re.search(vocabulary.SOME_OF_LABEL, label) or re.search(vocabulary.ALL_OF_LABEL, label)
-        if self._figure_columns and (is_lead_in or re.search(vocabulary.UNFINISHED_LABEL, label)):
-            return Heading(index, label, Style.LEAD_IN, depth)
-        is_outdented = self._depth(int(self._body[place + 1])) > depth and bool(self._figure_columns)
-        is_set_off = row.is_after_gap and not self._is_narrow
-        is_shown = (
-            is_outdented
-            or label.endswith(":")
-            or row.reach.get(row.filled[0], 0) >= min(self._label_count, self._region.width - 1) > 0
-        )
-        is_a_label = bool(row.words) or row.kinds[row.filled[0]] == Kind.YEAR
-        is_year_among_years = not row.words and following.kinds[row.filled[0]] == Kind.YEAR
-        if is_a_label and not is_year_among_years and (is_habit or is_set_off or is_shown):
-            return Heading(index, label, Style.SIDE, depth)
+        is_year_over_others = row.kinds[row.filled[0]] == Kind.YEAR != self._row(place + 1).kinds[row.filled[0]]
+        if (row.words or is_year_over_others) and (is_habit or self._is_shown_as_heading(place, label)):
+            return Heading(index, label, Style.SIDE, self._depth(index))
         return None
+
+    def _has_habit_of_side_headings(self, places: list[int]) -> bool:
+        """A table that opens with a lone label has more of them. Otherwise it is a row whose numbers are missing."""
+        lone = [place for place in places if self._region.fill[self._body[place]] == 1]
+        banners = next((at for at, place in enumerate(lone) if place != at or not self._banner(self._row(place))), 0)
+        sides = [place for place in lone if not self._banner(self._row(place))]
+        has_gaps = any(self._row(place).is_after_gap for place in lone[1:])
+        return len(lone) > 1 and sides[:1] == [banners] and (not self._is_narrow or has_gaps)
 
     def headings(self) -> list[Heading]:
         places = [int(place) for place in self.bare_rows() if place + 1 < len(self._body)]
         if self._region.width < 2 or len(places) > min(_MOST_HEADINGS, 0.6 * len(self._body)):
             return []
-        # A table that opens with a lone label has more of them. Otherwise it is a row whose numbers are missing.
-        lone = [place for place in places if self._region.fill[self._body[place]] == 1]
-        has_gaps = any(self._region.is_after_gap[self._body[place]] for place in lone[1:])
-        is_habit = len(lone) > 1 and lone[0] == 0 and (not self._is_narrow or has_gaps)
-        found = []
+        is_habit = self._has_habit_of_side_headings(places)
+        found: list[Heading] = []
         for place in places:
-            row = self._region.row(int(self._body[place]))
-            banner = self._banner(row)
-            if banner:
-                found.append(Heading(int(self._body[place]), banner, Style.BANNER))
-            labels = [row.cells[at] or "" for at in row.filled if at < self._label_count or not self._figure_columns]
-            if labels and (banner or len(labels) == len(row.filled)):
-                opens_alike = is_habit and not self._opens_with_banner(lone)
-                side = self._side_heading(place, " ".join(" ".join(labels).split()), opens_alike or bool(banner))
+            row = self._row(place)
+            if banner := self._banner(row):
+                found.append(Heading(int(self._body[place]), _CONTINUED.sub("", banner), Style.BANNER))
+            beside = [at for at in row.filled if at < self._label_count or not self._figure_columns]
+            labels = [" ".join((row.cells[at] or "").split()) for at in beside]
+            if len(labels) == len(row.filled) == 1 and found and self._is_next_line_of(found[-1], place):
+                found.append(Heading(int(self._body[place]), labels[0], Style.LEAD_IN, self._depth_at(place)))
+            elif labels and (banner or len(labels) == len(row.filled)):
+                side = self._side_heading(place, labels, is_habit or bool(banner))
                 found += [side] if side else []
         return found
-
-    def _opens_with_banner(self, lone: list[int]) -> bool:
-        return bool(self._banner(self._region.row(int(self._body[lone[0]]))))
 
     def depths(self, data: Indices) -> list[int]:
         return [self._depth(int(index)) for index in data]

@@ -7,11 +7,17 @@ from itertools import pairwise
 from app.readers import vocabulary
 from app.readers.layout.region import Row
 
+# Of ages, days or the bounds of classes. Larger numbers that ascend are data.
+_HIGHEST_START = 100
 _PERIOD = re.compile(rf"{vocabulary.YEAR}{vocabulary.NOTE_MARK}?|{vocabulary.LOOKS_LIKE_DATE}")
 
 
 def is_unit(text: str) -> bool:
     return bool(re.match(vocabulary.UNIT_LABEL, " ".join(text.split())))
+
+
+def says_what_is_measured(text: str) -> bool:
+    return is_unit(text) or bool(re.search(vocabulary.DERIVED_LABEL, text))
 
 
 def is_row_of_units(row: Row, value_columns: Sequence[int]) -> bool:
@@ -49,7 +55,8 @@ def ascend(values: dict[int, str]) -> bool:
     numbers = _whole_numbers(values)
     cycle = list(dict.fromkeys(numbers))
     repeats = len(numbers) // max(1, len(cycle))
-    return len(numbers) > 2 and len(cycle) > 1 and cycle == sorted(cycle) and numbers == cycle * repeats
+    are_labels = len(numbers) > 2 and len(cycle) > 1 and min(numbers) <= _HIGHEST_START
+    return are_labels and cycle == sorted(cycle) and numbers == cycle * repeats
 
 
 def ascend_evenly(values: dict[int, str]) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from app.core.remarks import Remark, note, warning
-from app.readers.vocabulary import NOTE_MARK, UNIT
+from app.readers.vocabulary import BRACKETED_NUMBER, NOTE_MARK, UNIT
 
 Mark = Literal[".", ","]
 
@@ -132,6 +132,11 @@ def read_numbers(texts: pl.Series, notation: Notation, table_mark: Callable[[], 
     if texts.str.contains(r"[^0-9.,-]|.-").any():
         noted = texts.filter(texts.str.contains(NOTED_NUMBER))
         remarks += [note("note-marks-dropped", example=example) for example in noted.head(1)]
+        bracketed = texts.filter(texts.str.contains(BRACKETED_NUMBER))
+        # Where all have them, brackets are more likely to mark references.
+        if 0 < len(bracketed) < len(texts):
+            remarks.append(warning("numbers-in-brackets", example=bracketed[0]))
+            texts = texts.str.replace(BRACKETED_NUMBER, "$1")
         texts, unit = _tidied(texts)
     else:
         unit = ""

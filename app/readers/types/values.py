@@ -30,7 +30,7 @@ _NUMBER = re.compile(vocabulary.LOOKS_LIKE_NUMBER)
 _TOTAL_LABEL = re.compile(f"{vocabulary.TOTAL_LABEL}|{vocabulary.BARE_TOTAL.removeprefix('(?i)')}")
 _PLACEHOLDERS = sorted(vocabulary.PLACEHOLDERS)
 _ODD_CHARACTERS = ["\0", "\u00a0", *map(chr, range(0x300, 0x330))]
-_ONCE_TAKEN_FOR_WORDS = rf"{NOTED_NUMBER}|^[+±] |[,.][-–—]"
+_ONCE_TAKEN_FOR_WORDS = rf"{NOTED_NUMBER}|^[+±] |[,.][-–—]|^\("
 _SAMPLE = 40
 _MOSTLY = 0.6
 
@@ -105,7 +105,7 @@ class _Typist:
         sample = [
             cell for cell in present.gather_every(1 + len(present) // _SAMPLE) if cell not in vocabulary.PLACEHOLDERS
         ]
-        if 3 * sum(map(is_value, sample)) < len(sample):
+        if 3 * sum(is_value(cell.strip("()")) for cell in sample) < len(sample):
             return [self._text(column)]
         distinct = present.unique(maintain_order=True)
         is_key = is_named_as_key(column.name) and not _are_ratios(

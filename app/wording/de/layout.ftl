@@ -18,6 +18,7 @@ budget-frame-dropped = Der erste und der letzte Eintrag rahmen nur den Export ei
 filled-downwards = { $columns }: Die Datei nennt jede Gruppe nur in ihrer ersten Zeile; sie wurde nach unten aufgefüllt.
 table-empty = Die Tabelle ist leer.
 no-header = Es wurde kein Tabellenkopf gefunden; die Spalten sind nummeriert, und die erste Zeile zählt zu den Daten.
+figures-above-header = { $count } Zeilen mit Zahlen stehen über dem Tabellenkopf in Zeile { $row } und fehlen in der Tabelle. Prüfen Sie das Original, bevor Sie Zeilen addieren.
 header-rows-joined = Die Spaltennamen verbinden die Kopfzeilen { $first } bis { $last }.
 sections-became-column = Zwischenüberschriften wurden zu { $columns }.
 tables-left-unread = Nur die ersten { $most } Tabellen dieses Blatts oder dieser Datei wurden gelesen.

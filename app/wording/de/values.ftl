@@ -16,5 +16,6 @@ placeholders =
         [one] 1 Zelle
        *[other] { $cells } Zellen
     } mit dem Platzhalter „{ $mark }“ als leer gelesen, nicht als 0; Summen und Mittelwerte lassen sie aus.
+numbers-in-brackets = { $columns }: Zahlen in Klammern wie { $example } wurden ohne sie gelesen. In der amtlichen Statistik ist ihr Aussagewert eingeschränkt; in einer Bilanz können sie negativ sein.
 note-marks-dropped = { $columns }: Die Zeichen hinter Zahlen wie „{ $example }“ wurden weggelassen; die Fußnoten der Tabelle erklären sie.
 may-stand-for-missing = { $columns }: { $mark } kann für einen fehlenden Wert stehen, blieb aber eine Zahl (Zellen: { $cells }). Lassen Sie sie dann aus Summen und Mittelwerten aus.

@@ -18,6 +18,7 @@ budget-frame-dropped = Dropped the first and last record, which frame the export
 filled-downwards = { $columns }: the file names each group on its first row only; it was filled downwards.
 table-empty = The table is empty.
 no-header = No header row was found, so the columns are numbered and the first row counts as data.
+figures-above-header = { $count } rows with figures stand above the header in row { $row }, and are not in the table. Look at the original before adding rows.
 header-rows-joined = Column names join the header rows { $first } to { $last }.
 sections-became-column = Rows that only label a section became { $columns }.
 tables-left-unread = Only the first { $most } tables of this sheet or file were read.

@@ -16,5 +16,6 @@ placeholders =
         [one] 1 placeholder cell
        *[other] { $cells } placeholder cells
     } with "{ $mark }" read as empty, not as 0, and so left out of sums and means.
+numbers-in-brackets = { $columns }: numbers in brackets, such as { $example }, were read without them. In official statistics they are of limited reliability; in accounts they may be negative.
 note-marks-dropped = { $columns }: the marks after numbers such as "{ $example }" were left out; the table's footnotes explain them.
 may-stand-for-missing = { $columns }: { $mark } may stand for a missing value, but was kept as a number (cells: { $cells }). Leave it out of sums and means if it does.
