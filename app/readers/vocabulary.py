@@ -59,6 +59,7 @@ BARE_TOTAL = rf"(?i)^\W*total{_LABEL_END}"
 SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s|^übertrag\W*$"
 SUBTOTAL_LABEL = r"(?i)\bzus(?:ammen|\.)|z u s|(?:zwischen|teil)summe"
 MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$"
+NO_TOTAL_LABEL = r"(?i)^gesamt(?:hoch)?schul\w*$"
 MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert){_LABEL_END}"
 WHOLES = {
     rf"(?i)^(?:[0-9]+\W*)?(?:land |stadt )?berlin(?:weit)?{_LABEL_END}": (

@@ -7,7 +7,7 @@ import numpy as np
 from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue
 from app.readers.hierarchy.sums import CONVINCING
 from app.readers.hierarchy.tree import Breakdown, Tree
-from app.readers.layout.region import Indices
+from app.readers.layout.region import Indices, Mask
 
 # The evidence that a sum needs, in powers of ten.
 _FOR_A_WEAK_CUE = 2
@@ -101,9 +101,14 @@ class SumSearch:
             needed = needs(row, parts, is_whole_group)
             # Without a word for it, a row that lies among its parts in one column is no total by another.
             doubts = fit.contradictions + (fit.is_mean.sum() if needed > _FOR_A_WEAK_CUE else 0)
+            if rules.is_second_breakdown:
+                doubts = max(doubts, (self._adds_up_so_far(row) & ~fit.agrees & ~fit.is_hidden).sum())
             if fit.evidence >= needed and fit.agrees.sum() >= doubts:
                 ranked.append(((-round(fit.error, 9), is_whole_group, -length), Breakdown(row, np.sort(parts), fit)))
         return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
+
+    def _adds_up_so_far(self, row: int) -> Mask:
+        return next(found.fit.agrees for found in self._tree.breakdowns if found.total == row and found.is_complete)
 
     def _ends_group(self, row: int, run: Indices, length: int) -> bool:
         if length == len(run):

@@ -93,7 +93,7 @@ def _worded(label: str) -> Cue:
     if re.search(vocabulary.SUBJECT_TOTAL_LABEL, label):
         return Cue.SUBJECT
     is_worded = any(re.search(pattern, label) for pattern in (vocabulary.MAYBE_TOTAL_LABEL, *vocabulary.WHOLES))
-    return Cue.WORDED if is_worded else Cue.NONE
+    return Cue.WORDED if is_worded and not re.search(vocabulary.NO_TOTAL_LABEL, label) else Cue.NONE
 
 
 def _among_their_parts(column: pl.Series, distinct: pl.Series, worded: Sequence[str]) -> dict[str, Cue]:

@@ -9,9 +9,9 @@ from app.readers.layout.region import Indices
 _MOST_ROWS = 150
 
 
-def _meets(amounts: Amounts, total: int, parts: Indices) -> Breakdown | None:
+def _meets(amounts: Amounts, total: int, parts: Indices, needed: float = CONVINCING) -> Breakdown | None:
     fit = amounts.fit(total, parts)
-    is_met = fit.evidence >= CONVINCING and fit.agrees.sum() > fit.contradictions
+    is_met = fit.evidence >= needed and fit.agrees.sum() > fit.contradictions
     return Breakdown(total, np.sort(parts), fit) if is_met else None
 
 
@@ -32,7 +32,8 @@ def _with_hidden_subtotals(amounts: Amounts, total: int, parts: Indices) -> list
         if row in rows and (found := _as_sum_of_neighbours(amounts, rows, rows.index(row))):
             inner.append(found)
             rows = [other for other in rows if other not in found.parts]
-            if met := _meets(amounts, total, np.array(rows)):
+            needed = CONVINCING - min(1, sum(own.fit.evidence for own in inner) / 2)
+            if met := _meets(amounts, total, np.array(rows), needed):
                 return [*inner, met]
     return []
 

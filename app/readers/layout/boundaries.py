@@ -50,10 +50,11 @@ def _heads_a_table(region: Region, header: Header, row: int) -> bool:
     if header.is_missing or not header.start - _LONGEST_TITLE <= row < header.end or header.end >= region.height:
         return False
     figures = [at for at in header.value_columns if at > 0]
-    labels = {at: cell for label in rows for at in figures if (cell := label.cells[at])}
-    is_only_units = all(re.match(vocabulary.UNIT_LABEL, cell) for cell in labels.values())
+    stacks = (tuple(cell for label in rows if (cell := label.cells[at])) for at in figures)
+    labels = [stack for stack in stacks if stack]
+    is_only_units = all(re.match(vocabulary.UNIT_LABEL, cell) for stack in labels for cell in stack)
     has_corner = any(label.cells[0] for label in rows)
-    is_one_label_twice = len(labels) > 1 and len(set(labels.values())) == 1
+    is_one_label_twice = len(labels) > 1 and len(set(labels)) == 1
     return 2 * len(labels) > len(figures) and (has_corner or not is_only_units) and not is_one_label_twice
 
 
