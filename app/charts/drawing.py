@@ -10,6 +10,8 @@ Kind = Literal["bar", "line", "area", "scatter", "histogram", "pie", "map"]
 Language = Literal["de", "en"]
 
 MOST_CLASSES = 9
+RANKED_BARS = 25
+"""Of a ranking that the page chose to draw."""
 Colour = Annotated[str, Field(pattern=r"^#([0-9a-fA-F]{3}){1,2}$")]
 Colours = (
     Annotated[dict[Annotated[str, Field(max_length=100)], Colour], Field(max_length=12)]

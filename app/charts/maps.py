@@ -199,6 +199,9 @@ def _layer_named(plot: Plot, layers: Mapping[str, pl.DataFrame]) -> str:
 
 def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataFrame) -> tuple[Spec, str]:
     """The spec, and the name of the layer that was shaded."""
+    # Their areas are grey, which is said below.
+    if plot.data["y"].count():
+        plot.data = plot.data.drop_nulls("y")
     plot.drop_gaps("y")
     layer = _layer_named(plot, layers)
     plot.need_one_row_each("x")

@@ -9,7 +9,7 @@ import polars as pl
 import shapely
 
 from app.berlin.area_tables import AREA_TABLES
-from app.cache.files import CachedFile
+from app.cache.files import CachedFile, Entry
 from app.charts.areas import candidate_areas
 from app.charts.drawing import Drawing
 from app.charts.maps import are_points, are_shapes, area_map, point_map, shape_map
@@ -152,6 +152,17 @@ def png_of(spec: bytes) -> bytes:
     import vl_convert
 
     return vl_convert.vegalite_to_png(spec.decode(), scale=_SCALE, allowed_base_urls=[])
+
+
+def store_vega(folder: Path) -> Entry:
+    """The very Vega that draws the PNGs, as a script for browsers."""
+    import vl_convert
+
+    return Entry(
+        file=CachedFile.write(
+            folder / "vega", vl_convert.javascript_bundle("window.vega = vega; window.vegaEmbed = vegaEmbed;").encode()
+        )
+    )
 
 
 def warm_up() -> None:

@@ -1,10 +1,11 @@
 """Columns and pictures as a reader would like them named."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from app.charts.drawing import Drawing
+from app.charts.drawing import Drawing, Language
 from app.core.columns import Column
 from app.core.messages import say
 from app.readers.meaning.units import unit_in_header
@@ -49,3 +50,17 @@ def default_title(drawing: Drawing, columns: Mapping[str, Column]) -> str:
     voice = Voice(drawing.language)
     x, y = (label(columns[channel], voice) if channel in columns else "" for channel in "xy")
     return word(say("chart-title", kind=drawing.kind, x=x, y=y), voice)
+
+
+def distinct_labels(columns: Sequence[Column], voice: Voice) -> dict[str, str]:
+    """By name. Columns that would share a label, such as a district's key and its name, keep their own names."""
+    labels = {column.name: bare_label(column, voice) for column in columns}
+    shared = Counter(labels[column.name] for column in columns if not column.is_helper)
+    plain = {c.name: tidy(c.name) if shared[labels[c.name]] > (not c.is_helper) else labels[c.name] for c in columns}
+    still_shared = Counter(plain.values())
+    return {name: name if still_shared[text] > 1 else text for name, text in plain.items()}
+
+
+def code_labels(columns: Sequence[Column], language: Language) -> dict[str, dict[str, str]]:
+    voice = Voice(language)
+    return {c.name: {code: word(meaning, voice) for code, meaning in c.codes} for c in columns if c.codes}

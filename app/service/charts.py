@@ -1,11 +1,14 @@
 """Draws a query's result."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from app.berlin.area_tables import AREA_TABLES
+from app.cache.files import Entry, digest
 from app.charts.drawing import Drawing
-from app.charts.pictures import Credits, Picture, draw, png_of, sketch
+from app.charts.pictures import Credits, Picture, draw, png_of, sketch, store_vega
 from app.core.messages import Message, say
 from app.core.remarks import Remark, merged
 from app.core.values import day_of
@@ -65,3 +68,11 @@ async def draw_chart(services: Services, sql: str, refs: Mapping[str, TableRef],
 
 async def chart_png(services: Services, chart: Chart) -> bytes:
     return await services.query_workers.run(png_of, chart.picture.spec)
+
+
+async def vega_script(services: Services) -> bytes:
+    async def make(folder: Path, _old: Entry | None) -> Entry:
+        return await services.load_workers.run(store_vega, folder)
+
+    found = await services.store.get(digest("vega"), Entry, say("status-writing"), make)
+    return await asyncio.to_thread(found.entry.file.read)

@@ -9,6 +9,10 @@ from app.core.spelling import fold, squash
 
 DEFAULT_SIMILARITY = 0.8
 _MOST_SLIPS = 2
+_KEYWORDS = (
+    "SELECT", "FROM", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT", "JOIN", "USING", "DISTINCT", "DESC", "BETWEEN",
+    "LIKE", "LEFT", "UNION", "WITH", "CASE", "WHEN", "THEN", "ELSE", "AND", "NOT",
+)  # fmt: skip
 
 
 def _codes(name: str) -> list[str]:
@@ -40,3 +44,11 @@ def close_matches(wanted: str, names: Iterable[str], similarity: float = DEFAULT
         <= min(_MOST_SLIPS, int(max(len(letters), len(squash(name))) * (1 - similarity) + 1e-9))
         and not _differs_in_meaning(wanted, name)
     ]
+
+
+def keyword_meant(word: str) -> str | None:
+    """The keyword that is one slip away, unless the word is one itself."""
+    typed = word.upper()
+    if typed in _KEYWORDS or len(typed) < 3:
+        return None
+    return next((keyword for keyword in _KEYWORDS if OSA.distance(typed, keyword) == 1), None)
