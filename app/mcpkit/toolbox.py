@@ -11,6 +11,7 @@ from app.core.spelling import shorten
 from app.mcpkit import markdown
 from app.mcpkit.calls import Calls
 from app.mcpkit.operation import Function, Operation
+from app.mcpkit.views import View
 from app.wording import word
 from app.workers.flights import StillLoading
 
@@ -32,8 +33,9 @@ class Reply:
     png: bytes | None = None
     file: Attachment | None = None
     link: str = ""
+    spec_link: str = ""
     remarks: Sequence[Remark] = ()
-    """These and the link are in the text too. They are here for a caller who shows them to a person."""
+    """These and the links are in the text too. They are here for a caller who shows them to a person."""
     has_parsed_start: bool = False
     """Clients look at its first line, so nothing may be put before it."""
     failed: bool = False
@@ -46,12 +48,14 @@ class Toolbox:
         invoke: Callable[[Function, dict[str, Any]], Awaitable[Reply | str]],
         calls: Calls,
         banner: str = "",
+        views: Mapping[Function, View] | None = None,
     ) -> None:
         """`invoke` runs a function with its services. `banner` is added to every reply."""
         self.operations = {operation.name: operation for operation in map(Operation, functions)}
         self._invoke = invoke
-        self._calls = calls
+        self.calls = calls
         self._banner = banner
+        self.views = views or {}
 
     async def call(
         self, name: str, arguments: Mapping[str, Any], report: Callable[[Message], Awaitable[None]], wait: int = 0
@@ -68,7 +72,7 @@ class Toolbox:
     ) -> Reply:
         operation = self.operations.get(name)
         try:
-            with self._calls.observed(name if operation else "unknown", report):
+            with self.calls.observed(name if operation else "unknown", report):
                 if wait:
                     raise Busy("too-many-calls", seconds=wait)
                 if not operation:

@@ -6,11 +6,11 @@ from typing import Literal
 from app.core.failures import Invalid
 from app.core.remarks import Remark, warning
 from app.core.settings import MEGABYTE
-from app.service.files import make_file, table_file_name, table_link, table_recipe
+from app.service.files import table_file_name, table_link
 from app.service.previews import table_remarks
 from app.service.services import Services
 from app.tables.address import TableRef
-from app.tables.export import TEXT_FORMATS, FileFormat, Format, inline
+from app.tables.export import TEXT_FORMATS, Format, inline
 from app.tables.loader import Table
 
 Delivery = Literal["auto", "inline", "link"]
@@ -22,7 +22,7 @@ _GEODATA = ("WFS", "GeoJSON", "KML", "GML", "GPX", "SHP", "GPKG")
 class Download:
     table: Table
     rows: int
-    format: FileFormat
+    format: Format
     name: str
     link: str
     text: str | None
@@ -36,7 +36,7 @@ def _default_format(table: Table) -> Format:
     return "json" if table.info.format == "JSON" else "csv"
 
 
-async def offer_download(services: Services, ref: TableRef, format: FileFormat | None, delivery: Delivery) -> Download:
+async def offer_download(services: Services, ref: TableRef, format: Format | None, delivery: Delivery) -> Download:
     settings = services.settings
     if delivery == "inline" and format and format not in TEXT_FORMATS:
         raise Invalid("binary-by-link-only", format=format)
@@ -50,10 +50,3 @@ async def offer_download(services: Services, ref: TableRef, format: FileFormat |
     cut = [warning("inline-file-cut", count=file.rows, total=file.total)] if is_cut else []
     name, link = table_file_name(table, format), table_link(services, table, format)
     return Download(table, file.total, format, name, link, file.text, table_remarks(table, [*file.remarks, *cut]))
-
-
-async def prepare_download(services: Services, ref: TableRef, format: FileFormat) -> Download:
-    """Also has the file made, so that its link answers at once and a failure shows now."""
-    download = await offer_download(services, ref, format, "link")
-    await make_file(services, table_recipe(download.table, format))
-    return download

@@ -63,13 +63,14 @@ async def create_chart(
     labels, so alias them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
     drawing = Drawing(kind, x, y, color, title, subtitle, colors, classes, labels, trend)
     chart = await draw_chart(services, sql, tables or {}, drawing)
+    spec_link = chart_link(services, chart, "vl.json")
     picture, rows, link = chart.picture, chart.answer.rows, chart_link(services, chart, "png")
     grid = fitted_grid(rows, _DATA_CHARS, most_columns=8)
     text = md.blocks(
         md.lines(
             f"# {md.escape(picture.title)}",
             f"**Link**: {link}",
-            f"**Vega-Lite spec**: {chart_link(services, chart, 'vl.json')}",
+            f"**Vega-Lite spec**: {spec_link}",
             f"**Rows**: {rows.total}",
             md.field("Areas", word(picture.areas or "")),
         ),
@@ -79,4 +80,4 @@ async def create_chart(
         md.notes(chart.remarks, 1_000),
         answer_sources(chart.answer),
     )
-    return Reply(text, png=await chart_png(services, chart), link=link, remarks=chart.remarks)
+    return Reply(text, png=await chart_png(services, chart), link=link, spec_link=spec_link, remarks=chart.remarks)

@@ -1,8 +1,7 @@
 """One visitor's conversation with Claude, who works with our own tools."""
 
 import asyncio
-import base64
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime
 from typing import Any
 
@@ -77,6 +76,14 @@ class Conversation:
         self._budget = budget
         self._emit = emit
         self._turns: list[list[Json]] = []
+
+    def resume(self, earlier: Sequence[tuple[str, str]]) -> None:
+        """Takes up the questions and answers that the visitor's page kept from before a reload."""
+        self._turns = self._turns or [
+            [{"role": "user", "content": question}, {"role": "assistant", "content": answer}]
+            for question, answer in earlier
+            if question.strip() and answer.strip()
+        ]
 
     async def answer(self, question: str) -> None:
         """A turn that fails is forgotten, so that the question can be asked again; one that is stopped is kept."""
@@ -155,7 +162,8 @@ class Conversation:
                     if event.type == "text":
                         await self._emit({"type": "delta", "text": event.text})
                     elif event.type == "content_block_stop" and event.content_block.type == "text":
-                        await self._emit({"type": "text", "tree": markdown_tree(event.content_block.text)})
+                        text = event.content_block.text
+                        await self._emit({"type": "text", "text": text, "tree": markdown_tree(text)})
                 message = await stream.get_final_message()
         except Exception:
             if not accepted:
@@ -182,7 +190,7 @@ class Conversation:
         shown = {
             "failed": reply.failed,
             "tree": markdown_tree(reply.text),
-            "image": reply.png and base64.b64encode(reply.png).decode(),
+            "spec_link": reply.spec_link,
             "file": reply.file,
             "link": reply.link,
             "warnings": [word(remark, self.voice) for remark in reply.remarks if remark.weight is Weight.WARNING],

@@ -4,10 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Annotated
 
 import anthropic
 import orjson
 from limits import RateLimitItemPerHour
+from pydantic import Field, TypeAdapter
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from app.core.settings import Settings
@@ -22,6 +24,7 @@ _MOST_SOCKETS, _MOST_SOCKETS_PER_CLIENT = 100, 8
 _IDLE_SECONDS = 1_800
 _API_SECONDS = 120
 _POLICY_VIOLATION, _TRY_LATER = 1008, 1013
+_EARLIER = TypeAdapter[list[tuple[str, str]]](Annotated[list[tuple[str, str]], Field(max_length=10)])
 
 
 class Chat:
@@ -64,6 +67,7 @@ class Chat:
                     await emit({"type": "error", "code": refusal})
                 else:
                     conversation.voice = voice_for(str(event.get("language")))
+                    conversation.resume(_EARLIER.validate_python(event.get("earlier", [])))
                     working = asyncio.create_task(self._answer(conversation, event["text"], emit))
         except (TimeoutError, ValueError, KeyError, TypeError):
             await socket.close(_POLICY_VIOLATION)

@@ -1,5 +1,7 @@
 """POST /api/<name>: runs one of the page's calls, and answers in the page's language."""
 
+import asyncio
+import gzip
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,13 +15,15 @@ from app.mcpkit.calls import Calls
 from app.mcpkit.operation import Operation
 from app.service.services import Services
 from app.web.http.answers import STATUS_BY_KIND, voice_of
-from app.web.page.calls import CALLS, Visit
+from app.web.page.calls import CALLS
+from app.web.page.views import Visit
 from app.wording import word
 from app.workers.flights import StillLoading
 
 # The page asks again and again, and shows the progress in between.
 _PATIENCE_SECONDS = 1.5
 _MAX_BODY_BYTES = 64_000
+_WORTH_PACKING_BYTES = 20_000
 _OPERATIONS = {function.__name__: Operation(function) for function in CALLS}
 
 
@@ -31,6 +35,7 @@ class Loading:
 @dataclass(frozen=True)
 class Refused:
     error: str
+    code: str
     message: str
 
 
@@ -59,8 +64,11 @@ async def _call(request: Request) -> Response:
     except StillLoading as progress:
         status, body = 202, Loading(word(progress.status, voice))
     except Failure as failure:
-        status, body = STATUS_BY_KIND[failure.kind], Refused(failure.kind, word(failure, voice))
-    return Response(orjson.dumps(body), status, {"x-content-type-options": "nosniff"}, "application/json")
+        status, body = STATUS_BY_KIND[failure.kind], Refused(failure.kind, failure.code, word(failure, voice))
+    content, headers = orjson.dumps(body), {"x-content-type-options": "nosniff"}
+    if len(content) > _WORTH_PACKING_BYTES and "gzip" in request.headers.get("accept-encoding", ""):
+        content, headers["content-encoding"] = await asyncio.to_thread(gzip.compress, content, 3), "gzip"
+    return Response(content, status, headers, "application/json")
 
 
 API_ROUTE = Route("/api/{name}", _call, methods=["POST"])

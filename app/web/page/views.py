@@ -1,89 +1,80 @@
-"""What the page is sent: the use cases' results, worded for its reader."""
+"""What the page is sent: the use cases' results, worded for its reader. `answers.d.ts` has their types."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from app.catalog.models import Dataset
-from app.core.remarks import Remark, Weight
+from app.charts.drawing import Language
+from app.charts.titles import distinct_labels, unit_beside
+from app.core.columns import Column, Role, ValueType
+from app.core.remarks import Fix, Remark, Weight
 from app.core.spelling import shorten
-from app.core.values import plain
-from app.service.schemas import Described
-from app.service.search import Found
-from app.tables.loader import Table
+from app.service.services import Services
 from app.tables.views import Rows
 from app.wording import Voice, word
 
 _CELL_CHARS = 500
-_OTHER_YEARS = 12
+_LARGEST_EXACT_IN_JAVASCRIPT = 2**53
+
+
+@dataclass(frozen=True)
+class Visit:
+    services: Services
+    voice: Voice
+
+    @property
+    def language(self) -> Language:
+        return "de" if self.voice is Voice.GERMAN else "en"
 
 
 @dataclass(frozen=True)
 class Said:
-    warnings: list[str]
-    notes: list[str]
+    text: str
+    weight: Weight
+    fix: Fix | None
+    alias: str
+    """Of the table that it is about, unless that is the one on the screen."""
 
 
 @dataclass(frozen=True)
-class Summary:
+class Heading:
     name: str
-    title: str
-    author: str
-    period: str
-    formats: tuple[str, ...]
-    readable: bool
-
-
-@dataclass(frozen=True)
-class Hit:
-    dataset: Summary
-    match: str
+    label: str
+    unit: str
+    type: ValueType
+    role: Role
+    is_helper: bool
     description: str
-    years: list[Summary]
 
 
-@dataclass(frozen=True)
-class Cells:
-    total: int
-    columns: list[tuple[str, str]]
-    """Pairs of name and type."""
-    rows: list[list[str]]
+def said(remarks: Iterable[Remark], voice: Voice) -> list[Said]:
+    """The table that is being looked at needs no alias."""
+    own = (replace(remark, table="") if remark.table == "t" else remark for remark in remarks)
+    return list(
+        {(text := word(remark, voice)): Said(text, remark.weight, remark.fix, remark.table) for remark in own}.values()
+    )
 
 
-@dataclass(frozen=True)
-class Choice:
-    name: str
-    tables: list[tuple[str, str]]
-    """Pairs of name and what there is to say of it."""
+def headings(columns: Sequence[Column], voice: Voice) -> list[Heading]:
+    labels = distinct_labels(columns, voice)
+    return [
+        Heading(
+            column.name,
+            labels[column.name],
+            unit_beside(labels[column.name], column),
+            column.type,
+            column.role,
+            column.is_helper,
+            word(column.description, voice),
+        )
+        for column in columns
+    ]
 
 
-def said(remarks: Iterable[Remark], voice: Voice) -> Said:
-    texts = {word(remark, voice): remark.weight is Weight.WARNING for remark in remarks}
-    return Said([text for text, warns in texts.items() if warns], [text for text, warns in texts.items() if not warns])
+def _cell(value: object) -> object:
+    if isinstance(value, int) and abs(value) > _LARGEST_EXACT_IN_JAVASCRIPT:
+        return str(value)
+    return shorten(value, _CELL_CHARS) if isinstance(value, str) else value
 
 
-def summary(dataset: Dataset) -> Summary:
-    return Summary(dataset.name, dataset.plain_title, dataset.author, dataset.period, dataset.formats, dataset.readable)
-
-
-def hit(found: Found) -> Hit:
-    years = [summary(other) for other in found.other_years[:_OTHER_YEARS]]
-    return Hit(summary(found.dataset), found.match, shorten(found.dataset.notes, 220), years)
-
-
-def _texts(row: Iterable[object]) -> list[str]:
-    return [shorten(plain(cell), _CELL_CHARS) for cell in row]
-
-
-def cells(rows: Rows) -> Cells:
-    return Cells(rows.total, list(rows.columns.items()), [_texts(row) for row in rows.rows])
-
-
-def choice(table: Table, voice: Voice) -> Choice:
-    siblings = table.info.siblings
-    return Choice(table.info.name, [(other.name, other.title or word(other.size, voice)) for other in siblings])
-
-
-def column_row(described: Described, voice: Voice) -> list[str]:
-    column, values = described.column, described.values
-    figures = (values.gaps, values.distinct, word(values.span, voice), values.mean, values.commonest_text)
-    return _texts((column.name, column.type.value, *figures, word(described.meaning, voice)))
+def cells(rows: Rows) -> list[list[object]]:
+    return [[_cell(value) for value in row] for row in rows.rows]

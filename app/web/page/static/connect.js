@@ -1,20 +1,24 @@
-import { fill, h } from "./dom.js";
-import { t } from "./texts.js";
+import { copyButton } from "./frame/controls.js";
+import { h } from "./frame/dom.js";
+import { t } from "./texts/index.js";
 
-function snippet(title, hint, text) {
-  const code = h("pre", { tabindex: 0 }, text);
-  const copy = async () => {
-    getSelection().selectAllChildren(code);
-    // Without HTTPS there is no clipboard; the text is then at least selected.
-    await navigator.clipboard?.writeText(text).then(() => fill(button, t("copied")), () => {});
-  };
-  const button = h("button", { onclick: copy, "aria-label": `${t("copy")}: ${title}` }, t("copy"));
-  return h("section", { class: "card snippet" }, h("h2", {}, title), button, h("p", { class: "muted" }, hint), code);
-}
+/** @type {(title: string, hint: string, text: string) => import("./frame/dom.js").Content} */
+const snippet = (title, hint, text) =>
+  h(
+    "section",
+    { class: "card snippet" },
+    h("h2", {}, title),
+    copyButton(t("copy"), text, { "aria-description": title }),
+    h("p", { class: "muted" }, hint),
+    h("pre", {}, text),
+  );
 
-export function connectView({ url }) {
+/** @param {Answers["about"]} about */
+export function connectView(about) {
+  const url = `${about.url}/mcp`;
   const desktop = { mcpServers: { "berlin-open-data": { command: "npx", args: ["-y", "mcp-remote", url] } } };
-  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "search_berlin_datasets", arguments: { query: "Kita" } } };
+  const params = { name: "search_berlin_datasets", arguments: { query: "Kita" } };
+  const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params };
   return [
     h("h1", {}, t("connectTitle")),
     h("p", { class: "lead" }, t("connectLead")),
