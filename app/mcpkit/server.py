@@ -15,18 +15,10 @@ from app.mcpkit import markdown
 from app.mcpkit.calls import OVER_LIMIT
 from app.mcpkit.operation import Function
 from app.mcpkit.toolbox import Reply, Toolbox
+from app.mcpkit.views import resource_handlers
 from app.wording import word
 
 _RESULT_SIZE = "anthropic/maxResultSizeChars"
-
-
-async def _no_resources(_context: ServerRequestContext[Any], _params: Any) -> types.ListResourcesResult:
-    """Some clients ask whatever the capabilities say, and show an error if refused."""
-    return types.ListResourcesResult(resources=[])
-
-
-async def _no_templates(_context: ServerRequestContext[Any], _params: Any) -> types.ListResourceTemplatesResult:
-    return types.ListResourceTemplatesResult(resource_templates=[])
 
 
 def _result(reply: Reply) -> types.CallToolResult:
@@ -50,14 +42,15 @@ def build_server(
 
     `result_chars` says how long a tool's reply can get, where that is more than a client shows unasked.
     """
-    sizes = {function: {_RESULT_SIZE: size} for function, size in (result_chars or {}).items()}
+    metas: dict[Function, dict[str, Any]] = {tool: {_RESULT_SIZE: size} for tool, size in (result_chars or {}).items()}
+    metas |= {tool: metas.get(tool, {}) | view.tool_meta for tool, view in toolbox.views.items()}
     tools = [
         types.Tool(
             name=operation.name,
             title=operation.name.replace("_", " ").capitalize(),
             description=operation.description,
             input_schema=operation.schema,
-            _meta=sizes.get(operation.function),
+            _meta=metas.get(operation.function),
             annotations=types.ToolAnnotations(
                 read_only_hint=operation.function not in stateful, destructive_hint=False, open_world_hint=True
             ),
@@ -86,7 +79,6 @@ def build_server(
         get_tool_input_schema={tool.name: tool.input_schema for tool in tools}.get,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
-        on_list_resources=_no_resources,
-        on_list_resource_templates=_no_templates,
+        **resource_handlers(list(toolbox.views.values()), toolbox.calls),
         **handlers,
     )

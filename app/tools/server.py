@@ -11,6 +11,7 @@ from app.mcpkit.operation import Function
 from app.mcpkit.server import build_server
 from app.mcpkit.toolbox import SAMPLE_DATA, Toolbox
 from app.service.services import Services
+from app.tools.chart_view import chart_view
 from app.tools.create_chart import create_chart
 from app.tools.download_dataset import download_dataset
 from app.tools.fetch_dataset_data import fetch_dataset_data
@@ -55,7 +56,8 @@ _DOWNLOAD_FRAME_CHARS = 12_000
 
 
 def berlin_toolbox(services: Services, calls: Calls) -> Toolbox:
-    return Toolbox(TOOLS, services.invoke, calls, SAMPLE_DATA if services.settings.demo else "")
+    banner = SAMPLE_DATA if services.settings.demo else ""
+    return Toolbox(TOOLS, services.invoke, calls, banner, {create_chart: chart_view(services)})
 
 
 def berlin_server(settings: Settings, toolbox: Toolbox) -> Server[Any]:
