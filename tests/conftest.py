@@ -8,6 +8,7 @@ from playwright.async_api import async_playwright
 
 from app.net.browser import find_chromium
 from tests.harness import loopback_portal, program, server
+from tests.reader import Reader
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -98,3 +99,8 @@ async def page(browser):
     yield opened
     await context.close()
     assert problems == []
+
+
+@pytest.fixture(params=["en", "de"])
+def reader(request, page, demo):
+    return Reader(page, demo.url, request.param)

@@ -242,6 +242,7 @@ class LoopbackPortal:
             "browser_hosts": "127.0.0.1",
             "cache_dir": cache_dir,
             "rate_limit": 0,
+            "base_map_url": "none",
         }
 
 

@@ -9,7 +9,7 @@ from websockets.exceptions import InvalidStatus
 
 from tests.fake_claude import FakeClaude, Stop, tool
 from tests.harness import server, serving
-from tests.test_page import HOSTILE
+from tests.reader import HOSTILE, serious_faults
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ async def test_from_a_question_to_a_chart_and_a_saved_file(chat, page):
             and "Spandau,91.88" in (await download.path()).read_text()
         )
         await expect(page.locator(".log > .said strong")).to_have_text("Treptow-Köpenick")
-        await expect(page.locator("img.chart")).to_be_visible()
+        await expect(page.locator(".plot svg")).to_be_visible()
         badge = page.locator(".tool").first
         await badge.locator("summary").click()
         await expect(badge.get_by_text('"query": "Fläche Bezirke"')).to_be_visible()
@@ -105,6 +105,23 @@ async def test_stop_errors_and_a_dropped_socket_keep_what_was_typed(chat, page):
     await expect(page.get_by_text("connection was lost")).to_be_visible()
     await expect(page.get_by_role("textbox")).to_have_value("Zweite Frage")
     assert [message["role"] for message in claude.requests[-1]["messages"]] == ["user", "assistant", "user"]
+
+
+async def test_a_double_click_sends_once_and_a_reload_keeps_the_conversation(chat, page):
+    async with chat(["Erste Antwort."], ["Zweite Antwort."]) as (own, claude):
+        await page.goto(f"{own.url}/?view=chat&lang=de")
+        await page.get_by_role("textbox").fill("Erste Frage")
+        await page.get_by_role("button", name="Senden").dblclick()
+        await expect(page.locator(".log[aria-busy=false] > .said")).to_have_text("Erste Antwort.")
+        await page.get_by_role("textbox").fill("Zweite Frage")
+        await page.reload()
+        await expect(page.get_by_text("Erste Antwort.")).to_be_visible()
+        await page.get_by_role("textbox").press("Enter")
+        await expect(page.get_by_text("Zweite Antwort.")).to_be_visible()
+        await expect(page.get_by_text("Angehalten.")).to_have_count(0)
+        assert await serious_faults(page) == []
+    said = [message["content"] for message in claude.requests[-1]["messages"]]
+    assert said == ["Erste Frage", "Erste Antwort.", "Zweite Frage"]
 
 
 async def test_only_our_own_page_may_connect(chat):
