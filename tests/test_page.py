@@ -88,6 +88,7 @@ async def test_the_german_page_speaks_german(site, portal, page):
     await reader.open(dataset=portal.dataset({"url": f"{portal.url}/files/gone.csv", "format": "CSV"}))
     await expect(page.get_by_role("alert").locator("p")).to_have_text("Der Link führt ins Leere (HTTP 404).")
     await expect(reader.role("link", "Ähnliche Datensätze suchen")).to_be_visible()
+    await expect(reader.role("button", "Erneut versuchen")).to_have_count(0)
 
 
 @pytest.mark.parametrize(("language", "width", "scheme"), [("de", 360, "dark"), ("en", 1280, "light")])

@@ -81,14 +81,15 @@ def statement(plan: Plan, names: Headings, residents: Residents | None) -> str:
     lines, ranked = _grouped(plan, names), names.amount
     if plan.per:
         factor, ranked = "1000 * " if residents else "", names.rate
+        bases = "residents" if residents else "area_sizes"
         lines = [
             "WITH amounts AS (",
             *(f"  {line}" for line in lines),
-            "), bases AS (",
+            f"), {bases} AS (",
             *(f"  {line}" for line in _bases(plan, names, residents)),
             ")",
             f"SELECT *, {factor}{quoted(names.amount)} / nullif({quoted(names.base)}, 0) AS {quoted(names.rate)}",
-            f"FROM amounts LEFT JOIN bases USING ({quoted(names.by)})",
+            f"FROM amounts LEFT JOIN {bases} USING ({quoted(names.by)})",
         ]
     if plan.by.kind != "none":
         lines.append("ORDER BY 1" if plan.by.kind == "period" else f"ORDER BY {quoted(ranked)} DESC NULLS LAST, 1")

@@ -7,6 +7,8 @@ import { t } from "../texts/index.js";
 import { headingText, scrollingTable } from "./grid.js";
 import { refOf } from "./state.js";
 
+const VALUES_NAMED = 5;
+
 /** @param {Answers["schema"]["columns"][0]} column */
 function row({ heading, gaps, distinct, least, most, mean, commonest, meaning }) {
   const span = least !== null && `${cellText(least, heading)} – ${cellText(most, heading)}`;
@@ -15,12 +17,19 @@ function row({ heading, gaps, distinct, least, most, mean, commonest, meaning })
     {},
     h("td", {}, headingText(heading), h("br"), h("code", {}, heading.name)),
     h("td", {}, t(`type.${heading.type}`)),
-    h("td", { class: "long" }, meaning),
+    h("td", {}, meaning),
     h("td", { class: "number" }, number(gaps)),
     h("td", { class: "number" }, number(distinct)),
     h("td", { class: "short" }, span),
     h("td", { class: "number" }, mean !== null && rounded(mean)),
-    h("td", { class: "long" }, commonest.map(([value, count]) => `${value} (${number(count)})`).join(", ")),
+    h(
+      "td",
+      { class: "long" },
+      commonest
+        .slice(0, VALUES_NAMED)
+        .map(([value, count]) => `${value} (${number(count)})`)
+        .join(", "),
+    ),
   );
 }
 

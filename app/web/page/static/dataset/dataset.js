@@ -116,8 +116,8 @@ function workbench(state, table, about) {
   ];
 }
 
-/** @type {(state: State, found: Answers["dataset"]) => Content} */
-function otherWays(state, found) {
+/** @type {(state: State, found: Answers["dataset"], isDeadLink?: boolean) => Content} */
+function otherWays(state, found, isDeadLink) {
   const as = { class: "button" };
   const { wfs_twin: twin, stand_in: standIn } = found;
   const original = found.resources.find((own) => own.id === state.resource) ?? found.resources[0];
@@ -127,7 +127,7 @@ function otherWays(state, found) {
     twin && link({ dataset: twin.name }, as, t("dataBehind")),
     standIn && standIn.name !== twin?.name && link({ dataset: standIn.name }, as, t("openInstead", standIn.title)),
     link({ q: found.dataset.title, readable: "true" }, as, t("findSimilar")),
-    original && externalLink(original.url, t("originalFile")),
+    original && !isDeadLink && externalLink(original.url, t("originalFile")),
   ];
 }
 
@@ -150,7 +150,7 @@ export function datasetView(state, about) {
     return [
       introduction(found),
       tableChoosers(state, found, table.failure ? undefined : table.latest),
-      awaited(table, (shown) => workbench(state, shown, about), otherWays(state, found)),
+      awaited(table, (shown) => workbench(state, shown, about), otherWays(state, found, table.failure?.isDeadLink)),
     ];
   };
   const search = link({ q: state.dataset?.replaceAll("-", " ") }, { class: "button" }, t("findSimilar"));

@@ -12,6 +12,9 @@ const DEEPEST_LEVEL = 3;
 const isAmount = (column) => column.role === "measure" && ["integer", "number"].includes(column.type);
 
 /** @param {Heading} column */
+const isSection = (column) => /^section(_\d+)?$/.test(column.name);
+
+/** @param {Heading} column */
 export const headingText = (column) => [column.label, column.unit && h("small", {}, ` ${column.unit}`)];
 
 /** @type {(grid: Grid, column: Heading, value: Cell, isComputed?: boolean) => Content} */
@@ -42,7 +45,9 @@ export function gridTable(label, grid, { withHelpers, isComputed, head } = {}) {
   const [totalMark, levelMark] = [position("is_total"), position("row_level")];
   const all = [...grid.columns.entries()];
   const own = all.filter(([, column]) => !column.is_helper);
-  const shown = withHelpers || !own.length ? all : own;
+  const [first, ...rest] = withHelpers || !own.length ? all : own;
+  // Rows of the same label differ by their section, which the readers put last.
+  const shown = [first, ...rest.toSorted(([, a], [, b]) => Number(isSection(b)) - Number(isSection(a)))];
   /** @type {(at: number, column: Heading) => string} */
   const kindOf = (at, column) => {
     if (isAmount(column)) return "number";

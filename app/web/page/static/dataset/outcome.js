@@ -18,21 +18,21 @@ import { gridTable, headingText } from "./grid.js";
  * @typedef {{ sql: string, tables: Record<string, Ref> }} Query
  */
 
-const EMBEDDED_PX = 760;
+const EMBEDDED_PX = { map: 860, ranking: 860, plot: 640, round: 640 };
 
 /** @type {(query: Query, drawing: Drawing) => import("../frame/answers.js").Answer<Answers["chart"]>} */
 export function chartOf(query, { kind, x, y, color, title, subtitle, classes, labels, trend, most_bars }) {
   return answer("chart", { ...query, kind, x, y, color, title, subtitle, classes, labels, trend, most_bars }, "chart");
 }
 
-/** @type {(state: State, title: string) => Content} */
-function embedButton(state, title) {
+/** @type {(state: State, about: Spec["usermeta"]) => Content} */
+function embedButton(state, { title, layout }) {
   const frame = document.createElement("iframe");
   const attributes = {
     src: location.origin + address({ ...state, draft: "", lang: language() }, "/embed"),
     title,
     width: "100%",
-    height: `${EMBEDDED_PX}`,
+    height: `${EMBEDDED_PX[layout]}`,
     frameborder: "0",
   };
   for (const [name, value] of Object.entries(attributes)) frame.setAttribute(name, value);
@@ -65,7 +65,7 @@ export function outcome(state, query, result, drawing, { said = [], controls }) 
   const hasGeometry =
     result.geometries.length > 0 || result.columns.some(({ name }) => name === "geometry_coordinates");
   /** @param {Answers["chart"]} drawn */
-  const view = ({ spec, name }) => figure(spec, saveButtons(spec, name), embedButton(state, spec.usermeta.title));
+  const view = ({ spec, name }) => figure(spec, saveButtons(spec, name), embedButton(state, spec.usermeta));
   return h(
     "div",
     { class: "outcome" },

@@ -2,14 +2,25 @@
 import { language } from "../texts/index.js";
 import { redraw } from "./redraw.js";
 
+const PASSING = ["offline", "upstream", "timeout", "rate_limit"];
+const DEAD_LINKS = ["link-dead", "link-invalid", "link-not-http"];
 const MOST_KEPT = 40;
 const KEPT_MS = 10 * 60_000;
 
 export class Failure extends Error {
   /** @param {string} kind */
-  constructor(kind, message = "") {
+  constructor(kind, message = "", code = "") {
     super(message);
     this.kind = kind;
+    this.code = code;
+  }
+
+  get isDeadLink() {
+    return DEAD_LINKS.includes(this.code);
+  }
+
+  get mayPass() {
+    return PASSING.includes(this.kind) && !this.isDeadLink;
   }
 }
 
@@ -35,7 +46,7 @@ export async function call(name, parameters, onProgress, signal) {
   for (;;) {
     const response = await fetch(`/api/${name}`, request);
     const body = await response.json();
-    if (!response.ok) throw new Failure(body.error, body.message);
+    if (!response.ok) throw new Failure(body.error, body.message, body.code);
     if (response.status !== 202) return body;
     onProgress(body.loading);
   }

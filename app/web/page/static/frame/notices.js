@@ -8,8 +8,6 @@ import { h } from "./dom.js";
  * @import { Answer, Failure } from "./answers.js"
  */
 
-const MAY_PASS = ["offline", "upstream", "timeout", "rate_limit"];
-
 /** @param {string} progress */
 export const loading = (progress) =>
   h(
@@ -26,7 +24,7 @@ export const failed = (failure, retry, waysOn) =>
     { class: "notice error", role: "alert", key: "failure" },
     h("strong", {}, tOr(`error.${failure.kind}`, t("error.upstream"))),
     h("p", {}, failure.message),
-    h("div", { class: "bar" }, waysOn, MAY_PASS.includes(failure.kind) && button(t("retry"), retry)),
+    h("div", { class: "bar" }, waysOn, failure.mayPass && button(t("retry"), retry)),
   );
 
 /**
