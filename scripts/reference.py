@@ -53,9 +53,10 @@ def _fields(model: type[BaseModel], prefix: str) -> Iterator[str]:
             value = ",".join(field.default) if isinstance(field.default, tuple) else field.default
             shown = "" if value in (None, "") else f"`{str(value).lower() if isinstance(value, bool) else value}`"
             variable = field.validation_alias or prefix + name.upper()
-            yield _row(
-                f"`{variable}`", "the user's cache folder" if field.default_factory else shown, field.description
-            )
+            if field.default_factory:
+                extra = field.json_schema_extra if isinstance(field.json_schema_extra, dict) else {}
+                shown = str(extra.get("default_shown", "the user's cache folder"))
+            yield _row(f"`{variable}`", shown, field.description)
 
 
 def _settings(model: type[BaseSettings]) -> list[str]:

@@ -9,7 +9,7 @@ import polars as pl
 import shapely
 
 from app.berlin.area_tables import AREA_TABLES
-from app.cache.files import CachedFile, Entry
+from app.cache.files import CachedFile
 from app.charts.areas import candidate_areas
 from app.charts.drawing import Drawing
 from app.charts.maps import are_points, are_shapes, area_map, point_map, shape_map
@@ -32,7 +32,6 @@ from app.tables.views import Rows, plain_rows
 from app.wording import word
 
 _SHOWN_ROWS = 15
-_SCALE = 1.5
 _GEOM = "geom"
 _KINDS_FOR = {"classes": ("map",), "labels": ("map", "scatter"), "trend": ("scatter",)}
 
@@ -146,23 +145,6 @@ def draw(sketch: Sketch, drawing: Drawing, areas: Mapping[str, CachedFile], cred
     for_browsers = {"layout": plot.layout, "tooltip": plot.tooltip() if plot.told is None else plot.told}
     spec = published(chart, title, drawing.subtitle or "", footer, drawing.language, for_browsers)
     return Picture(title, orjson.dumps(spec), plot.remarks, AREA_TABLES[layer].label if layer else None)
-
-
-def png_of(spec: bytes) -> bytes:
-    import vl_convert
-
-    return vl_convert.vegalite_to_png(spec.decode(), scale=_SCALE, allowed_base_urls=[])
-
-
-def store_vega(folder: Path) -> Entry:
-    """The very Vega that draws the PNGs, as a script for browsers."""
-    import vl_convert
-
-    return Entry(
-        file=CachedFile.write(
-            folder / "vega", vl_convert.javascript_bundle("window.vega = vega; window.vegaEmbed = vegaEmbed;").encode()
-        )
-    )
 
 
 def warm_up() -> None:

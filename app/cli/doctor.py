@@ -12,6 +12,7 @@ from app.berlin.area_tables import AREA_TABLES
 from app.catalog.models import Dataset, Resource
 from app.core.failures import Failure, Invalid, Upstream
 from app.core.filters import Like, Where
+from app.core.machine import memory_to_use_mb
 from app.core.settings import MEGABYTE, Settings
 from app.net.client import parse_url
 from app.places import streets
@@ -24,11 +25,10 @@ from app.tables.crosswalk import BLOCKS
 from app.tables.views import View, page
 from app.wording import word
 from app.workers.flights import StillLoading
-from app.workers.memory import memory_limit_mb
 
 _SECONDS = 55
 # One user's search, workbook and map.
-_LEAST_MEMORY_MB = 700
+_LEAST_MEMORY_MB = 500
 # Some of the office's links are dead at any time, which is no fault of the set-up.
 _CURE_FOR_A_LAYER = "Check BERLIN_MCP_GEO_URL; if the service is in maintenance, try again later."
 _SOME_STREETS = {streets.STREET: [Like("l?nden*")]}
@@ -66,11 +66,11 @@ async def _cache_folder(settings: Settings) -> str:
 
 
 async def _memory(services: Services) -> str:
-    limit = memory_limit_mb()
-    if limit and limit < _LEAST_MEMORY_MB:
-        raise Invalid("doctor-little-memory", megabytes=round(limit), least=_LEAST_MEMORY_MB)
+    given, has = services.settings.memory_mb, memory_to_use_mb()
+    if has < min(given, _LEAST_MEMORY_MB):
+        raise Invalid("doctor-little-memory", megabytes=has, least=_LEAST_MEMORY_MB)
     await run_query(services, "SELECT count(*) FROM bezirke", {})
-    return f"{limit:,.0f} MB, and a worker runs a query" if limit else "a worker runs a query"
+    return f"{given:,} MB, and a worker runs a query"
 
 
 async def _browser(services: Services) -> str:

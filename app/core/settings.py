@@ -1,5 +1,6 @@
 """Every setting. `docs/settings.md` is generated from these fields."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -9,9 +10,11 @@ from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.core.failures import Invalid
+from app.core.machine import memory_to_use_mb
 from app.core.version import NAME
 
 MEGABYTE = 1_000_000
+_LEAST_MEMORY_MB = 450
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
@@ -25,6 +28,20 @@ Companions = Annotated[tuple[Literal["datasf", "capacity"], ...], NoDecode, Befo
 
 def limit(default: float, description: str) -> Any:
     return Field(default, gt=0, description=description)
+
+
+def by_memory(size: Callable[[int], float], shown: str, description: str) -> Any:
+    """A limit that follows from MEMORY_MB unless it is set. `shown` says how, in the reference."""
+    return Field(
+        default_factory=lambda settings: size(settings.get("memory_mb", _LEAST_MEMORY_MB)),
+        gt=0,
+        description=description,
+        json_schema_extra={"default_shown": shown},
+    )
+
+
+def _pool_size(memory_mb: int) -> int:
+    return 1 if memory_mb < 800 else 2
 
 
 def invalid_settings(error: ValidationError) -> Invalid:
@@ -51,6 +68,12 @@ class Settings(EnvironmentSettings):
     host: str = Field("127.0.0.1", description="Address to listen on.")
     port: int = Field(3000, ge=0, le=65_535, validation_alias="PORT", description="Port to listen on.")
     demo: bool = Field(False, description="Serve built-in sample data in place of the portal.")
+    memory_mb: int = Field(
+        default_factory=lambda: max(_LEAST_MEMORY_MB, memory_to_use_mb()),
+        ge=_LEAST_MEMORY_MB,
+        description="What the server and its workers may use together; see [Performance](performance.md#memory).",
+        json_schema_extra={"default_shown": "the container's limit, else half of the machine's"},
+    )
     public_url: str | None = Field(
         None,
         pattern=r"^https?://[^/\s]+/?$",
@@ -91,7 +114,11 @@ class Settings(EnvironmentSettings):
     base_map_credit: str = Field("© GeoBasis-DE / BKG, basemap.de (CC BY 4.0)", description="Shown with those tiles.")
 
     cache_dir: Path = Field(default_factory=lambda: user_cache_path(NAME), description="The disposable cache.")
-    cache_mb: float = limit(2_000, "Size of the table cache; the least recently used entries go first.")
+    cache_mb: float = by_memory(
+        lambda mb: min(2_000, 0.6 * mb),
+        "0.6 × MEMORY_MB, up to `2000`",
+        "Size of the table cache; the least recently used entries go first.",
+    )
     catalog_refresh_seconds: float = limit(3_600, "Age at which the catalogue is fetched again.")
     file_fresh_seconds: float = limit(3_600, "Age at which a cached file is revalidated.")
     wfs_fresh_seconds: float = limit(86_400, "Age at which a cached WFS layer is fetched again.")
@@ -117,7 +144,11 @@ class Settings(EnvironmentSettings):
     browser_pages: int = limit(2, "Pages that may be open at a time.")
     browser_idle_seconds: float = limit(60, "Idle time after which the browser is closed.")
 
-    max_file_mb: float = limit(50, "Largest file or WFS page, counted after HTTP decompression.")
+    max_file_mb: float = by_memory(
+        lambda mb: min(50, (mb - 350) // 8),
+        "(MEMORY_MB − 350) / 8, up to `50`",
+        "Largest file or WFS page, counted after HTTP decompression.",
+    )
     max_unpacked_mb: float = limit(500, "Largest content of an archive or workbook.")
     max_archive_members: int = limit(5_000, "Most files in an archive.")
     max_cells: int = limit(20_000_000, "Most cells in a table.")
@@ -138,16 +169,24 @@ class Settings(EnvironmentSettings):
     inline_chars: int = limit(45_000, "Largest download that delivery=auto puts in the reply.")
     max_inline_mb: float = limit(10, "Where delivery=inline cuts a download.")
     max_inline_features: int = limit(5_000, "Where delivery=inline cuts a WFS layer.")
-    max_result_mb: float = limit(200, "Largest query result, as held in memory.")
+    max_result_mb: float = by_memory(
+        lambda mb: min(200, mb // 8), "MEMORY_MB / 8, up to `200`", "Largest query result, as held in memory."
+    )
     max_export_rows: int = limit(5_000_000, "Most rows in the file of a query's result.")
     max_chart_rows: int = limit(50_000, "Most rows in a chart.")
 
     query_seconds: float = limit(15, "Deadline of a query or chart.")
     read_seconds: float = limit(120, "Deadline for parsing or exporting a table.")
     wait_seconds: float = limit(40, "How long a call waits for a load before it answers 'Still loading'.")
-    load_workers: int = limit(2, "Processes that parse and export.")
-    query_workers: int = limit(2, "Processes that run previews, queries and charts.")
-    worker_memory_mb: int = limit(1_500, "Memory cap of each worker process (Linux).")
+    load_workers: int = by_memory(_pool_size, "`2`; `1` under 800 MB", "Processes that parse, and as many that export.")
+    query_workers: int = by_memory(
+        _pool_size, "`2`; `1` under 800 MB", "Processes that run previews, queries and charts."
+    )
+    worker_memory_mb: int = by_memory(
+        lambda mb: min(1_500, max(700, mb)),
+        "MEMORY_MB, from `700` to `1500`",
+        "Most memory that one worker may reserve, used or not (Linux).",
+    )
     worker_idle_seconds: float = limit(300, "Idle time after which a worker process ends.")
     max_loads: int = limit(32, "Loads that may be under way at a time; one more is told 'busy'.")
     max_queued_queries: int = limit(64, "Queries that may wait for a worker; one more is told 'busy'.")

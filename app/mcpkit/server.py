@@ -17,6 +17,7 @@ from app.mcpkit.operation import Function
 from app.mcpkit.toolbox import Reply, Toolbox
 from app.mcpkit.views import resource_handlers
 from app.wording import word
+from app.workers.pool import client_has_left
 
 _RESULT_SIZE = "anthropic/maxResultSizeChars"
 
@@ -70,6 +71,7 @@ def build_server(
             await context.session.report_progress(round(time.monotonic() - started, 3), None, word(status))
 
         wait = context.request.scope.get("state", {}).get(OVER_LIMIT, 0) if context.request else 0
+        client_has_left.set(context.request.is_disconnected if context.request else None)
         return _result(await toolbox.call(params.name, params.arguments or {}, report, wait))
 
     return Server(

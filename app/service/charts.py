@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from app.berlin.area_tables import AREA_TABLES
-from app.cache.files import Entry, digest
+from app.cache.files import CachedFile, Entry, digest
 from app.charts.drawing import Drawing
-from app.charts.pictures import Credits, Picture, draw, png_of, sketch, store_vega
+from app.charts.pictures import Credits, Picture, draw, sketch
+from app.charts.png import png_of, vega_bundle
 from app.core.messages import Message, say
 from app.core.remarks import Remark, merged
 from app.core.values import day_of
@@ -67,12 +68,12 @@ async def draw_chart(services: Services, sql: str, refs: Mapping[str, TableRef],
 
 
 async def chart_png(services: Services, chart: Chart) -> bytes:
-    return await services.query_workers.run(png_of, chart.picture.spec)
+    return await services.png_workers.run(png_of, chart.picture.spec)
 
 
 async def vega_script(services: Services) -> bytes:
     async def make(folder: Path, _old: Entry | None) -> Entry:
-        return await services.load_workers.run(store_vega, folder)
+        return Entry(file=CachedFile.write(folder / "vega", await services.png_workers.run(vega_bundle)))
 
     found = await services.store.get(digest("vega"), Entry, say("status-writing"), make)
     return await asyncio.to_thread(found.entry.file.read)

@@ -124,7 +124,7 @@ async def _table_file(services: Services, recipe: dict[str, Any]) -> Written:
     about = About(_facts(table), table_remarks(table, []))
 
     async def make(folder: Path) -> Entry:
-        return await services.load_workers.run(store_export, table.view, recipe["format"], about, folder)
+        return await services.export_workers.run(store_export, table.view, recipe["format"], about, folder)
 
     return await _kept(services, recipe, table.view, about, make)
 
@@ -138,7 +138,7 @@ async def _selection_file(services: Services, recipe: dict[str, Any]) -> Written
     about = About([*_facts(table), narrowing], table_remarks(table, []))
 
     async def make(folder: Path) -> Entry:
-        return await services.load_workers.run(store_selection, narrowed, recipe["format"], about, folder)
+        return await services.export_workers.run(store_selection, narrowed, recipe["format"], about, folder)
 
     return await _kept(services, recipe, (table.view, narrowed.areas), about, make)
 

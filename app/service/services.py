@@ -15,7 +15,6 @@ from app.cache.kept import KeptFile
 from app.cache.store import Store
 from app.catalog.ckan import Ckan
 from app.catalog.copy import Catalog
-from app.charts import pictures as charts
 from app.core.settings import Settings
 from app.crawl.crawler import Crawler
 from app.crawl.findings import QUIET_SECONDS, Findings
@@ -27,21 +26,18 @@ from app.net.polite import PoliteClient
 from app.places.finder import Places
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
+from app.service.lanes import lanes_for
 from app.service.links import Links, signing_secret
-from app.tables import parquet as stored
 from app.tables.areas import Areas
 from app.tables.documents import Documents
 from app.tables.layers import Layers
 from app.tables.loader import Tables
 from app.tables.sources import Sources
 from app.workers.flights import Flights
-from app.workers.pool import Lane, WorkerPool
+from app.workers.pool import WorkerPool
 
 T = TypeVar("T")
 
-# Loads yield the processor to searches and queries.
-_LOAD_NICENESS = 10
-_CRAWL_NICENESS, _CRAWL_IDLE_SECONDS = 15, 60
 _SAVING_SECONDS = 1
 
 
@@ -59,6 +55,8 @@ class Services:
     links: Links
     load_workers: WorkerPool
     query_workers: WorkerPool
+    png_workers: WorkerPool
+    export_workers: WorkerPool
     findings: Findings
     crawler: Crawler | None
     home: Path
@@ -111,15 +109,10 @@ async def open_services(
         stack.push_async_callback(cache.close)
         http = HttpClient(settings, transport)
         browser = PageBrowser(settings, http)
-        shared = settings.worker_memory_mb, settings.worker_idle_seconds
-        loads = WorkerPool(
-            Lane(settings.load_workers, settings.read_seconds, *shared, stored.warm_up, niceness=_LOAD_NICENESS)
-        )
-        queries = WorkerPool(
-            Lane(settings.query_workers, settings.query_seconds, *shared, charts.warm_up, settings.max_queued_queries)
-        )
+        lanes = lanes_for(settings)
+        loads, queries, spare = lanes.load, lanes.query, lanes.crawl
         flights = Flights(settings.max_loads)
-        for part in (http, browser, loads, queries, flights):
+        for part in (http, browser, lanes, flights):
             stack.push_async_callback(part.close)
 
         options = ReadOptions(
@@ -136,12 +129,6 @@ async def open_services(
         secret_file = KeptFile(cache.home / "secret", "The secret that signs links")
         secret = signing_secret(settings, secret_file)
 
-        # It starts no process until it has work.
-        idle = min(settings.worker_idle_seconds, _CRAWL_IDLE_SECONDS)
-        spare = WorkerPool(
-            Lane(1, settings.read_seconds, settings.worker_memory_mb, idle, stored.warm_up, niceness=_CRAWL_NICENESS)
-        )
-        stack.push_async_callback(spare.close)
         findings = Findings(settings, catalog, store, spare if settings.crawls else loads)
         await findings.restore()
         tables.watcher = Watcher(findings, catalog, store, spare if settings.crawls else loads)
@@ -177,6 +164,8 @@ async def open_services(
                 Links(settings, secret),
                 loads,
                 queries,
+                lanes.png,
+                lanes.export,
                 findings,
                 crawler,
                 cache.home,

@@ -100,7 +100,7 @@ def _database(is_spatial: bool) -> "DuckDBPyConnection":
 
 def _explained(error: Exception) -> Failure:
     message = str(error)
-    if re.search(r"Out of Memory|bad_alloc|allocation failure|maximum string size", message, re.I):
+    if re.search(r"Out of Memory|maximum string size", message, re.I):
         return TooLarge("query-out-of-memory")
     if message.endswith(NOT_A_POINT):
         return Invalid("not-a-point")
@@ -138,8 +138,10 @@ def session(frames: Mapping[str, pl.DataFrame], space: Space | None = None) -> I
         _database.cache_clear()
         raise _explained(error) from None
     except (duckdb.Error, pl.exceptions.ComputeError) as error:
-        # DuckDB reports this as invalid input. The pool replaces a worker only if it sees the MemoryError.
-        if re.search(r"object registered as .* failed: MemoryError", str(error)):
+        # The worker's cap, not the engine's own limit. The pool tries a fresh worker if it sees a MemoryError.
+        if re.search(
+            r"registered as .* failed: MemoryError|bad_alloc|[Aa]llocation failure|Failed to allocate block", str(error)
+        ):
             raise MemoryError from None
         raise _explained(error) from None
 

@@ -39,6 +39,9 @@ def _for_the_service(conditions: Where) -> Where:
     return {name: values for name, values in conditions.items() if not is_derived(name) and None not in values}
 
 
+_TINY_FILE_BYTES = 300_000
+
+
 class Tables:
     def __init__(
         self,
@@ -136,7 +139,8 @@ class Tables:
         options = replace(self._options, years=dataset.years)
 
         async def parse(folder: Path, _old: StoredTable | None) -> StoredTable:
-            return await self._workers.run(store_file, source.entry.file, ref.table, options, folder)
+            run = self._workers.run_light if source.entry.file.size < _TINY_FILE_BYTES else self._workers.run
+            return await run(store_file, source.entry.file, ref.table, options, folder)
 
         found = await self._store.get(
             digest("table", source.entry.content_id, ref.table, options), StoredTable, say("status-reading"), parse

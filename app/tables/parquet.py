@@ -11,6 +11,7 @@ from cachetools import LRUCache, cached
 
 from app.cache.files import CachedFile, Entry
 from app.core.failures import Failure, Unreadable
+from app.core.settings import MEGABYTE
 from app.core.table import TableInfo
 from app.readers.documents import explains
 from app.readers.formats.workbook import sheet_texts
@@ -20,8 +21,9 @@ from app.readers.parsed import Parsed, ReadOptions
 from app.readers.read import read_table
 from app.readers.stacking import stack
 from app.wfs.pages import Expectation, Page, join_pages
+from app.workers.process import memory_cap_mb
 
-_HELD_BYTES = 150_000_000
+_HELD_BYTES = memory_cap_mb() * MEGABYTE // 15
 _WORKBOOKS = ("XLSX", "XLS", "ODS")
 
 

@@ -62,6 +62,7 @@ async def create_chart(
     Ortsteile, LOR areas or postcodes, recognised from x, or draw points, lines and polygons. Column names become the
     labels, so alias them readably: AS "Kitaplätze je Kind". Give the user the link, since some clients hide images."""
     drawing = Drawing(kind, x, y, color, title, subtitle, colors, classes, labels, trend)
+    services.png_workers.warm()
     chart = await draw_chart(services, sql, tables or {}, drawing)
     spec_link = chart_link(services, chart, "vl.json")
     picture, rows, link = chart.picture, chart.answer.rows, chart_link(services, chart, "png")

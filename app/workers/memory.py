@@ -1,16 +1,16 @@
-"""How much memory there is, and giving it back, which neither Python nor glibc does by itself after a burst."""
+"""How much memory is in use, and giving it back, which neither Python nor glibc does by itself after a burst."""
 
 import asyncio
 import ctypes
 import gc
-import os
+import mmap
 import platform
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _PERIOD_SECONDS = 15
-_CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
+_PAGE_MB = mmap.PAGESIZE / 1e6
 
 
 def release_memory() -> None:
@@ -26,12 +26,20 @@ async def release_memory_forever() -> None:
         release_memory()
 
 
-def memory_limit_mb() -> float | None:
-    """What this process and its children may use: the container's limit, or else the machine's memory."""
-    limits = []
-    with suppress(AttributeError, ValueError, OSError):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-    for file in _CONTAINER_LIMITS:
-        with suppress(OSError, ValueError):
-            limits.append(int(file.read_text()))
-    return min(limits) / 1e6 if limits else None
+def _resident_mb(pid: int) -> tuple[float, float]:
+    """What a process has to itself, and the pages of files that it maps. Nothing, where there is no /proc."""
+    try:
+        resident, mapped = map(int, Path(f"/proc/{pid}/statm").read_bytes().split()[1:3])
+    except (OSError, ValueError):
+        return 0, 0
+    return (resident - mapped) * _PAGE_MB, mapped * _PAGE_MB
+
+
+def private_mb(pid: int) -> float:
+    return _resident_mb(pid)[0]
+
+
+def used_mb(pids: Iterable[int]) -> float:
+    """Of processes that map much the same libraries, which are in memory only once."""
+    private, mapped = zip(*map(_resident_mb, pids), strict=True)
+    return float(sum(private) + max(mapped))

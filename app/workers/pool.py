@@ -1,29 +1,25 @@
-"""Warm worker processes with a memory cap, killed at their deadline and ended when idle."""
+"""Warm worker processes for one kind of work: killed at their deadline, and ended when idle or in the way."""
 
 import asyncio
+import contextvars
 import os
-import pickle
-import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar, cast
 
 from app.core.failures import Busy, TimedOut, TooLarge
-from app.workers.process import LENGTH, MEMORY_VARIABLE, serve
+from app.workers.budget import Budget, Turn
+from app.workers.worker import Worker
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# Workers handle third-party files and SQL, so they inherit no secrets.
-_INHERITED = ("PATH", "HOME", "LANG", "TMPDIR", "TEMP", "SYSTEMROOT", "PYTHONPATH", "LD_LIBRARY_PATH")
-# The memory cap also counts thread stacks, arenas, and what polars' allocator would keep mapped after freeing it.
-_FRUGAL = {
-    "POLARS_MAX_THREADS": "2",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MALLOC_ARENA_MAX": "2",
-    "_RJEM_MALLOC_CONF": "retain:false,narenas:1",
-}
+_ASKING_SECONDS = 0.25
+client_has_left: contextvars.ContextVar[Callable[[], Awaitable[bool]] | None] = contextvars.ContextVar(
+    "client_has_left", default=None
+)
+"""Set by whoever answers a request. A shared load does not inherit it, and goes on."""
 
 
 @dataclass(frozen=True)
@@ -39,54 +35,56 @@ class Lane:
     niceness: int = 0
 
 
-class _Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
-        self.process = process
-        self.idle_timer: asyncio.TimerHandle | None = None
+class _Crowded(Exception):
+    """A job lacked memory that other jobs, or its worker's earlier ones, may have held."""
 
-    async def send(self, job: object) -> None:
-        assert self.process.stdin
-        payload = pickle.dumps(job)
-        self.process.stdin.write(LENGTH.pack(len(payload)) + payload)
-        await self.process.stdin.drain()
 
-    async def receive(self) -> Any:
-        assert self.process.stdout
-        (length,) = LENGTH.unpack(await self.process.stdout.readexactly(LENGTH.size))
-        return pickle.loads(await self.process.stdout.readexactly(length))
+@asynccontextmanager
+async def _while_the_client_waits() -> AsyncIterator[None]:
+    async def watch(deadline: asyncio.Timeout, has_left: Callable[[], Awaitable[bool]] | None) -> None:
+        while has_left:
+            await asyncio.sleep(_ASKING_SECONDS)
+            if await has_left():
+                return deadline.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as deadline:
+            watching = asyncio.create_task(watch(deadline, client_has_left.get()))
+            try:
+                yield
+            finally:
+                watching.cancel()
+    except TimeoutError:
+        raise Busy("client-left") from None
 
 
 class WorkerPool:
-    def __init__(self, lane: Lane) -> None:
+    def __init__(self, lane: Lane, budget: Budget) -> None:
         self._lane = lane
+        self._budget = budget
         self._slots = asyncio.Semaphore(lane.size)
+        self._light_slot = asyncio.Semaphore()
         self._admitted = 0
-        self._idle: list[_Worker] = []
-        self._alive: set[_Worker] = set()
+        self._idle: list[Worker] = []
+        self._alive: set[Worker] = set()
         self._chores: set[asyncio.Task[Any]] = set()
 
     @property
     def pids(self) -> list[int]:
-        return [worker.process.pid for worker in self._alive]
+        return [worker.pid for worker in self._alive]
 
     def warm(self) -> None:
         """Start a worker in the background, so that it is ready when its job comes."""
-        if not self._alive and not self._admitted:
+        if not self._alive and not self._admitted and self._budget.has_room_to_spare():
             self._chore(self.run(os.getpid))
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        lane = self._lane
-        if lane.max_waiting is not None and self._admitted >= lane.size + lane.max_waiting:
-            raise Busy("server-busy")
-        self._admitted += 1
-        try:
-            await self._wait_for_slot()
-            try:
-                return cast(T, await self._run((job, args, kwargs)))
-            finally:
-                self._slots.release()
-        finally:
-            self._admitted -= 1
+        return cast(T, await self._admit((job, args, kwargs), self._slots))
+
+    async def run_light(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For a job that is known to be quick. When all workers are taken, one more is there for these alone."""
+        slots = self._light_slot if self._slots.locked() else self._slots
+        return cast(T, await self._admit((job, args, kwargs), slots))
 
     async def close(self) -> None:
         for chore in self._chores:
@@ -96,86 +94,95 @@ class WorkerPool:
             self._end(worker)
         await asyncio.gather(*self._chores, return_exceptions=True)
 
-    async def _wait_for_slot(self) -> None:
+    async def _admit(self, job: object, slots: asyncio.Semaphore) -> object:
+        lane = self._lane
+        if lane.max_waiting is not None and self._admitted >= lane.size + lane.max_waiting:
+            raise Busy("server-busy")
+        self._admitted += 1
+        try:
+            async with _while_the_client_waits(), self._slot(slots):
+                try:
+                    return await self._attempt(job, is_alone=False)
+                except _Crowded:
+                    return await self._attempt(job, is_alone=True)
+        finally:
+            self._admitted -= 1
+
+    @asynccontextmanager
+    async def _slot(self, slots: asyncio.Semaphore) -> AsyncIterator[None]:
         try:
             async with asyncio.timeout(None if self._lane.max_waiting is None else self._lane.seconds):
-                await self._slots.acquire()
+                await slots.acquire()
         except TimeoutError:
             raise Busy("server-busy") from None
-
-    async def _run(self, job: object) -> object:
-        worker = await self._take()
         try:
-            async with asyncio.timeout(self._lane.seconds):
-                await worker.send(job)
-                error, result = await worker.receive()
-        except BaseException as interruption:
-            self._end(worker)
-            if isinstance(interruption, TimeoutError):
-                raise TimedOut("work-timed-out", seconds=self._lane.seconds) from None
-            if isinstance(interruption, EOFError | ConnectionError):
-                raise self._out_of_memory() from None
-            raise
-        if isinstance(error, MemoryError):
-            self._end(worker)
-            raise self._out_of_memory()
-        worker.idle_timer = asyncio.get_running_loop().call_later(self._lane.idle_seconds, self._end, worker)
-        self._idle.append(worker)
+            yield
+        finally:
+            slots.release()
+
+    async def _attempt(self, job: object, is_alone: bool) -> object:
+        async with self._budget.turn(self._idle, is_alone) as turn:
+            worker = turn.worker = await self._take()
+            try:
+                error, result = await worker.do(job, self._lane.seconds)
+            except BaseException as interruption:
+                self._end(worker)
+                if isinstance(interruption, TimeoutError):
+                    raise TimedOut("work-timed-out", seconds=self._lane.seconds) from None
+                if isinstance(interruption, EOFError | ConnectionError):
+                    raise self._out_of_memory(turn, worker) from None
+                raise
+            if isinstance(error, MemoryError):
+                self._end(worker)
+                raise self._out_of_memory(turn, worker)
+            self._rest(worker, turn)
         if error:
             raise error
         return result
 
-    def _out_of_memory(self) -> TooLarge:
+    def _out_of_memory(self, turn: Turn, worker: Worker) -> Exception:
+        if not turn.is_alone and (worker.is_used or turn.is_stopped):
+            return _Crowded()
+        if turn.is_stopped:
+            return TooLarge("beyond-the-budget", megabytes=round(self._budget.megabytes))
         return TooLarge("worker-died", megabytes=self._lane.memory_mb)
 
-    async def _take(self) -> _Worker:
+    async def _take(self) -> Worker:
         while self._idle:
             worker = self._idle.pop()
             assert worker.idle_timer
             worker.idle_timer.cancel()
+            self._budget.forget(worker)
             if worker.process.returncode is None:
                 return worker
             self._end(worker)
-        lane = self._lane
-        command = [sys.executable, "-P", "-c", f"from {serve.__module__} import serve; serve()"]
-        process = await asyncio.create_subprocess_exec(
-            *command,
-            *map(str, (lane.niceness, lane.warm_up.__module__, lane.warm_up.__name__)),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=asyncio.subprocess.PIPE,
-            env={name: os.environ[name] for name in _INHERITED if name in os.environ}
-            | _FRUGAL
-            | {MEMORY_VARIABLE: str(lane.memory_mb)},
-            # Ctrl-C is for the server, which then ends its workers.
-            start_new_session=True,
-        )
-        worker = _Worker(process)
+        worker = await Worker.start(self._lane.warm_up, self._lane.memory_mb, self._lane.niceness)
         self._alive.add(worker)
-        try:
-            await worker.receive()
-        except EOFError:
-            self._end(worker)
-            raise self._out_of_memory() from None
-        except BaseException:
-            self._end(worker)
-            raise
         return worker
 
-    def _end(self, worker: _Worker) -> None:
+    def _rest(self, worker: Worker, turn: Turn) -> None:
+        if turn.is_stopped:
+            return self._end(worker)
+        worker.is_used = True
+        worker.idle_timer = asyncio.get_running_loop().call_later(self._lane.idle_seconds, self._end, worker)
+        self._idle.append(worker)
+        self._budget.rest(worker, self._end)
+
+    def _end(self, worker: Worker) -> None:
         if worker not in self._alive:
             return
         self._alive.remove(worker)
+        self._budget.forget(worker)
         if worker in self._idle:
             self._idle.remove(worker)
         if worker.idle_timer:
             worker.idle_timer.cancel()
-        with suppress(ProcessLookupError):
-            worker.process.kill()
+        worker.kill()
         assert worker.process.stdin
         worker.process.stdin.close()
         self._chore(worker.process.communicate())
 
     def _chore(self, work: Any) -> None:
-        task = asyncio.create_task(work)
+        task = asyncio.create_task(work, context=contextvars.Context())
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)

@@ -9,12 +9,14 @@ from cachetools import LRUCache
 
 from app.core.columns import Column, Role, ValueType
 from app.core.remarks import Remark, note
+from app.core.settings import MEGABYTE
 from app.geo.shapes import geometry_text
 from app.sql.audit.inspection import Source
 from app.sql.spatial.layers import GEOM, Layer, is_geometry
 from app.sql.spatial.space import Space
+from app.workers.process import memory_cap_mb
 
-_HELD_BYTES = 150_000_000
+_HELD_BYTES = memory_cap_mb() * MEGABYTE // 15
 _layers: LRUCache[object, Layer] = LRUCache(_HELD_BYTES, getsizeof=lambda layer: layer.estimated_bytes)
 _GEOM_COLUMN = Column(GEOM, ValueType.TEXT, Role.COORDINATE, is_helper=True)
 _SHOWN_CHARS = 60

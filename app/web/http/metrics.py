@@ -41,5 +41,7 @@ class Metrics:
         services: Services = request.app.state.services
         self._workers.labels("load").set(len(services.load_workers.pids))
         self._workers.labels("query").set(len(services.query_workers.pids))
+        self._workers.labels("png").set(len(services.png_workers.pids))
+        self._workers.labels("export").set(len(services.export_workers.pids))
         self._age.set(services.catalog.snapshot.age if services.catalog.snapshot else float("nan"))
         return Response(generate_latest(self._registry), media_type=CONTENT_TYPE_LATEST)

@@ -19,6 +19,7 @@ from app.web.page.calls import CALLS
 from app.web.page.views import Visit
 from app.wording import word
 from app.workers.flights import StillLoading
+from app.workers.pool import client_has_left
 
 # The page asks again and again, and shows the progress in between.
 _PATIENCE_SECONDS = 1.5
@@ -58,6 +59,7 @@ async def _call(request: Request) -> Response:
         if not operation:
             raise NotFound("request-not-understood")
         given = await _arguments(request)
+        client_has_left.set(request.is_disconnected)
         with calls.observed(f"page.{operation.name}", patience=_PATIENCE_SECONDS):
             visit, arguments = Visit(services, voice), operation.arguments(given)
             status, body = 200, await services.store.with_repairs(lambda: operation.function(visit, **arguments))

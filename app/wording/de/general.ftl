@@ -26,3 +26,5 @@ too-many-calls = Von dieser Adresse kommen zu viele Anfragen. Versuchen Sie es i
 request-too-large = Die Anfrage ist zu groß.
 request-not-understood = Der Server versteht die Anfrage nicht. Laden Sie die Seite neu.
 file-being-prepared = Die Datei wird vorbereitet: { $status }. Versuchen Sie es gleich noch einmal.
+beyond-the-budget = Die Berechnung braucht mehr Speicher, als dieser Server hat (insgesamt { $megabytes } MB). Fragen Sie weniger auf einmal ab, etwa weniger Jahre, Spalten oder Zeilen.
+client-left = Die Berechnung wurde beendet, weil die Verbindung geschlossen wurde.

@@ -25,3 +25,5 @@ too-many-calls = Too many calls from this address. Try again in { $seconds } s.
 request-too-large = The request is too large.
 request-not-understood = The server does not understand the request. Reload the page.
 file-being-prepared = The file is being prepared: { $status }. Try again in a moment.
+beyond-the-budget = The work needs more memory than this server has ({ $megabytes } MB in all). Ask for less at once, such as fewer years, columns or rows.
+client-left = The work was stopped, since the connection was closed.
