@@ -2,6 +2,7 @@ import asyncio
 import os
 import signal
 import subprocess
+from contextlib import suppress
 
 import httpx2
 import pytest
@@ -23,13 +24,18 @@ def entries(folder):
 
 
 async def test_a_killed_worker_is_replaced(portal, tmp_path, truth):
-    async with server(**portal.settings(tmp_path)) as own:
+    async with server(**portal.settings(tmp_path), query_seconds=60) as own:
         services = own.app.state.services
         await own.sql(SUM, t="fahrraddiebstahl")
         running = asyncio.create_task(own.attempt("query_data", sql=ENDLESS))
-        await asyncio.sleep(0.5)
-        for pid in services.query_workers.pids + services.load_workers.pids:
-            os.kill(pid, signal.SIGKILL)
+
+        def has_ended():
+            for pid in services.query_workers.pids + services.load_workers.pids:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            return running.done()
+
+        await eventually(has_ended)
         assert "worker process died" in (await running).text
         assert (await own.sql(SUM, t="fahrraddiebstahl")).rows == truth
         assert len(await own.records("badestellen")) == 12

@@ -67,6 +67,10 @@ class Upstream(Failure):
     kind = "upstream"
 
 
+class Incomplete(Upstream):
+    """A file that would lack data, where nothing could say so."""
+
+
 class DamagedEntry(Upstream):
     """A cache file that is missing or altered."""
 

@@ -34,6 +34,8 @@ class Remark:
     table: str = ""
     """In a query, the alias of the table that it is about."""
     fix: Fix | None = None
+    lacks: tuple[str, ...] = ()
+    """Names for the data that could not be had just now."""
 
     @property
     def code(self) -> str:
@@ -42,6 +44,9 @@ class Remark:
     @property
     def affects_numbers(self) -> bool:
         return self.weight is not Weight.DETAIL
+
+    def lacking(self, *names: str) -> "Remark":
+        return replace(self, lacks=names)
 
     def renamed(self, names: Mapping[str, str]) -> "Remark":
         return replace(self, columns=tuple(names.get(name, name) for name in self.columns))

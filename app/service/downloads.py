@@ -6,7 +6,8 @@ from typing import Literal
 from app.core.failures import Invalid
 from app.core.remarks import Remark, warning
 from app.core.settings import MEGABYTE
-from app.service.files import table_file_name, table_link
+from app.service.file_names import table_file_name
+from app.service.files import table_link
 from app.service.previews import table_remarks
 from app.service.services import Services
 from app.tables.address import TableRef

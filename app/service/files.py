@@ -1,9 +1,7 @@
-"""Recipes for the files behind links, their names, and how each is made."""
+"""Recipes for the files behind links, and how each is made."""
 
 import asyncio
-import re
-import zlib
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -12,57 +10,27 @@ import orjson
 
 from app.cache.files import CachedFile, Entry, digest
 from app.charts.drawing import Drawing
-from app.core.failures import NotFound
-from app.core.messages import Text, say
+from app.core.failures import Incomplete, NotFound
+from app.core.messages import Text, say, sentences
 from app.core.remarks import Remark, warning
-from app.core.spelling import slug
 from app.core.values import day_of
 from app.service.area_names import areas_naming
 from app.service.browsing import Look, browsed, glimpse, whole_table
 from app.service.charts import Chart, chart_png, draw_chart
+from app.service.file_names import chart_file_name, result_file_name, table_file_name
 from app.service.previews import table_remarks
 from app.service.queries import Answer, prepare
 from app.service.services import Services
 from app.sql.browsing import Written, store_selection
-from app.sql.query import store_result
-from app.sql.results import store_named_result, typed_rows
+from app.sql.results import result_as_file, store_result
 from app.sql.selection import Selection
 from app.tables.address import TableRef
+from app.tables.areas import AREA_KEYS
 from app.tables.export import MIME_TYPES, FileFormat, Format, store_export
 from app.tables.loader import Table
-from app.tables.resources import bare_name
 from app.tables.workbooks import About
 
 MEDIA_TYPES = MIME_TYPES | {"png": "image/png", "vl.json": "application/json"}
-_GENERIC_NAME = re.compile(
-    r"wfs|endpunkt|downloaddienst|dienstbeschreibung|^(?:api|daten|download|datensatz|ressource|export|all)?$"
-)
-_LONGEST_NAME, _LONGEST_PART = 120, 50
-_ROWS_FOR_TYPES = 500
-
-
-def _file_name(title: str, suffix: str) -> str:
-    return f"{slug(title)[:_LONGEST_NAME].rstrip('-') or 'daten'}.{suffix}"
-
-
-def _part_name(table: Table) -> str:
-    """What tells a sheet or layer that was asked for from the others of its file."""
-    name, others = table.info.name, [other.name for other in table.info.siblings]
-    if not table.ref.table or not others:
-        return ""
-    own = slug(name.rpartition(":")[2])[:_LONGEST_PART]
-    is_clear = name in others and [slug(other.rpartition(":")[2])[:_LONGEST_PART] for other in others].count(own) == 1
-    return own if own and is_clear else f"{own}-{zlib.crc32(name.encode()):08x}".lstrip("-")
-
-
-def table_file_name(table: Table, format: FileFormat) -> str:
-    title, own = slug(table.dataset.plain_title), slug(bare_name(table.resource))
-    says_more = (
-        table.info.format != "WFS" and not _GENERIC_NAME.search(own) and set(own.split("-")) - set(title.split("-"))
-    )
-    name = (own if own.startswith(title) else f"{title} {own}") if says_more else title
-    part = _part_name(table)
-    return _file_name(f"{name[: _LONGEST_NAME - len(part) - 1]} {part}" if part else name, format)
 
 
 def _facts(table: Table) -> list[tuple[Text, str]]:
@@ -78,8 +46,21 @@ def _facts(table: Table) -> list[tuple[Text, str]]:
     ]
 
 
+def _told(remarks: Iterable[Remark]) -> dict[str, list[str]]:
+    """A link's file may lack only what was said to be missing when the link was given."""
+    lacking = sorted({name for remark in remarks for name in remark.lacks})
+    return {"lacking": lacking} if lacking else {}
+
+
+def _refuse_untold_gaps(recipe: dict[str, Any], remarks: Iterable[Remark]) -> None:
+    # A query of area keys that are all null has no answer at all, whatever was said.
+    told = set(recipe.get("lacking", ())) - ({AREA_KEYS} if "sql" in recipe else set())
+    if gaps := [remark.message for remark in remarks if not told.issuperset(remark.lacks)]:
+        raise Incomplete("file-would-lack-data", gaps=sentences(*gaps))
+
+
 def _table_recipe(table: Table, format: FileFormat) -> dict[str, Any]:
-    return {"table": table.pinned.arguments, "format": format}
+    return {"table": table.pinned.arguments, "format": format} | _told(table.info.remarks)
 
 
 def table_link(services: Services, table: Table, format: Format) -> str:
@@ -90,22 +71,14 @@ def _query_recipe(sql: str, tables: Mapping[str, Table], format: str) -> dict[st
     return {"sql": sql, "tables": {alias: table.pinned.arguments for alias, table in tables.items()}, "format": format}
 
 
-def _result_name(tables: Mapping[str, Table], format: str) -> str:
-    subject = next((table.dataset.plain_title for table in tables.values()), "")
-    return _file_name(f"abfrage {subject}", format)
-
-
 def result_link(services: Services, answer: Answer, format: Format) -> str:
-    return services.links.url(_query_recipe(answer.sql, answer.tables, format), _result_name(answer.tables, format))
-
-
-def chart_file_name(chart: Chart, format: str) -> str:
-    return _file_name(chart.picture.title if format == "png" else "spec", format)
+    recipe = _query_recipe(answer.sql, answer.tables, format) | _told(answer.remarks)
+    return services.links.url(recipe, result_file_name(answer.tables, format))
 
 
 def chart_link(services: Services, chart: Chart, format: str) -> str:
     given = {f.name: value for f in fields(Drawing) if (value := getattr(chart.drawing, f.name)) != f.default}
-    recipe = _query_recipe(chart.answer.sql, chart.answer.tables, format) | {"chart": given}
+    recipe = _query_recipe(chart.answer.sql, chart.answer.tables, format) | {"chart": given} | _told(chart.remarks)
     return services.links.url(recipe, chart_file_name(chart, format))
 
 
@@ -115,6 +88,7 @@ async def _kept(
     async def written(folder: Path, _old: Written | None) -> Written:
         return Written(**dict(await make(folder)))
 
+    _refuse_untold_gaps(recipe, about.remarks)
     key = digest("file", recipe, inputs, about.facts)
     return (await services.store.get(key, Written, say("status-writing"), written)).entry
 
@@ -144,7 +118,7 @@ async def _selection_file(services: Services, recipe: dict[str, Any]) -> Written
 
 
 async def _query_file(services: Services, recipe: dict[str, Any]) -> Written:
-    format, workers = recipe["format"], services.query_workers
+    format = recipe["format"]
     refs = {alias: TableRef(**ref) for alias, ref in recipe["tables"].items()}
     query, tables = await prepare(services, recipe["sql"], refs)
     about = About([(say("heading-query"), query.sql), *(fact for own in tables.values() for fact in _facts(own))])
@@ -152,12 +126,14 @@ async def _query_file(services: Services, recipe: dict[str, Any]) -> Written:
     async def make(folder: Path) -> Entry:
         if "chart" in recipe:
             chart = await draw_chart(services, recipe["sql"], refs, Drawing(**recipe["chart"]))
+            _refuse_untold_gaps(recipe, chart.remarks)
             content = await chart_png(services, chart) if format == "png" else chart.picture.spec
             return Entry(file=CachedFile.write(folder / "chart", content))
-        if recipe.get("with_names"):
-            areas = await areas_naming(services, (await workers.run(typed_rows, query, _ROWS_FOR_TYPES)).columns)
-            return await workers.run(store_named_result, query, areas, format, about, folder)
-        return await workers.run(store_result, query, format, about, folder)
+        with services.store.cache.scratch() as scratch:
+            result = await services.query_workers.run(store_result, query, scratch)
+            _refuse_untold_gaps(recipe, result.remarks)
+            areas = await areas_naming(services, result.columns) if recipe.get("with_names") else None
+            return await services.export_workers.run(result_as_file, result, areas, format, about, folder)
 
     return await _kept(services, recipe, ([own.view for own in tables.values()], query.areas), about, make)
 
@@ -194,9 +170,10 @@ async def selection_file(services: Services, look: Look, format: FileFormat) -> 
 
 
 async def result_file(services: Services, sql: str, refs: Mapping[str, TableRef], format: FileFormat) -> ReadyFile:
-    _, tables = await prepare(services, sql, refs)
-    recipe = _query_recipe(sql, tables, format) | {"with_names": True}
-    return await _ready(services, recipe, _result_name(tables, format))
+    query, tables = await prepare(services, sql, refs)
+    shown = [*query.remarks, *(remark for table in tables.values() for remark in table.info.remarks)]
+    recipe = _query_recipe(sql, tables, format) | {"with_names": True} | _told(shown)
+    return await _ready(services, recipe, result_file_name(tables, format))
 
 
 async def chart_spec(services: Services, link: str) -> bytes:

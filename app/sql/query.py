@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -11,10 +10,10 @@ from cachetools import LRUCache, cached
 from sqlglot import exp
 
 from app.berlin.area_tables import AREA_TABLES
-from app.cache.files import CachedFile, Entry
+from app.cache.files import CachedFile
 from app.core.failures import Failure, Invalid, TooLarge
 from app.core.messages import listed
-from app.core.remarks import Remark, merged, note, warning
+from app.core.remarks import Remark, note, warning
 from app.core.settings import MEGABYTE
 from app.core.table import TableInfo
 from app.sql import engine
@@ -29,10 +28,9 @@ from app.sql.spatial.space import Space
 from app.sql.statement import parse_select
 from app.tables.areas import describe_areas
 from app.tables.crosswalk import CROSSWALK, describe_crosswalk
-from app.tables.export import Format, file_bytes, fit_for
+from app.tables.export import Format, fit_for
 from app.tables.parquet import frame_of
 from app.tables.views import Rows, View, plain_rows, select
-from app.tables.workbooks import About
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyRelation
@@ -184,18 +182,11 @@ def answer(query: Query, most_rows: int, format: Format | None) -> tuple[Rows, F
     result = run(query, max(most_rows, query.most_exported_rows) if format else most_rows)
     frame, total, findings = result.frame, result.total, result.findings
     if format:
-        _check_exportable(query, total)
+        check_exportable(query, total)
         findings.remarks += fit_for(for_a_file(frame), format)[1]
     return plain_rows(for_a_reply(frame.head(most_rows)), total, []), findings
 
 
-def _check_exportable(query: Query, total: int) -> None:
+def check_exportable(query: Query, total: int) -> None:
     if total > query.most_exported_rows:
         raise TooLarge("result-too-long-for-file", count=total, most=query.most_exported_rows)
-
-
-def store_result(query: Query, format: Format, about: About, folder: Path) -> Entry:
-    result = run(query, query.most_exported_rows)
-    _check_exportable(query, result.total)
-    about = replace(about, remarks=merged(result.findings.remarks))
-    return Entry(file=CachedFile.write(folder / "result", file_bytes(for_a_file(result.frame), format, about)))

@@ -8,14 +8,14 @@ import polars as pl
 
 from app.cache.files import CachedFile
 from app.core.columns import Column
-from app.core.failures import TooLarge
-from app.core.remarks import merged
+from app.core.remarks import Remark, merged
 from app.sql.browsing import Names, Written, with_names, written
-from app.sql.query import Findings, Query, run
+from app.sql.query import Findings, Query, check_exportable, run
 from app.sql.result_columns import result_columns
 from app.sql.spatial.setting import for_a_file, for_a_reply
 from app.tables.export import FileFormat
 from app.tables.names import names_in
+from app.tables.parquet import parquet_bytes
 from app.tables.views import Rows, plain_rows
 from app.tables.workbooks import About
 
@@ -40,12 +40,27 @@ def names_of(shown: TypedRows, areas: Mapping[str, CachedFile]) -> Names:
     return {c.name: names_in(pl.Series([row[at] for row in shown.rows.rows]), c, areas) for at, c in keyed}
 
 
-def store_named_result(
-    query: Query, areas: Mapping[str, CachedFile], format: FileFormat, about: About, folder: Path
-) -> Written:
+@dataclass(frozen=True)
+class StoredResult:
+    """On its way to a file. Writing can take longer than a query may, so another worker does it."""
+
+    file: CachedFile
+    columns: list[Column]
+    remarks: list[Remark]
+
+
+def store_result(query: Query, folder: Path) -> StoredResult:
     result = run(query, query.most_exported_rows)
-    if result.total > query.most_exported_rows:
-        raise TooLarge("result-too-long-for-file", count=result.total, most=query.most_exported_rows)
-    columns = {column.name: column for column in result_columns(result.frame, result.inspection)}
-    frame = with_names(result.frame, lambda cells: names_in(cells, columns[cells.name], areas))
-    return written(for_a_file(frame), format, replace(about, remarks=merged(result.findings.remarks)), folder)
+    check_exportable(query, result.total)
+    file = CachedFile.write(folder / "result", parquet_bytes(result.frame))
+    return StoredResult(file, result_columns(result.frame, result.inspection), merged(result.findings.remarks))
+
+
+def result_as_file(
+    result: StoredResult, areas: Mapping[str, CachedFile] | None, format: FileFormat, about: About, folder: Path
+) -> Written:
+    """With `areas`, keys and codes get their names beside them."""
+    frame, columns = pl.read_parquet(result.file.read()), {column.name: column for column in result.columns}
+    if areas is not None:
+        frame = with_names(frame, lambda cells: names_in(cells, columns[cells.name], areas))
+    return written(for_a_file(frame), format, replace(about, remarks=result.remarks), folder)

@@ -30,6 +30,7 @@ from app.workers.flights import together
 from app.workers.pool import WorkerPool
 
 _PAUSE_AFTER_TROUBLE_SECONDS = 60
+AREA_KEYS = "area keys"
 _LOCATING_PATIENCE_SECONDS = 15
 
 
@@ -135,7 +136,8 @@ class Areas:
         except DamagedEntry:
             raise
         except Failure as failure:
-            return replace(await weighted_by(None), remarks=(warning("crosswalk-by-area", cause=failure.cause),))
+            by_area = warning("crosswalk-by-area", cause=failure.cause).lacking(BLOCKS)
+            return replace(await weighted_by(None), remarks=(by_area,))
 
     async def locate(self, table: StoredTable) -> Found[Located]:
         """The table's file with geo_bezirk_id and geo_plr_id filled in; or as it is, and why."""
@@ -150,7 +152,7 @@ class Areas:
             except Failure as failure:
                 trouble = self._trouble[""] = failure.cause
         if trouble:
-            unlocated = warning("not-located", "geo_bezirk_id", "geo_plr_id", cause=trouble)
+            unlocated = warning("not-located", "geo_bezirk_id", "geo_plr_id", cause=trouble).lacking(AREA_KEYS)
             return Found(Located(file=table.file), True, (unlocated,))
 
         async def make(folder: Path, _old: Located | None) -> Located:

@@ -52,7 +52,8 @@ def _losses(lost: Iterable[Lost]) -> Iterator[Remark]:
         by_code.setdefault(one.failure.code, []).append(one)
     for alike in by_code.values():
         cause = sentences(alike[0].failure.messages[0])
-        yield warning("parts-lost", parts=named(one.place.label for one in alike), cause=cause)
+        labels = [one.place.label for one in alike]
+        yield warning("parts-lost", parts=named(labels), cause=cause).lacking(*labels)
 
 
 def _dates_within_years(dataset: Dataset, series: Series, editions: Sequence[Dataset]) -> Iterator[Remark]:

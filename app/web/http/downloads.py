@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.routing import Route
 
-from app.core.failures import Failure
+from app.core.failures import Failure, Incomplete
 from app.core.messages import say
 from app.mcpkit.calls import Calls
 from app.service.files import MEDIA_TYPES, make_file
@@ -18,6 +18,7 @@ from app.web.http.answers import STATUS_BY_KIND, voice_of
 from app.wording import word
 from app.workers.flights import StillLoading
 
+_OWN_STATUS: dict[type[Failure], int] = {ExpiredLink: 410, Incomplete: 503}
 _RETRY = {"retry-after": "5"}
 _INERT = {
     "x-content-type-options": "nosniff",
@@ -51,7 +52,7 @@ async def _download(request: Request) -> Response:
         text = word(say("file-being-prepared", status=loading.status), voice)
         return PlainTextResponse(text, 503, _INERT | _RETRY | {"refresh": "5"})
     except Failure as failure:
-        code = 410 if isinstance(failure, ExpiredLink) else STATUS_BY_KIND[failure.kind]
+        code = _OWN_STATUS.get(type(failure), STATUS_BY_KIND[failure.kind])
         return PlainTextResponse(word(failure, voice), code, _INERT | (_RETRY if code == 503 else {}))
     disposition = "inline" if recipe["format"] == "png" else "attachment"
     headers = _INERT | {"content-disposition": f'{disposition}; filename="{name}"', "content-length": str(size)}

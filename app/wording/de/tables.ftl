@@ -72,3 +72,4 @@ heading-retrieved = Abgerufen am
 heading-query = Abfrage
 heading-filter = Filter
 stray-sums = { $columns }: Eine letzte Zeile, die nur deren Summen enthielt, ist ausgelassen.
+file-would-lack-data = Die Datei wäre im Moment unvollständig. Versuchen Sie es später wieder, oder fordern Sie sie neu an. { $gaps }

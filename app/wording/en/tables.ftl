@@ -63,3 +63,4 @@ heading-retrieved = Retrieved
 heading-query = Query
 heading-filter = Filter
 stray-sums = { $columns }: a last row that held only their sums was left out.
+file-would-lack-data = The file would be incomplete at the moment. Try again later, or ask for it anew. { $gaps }

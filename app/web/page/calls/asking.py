@@ -16,7 +16,8 @@ from app.service import questions
 from app.service.arguments import QueryTables, Sql
 from app.service.browsing import Look
 from app.service.charts import draw_chart
-from app.service.files import chart_file_name, chart_spec, result_file
+from app.service.file_names import chart_file_name
+from app.service.files import chart_spec, result_file
 from app.service.results import shown_result
 from app.sql.browsing import Names
 from app.sql.mistakes import Mistake
