@@ -1,12 +1,13 @@
-"""What the benchmark and the soak share: the replay and the server on loopback, and a client that costs next to
-nothing."""
+"""What the measuring scripts share: the replay and the server on loopback, and a client that costs next to nothing."""
 
 import asyncio
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,12 +18,14 @@ import psutil
 
 MB = 1_000_000
 THEFTS = "sample-fahrraddiebstahl-2026-csv"
+POPULATION = "sample-ewr-l21-202412e-matrix-csv"
 WORKBOOKS = [
     "sample-doppelhaushalt-2020-2021-xlsx",
     "sample-doppelhaushalt-2014-2015-csv",
     "sample-wahl-agh2016-xlsx",
     "sample-kriminalitaetsatlas-2015-2024-xlsx",
 ]
+_SAMPLE_SECONDS = 0.1
 
 
 def logged_queries(shared: Path) -> list[str]:
@@ -62,7 +65,10 @@ def replay(shared: Path, *options: str) -> Iterator[str]:
 
 
 @contextmanager
-def server(portal: str, cache: Path, **more: object) -> Iterator[tuple[int, psutil.Process]]:
+def server(
+    portal: str, cache: Path, python: str = sys.executable, **more: object
+) -> Iterator[tuple[int, psutil.Process]]:
+    """Of the version that is installed for `python`."""
     port = free_port()
     settings = {
         "ckan_url": f"{portal}/api/3/action",
@@ -75,7 +81,7 @@ def server(portal: str, cache: Path, **more: object) -> Iterator[tuple[int, psut
     } | more
     environment = {f"BERLIN_MCP_{name.upper()}": str(value) for name, value in settings.items()}
     with _listening(
-        [sys.executable, "-c", "from app.cli import main; main()", "--port", str(port)], port, environment
+        [python, "-P", "-c", "from app.cli import main; main()", "--port", str(port)], port, environment
     ) as process:
         yield port, process
 
@@ -88,6 +94,26 @@ def memory_mb(process: psutil.Process) -> float:
 
 def peak_mb(process: psutil.Process) -> float:
     return int(Path(f"/proc/{process.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024 / MB
+
+
+@contextmanager
+def memory_samples(process: psutil.Process) -> Iterator[list[float]]:
+    """What a server and its workers hold together, with shared pages counted once (PSS)."""
+    samples, done = list[float](), threading.Event()
+
+    def sample() -> None:
+        while not done.wait(_SAMPLE_SECONDS):
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                samples.append(sum(member.memory_full_info().pss for member in family) / MB)
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        sampler.join()
 
 
 class Session:
@@ -135,6 +161,10 @@ class Session:
             answer += (await self._reader.readexactly(size + 2))[:-2]
         await self._reader.readline()
         return answer
+
+    async def link(self, tool: str, **arguments: Any) -> str:
+        """The address of the file that a call offers."""
+        return str(re.findall(r"http://[\w.:]+/files/[\w./~-]+", (await self.call(tool, **arguments)).decode())[0])
 
     async def call(self, tool: str, expect_error: bool = False, **arguments: Any) -> bytes:
         while b"**Still loading**" in (answer := await self.post("tools/call", {"name": tool, "arguments": arguments})):

@@ -70,7 +70,7 @@ async def test_a_light_job_passes_heavy_ones():
 
 
 async def test_maps_and_large_joins_take_turns_in_small_workers(portal, tmp_path):
-    join = "SELECT count(*) FROM range(3000000) a JOIN (SELECT range AS r, range::VARCHAR s FROM range(3000000)) ON range = r"
+    join = "WITH t AS (SELECT range::VARCHAR AS s FROM range(3000000)) SELECT count(*) FROM t a JOIN t b USING (s)"
     async with server(**portal.settings(tmp_path), worker_memory_mb=800, query_workers=1, query_seconds=60) as own:
         for _ in range(2):
             assert (await own.sql(join)).rows == [["3000000"]]

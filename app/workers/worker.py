@@ -37,8 +37,9 @@ class Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=inherited | _FRUGAL | {MEMORY_VARIABLE: str(memory_mb)},
-            # Ctrl-C is for the server, which then ends its workers.
-            start_new_session=True,
+            # Ctrl-C is for the server, which then ends its workers. In a session of its own, Linux would give a worker
+            # an equal share of the processor whatever its niceness.
+            process_group=0,
         )
         return cls(process)
 
