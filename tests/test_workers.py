@@ -84,7 +84,7 @@ async def test_a_query_whose_client_has_left_gives_up_its_worker(portal, tmp_pat
         await own.sql(COUNT, t="kitas")
         [pid] = workers.pids
         if door == "page":
-            asking = http("POST", f"{own.url}/api/query", json={"sql": ENDLESS, "tables": {}}, timeout=1)
+            asking = http("POST", f"{own.url}/api/result", json={"sql": ENDLESS, "tables": {}}, timeout=1)
         else:
             call = {"name": "query_data", "arguments": {"sql": ENDLESS}}
             message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}

@@ -29,9 +29,9 @@ from app.workers.flights import StillLoading
 _SECONDS = 55
 # One user's search, workbook and map.
 _LEAST_MEMORY_MB = 500
-# Some of the office's links are dead at any time, which is no fault of the set-up.
 _CURE_FOR_A_LAYER = "Check BERLIN_MCP_GEO_URL; if the service is in maintenance, try again later."
 _SOME_STREETS = {streets.STREET: [Like("l?nden*")]}
+# Some of the office's links are dead at any time, which is no fault of the set-up.
 _FILES_TRIED = 3
 
 
