@@ -77,3 +77,66 @@ async def test_places_are_counted_in_every_level_of_area_and_per_square_kilometr
     _, rows, warnings = await asked(demo, "kitas", by="area:bezirke", per="km2")
     count, size, density = next(row[1:] for row in rows if row[0] == "08")
     assert (size, density, warnings) == (44.93, pytest.approx(count / 44.93), [])
+
+
+async def test_votes_that_add_up_to_the_valid_ones_are_summed_even_those_of_a_small_party(site, portal):
+    votes = [(200 + 7 * at, 300 - 2 * at, at % 3) for at in range(40)]
+    lines = (f"{('Mitte', 'Pankow')[at % 2]};{sum(own)};{';'.join(map(str, own))}\n" for at, own in enumerate(votes))
+    name = portal.table("Bezirk;Gueltig;P01;P02;P03\n" + "".join(lines))
+    for at, party in enumerate(("P01", "P02", "P03")):
+        _, rows, warnings = await asked(site, name, measure=party, by="none")
+        assert (rows, warnings) == ([[sum(own[at] for own in votes)]], [])
+
+
+async def test_years_under_any_header_are_not_added_over(site, portal):
+    name = portal.table("Saison;Anzahl Kinos\n2019;90\n2020;95\n2021;93\n2022;91\n2023;92\n")
+    assert (await asked(site, name, by="none"))[1] == [[92]]
+    assert (await asked(site, name))[0]["drawing"]["kind"] == "line"
+
+
+async def test_named_months_keep_their_order(site, portal):
+    months = ["Januar", "Februar", "März", "April", "Mai", "Juni"]
+    name = portal.table("Monat;Anzahl\n" + "".join(f"{month};{at * 37 % 11 + 1}\n" for at, month in enumerate(months)))
+    plan, rows, _ = await asked(site, name, by="column:Monat")
+    bars = await call(site, "chart", sql=plan["sql"], tables=plan["tables"], kind="bar", x="Monat", y="Anzahl")
+    assert [row[0] for row in rows] == [bar["x"] for bar in bars["spec"]["vconcat"][0]["data"]["values"]] == months
+
+
+async def test_of_yearly_columns_the_newest_is_shown_first(site, portal):
+    name = portal.table("Art;Anzahl 2022;Anzahl 2024;Anzahl 2023\nLinde;5;9;6\nAhorn;3;4;2\n")
+    assert (await asked(site, name))[1] == [["Linde", 9], ["Ahorn", 4]]
+
+
+async def test_the_number_of_rows_does_not_pass_for_what_they_count(site, portal):
+    name = portal.table("Vorname;Geschlecht;Anzahl\nAda;w;50\nEva;w;31\nIda;w;7\nUdo;m;4\n")
+    plan, rows, (warning,) = await asked(site, name, measure="#rows", by="column:Geschlecht")
+    assert rows == [["w", 3], ["m", 1]] and '"Anzahl"' in warning
+    assert plan["drawing"]["title"].endswith("Number of table rows by Geschlecht")
+
+
+async def test_a_part_of_an_area_is_not_divided_by_the_whole_area(demo):
+    around = {"near": {"lon": 13.4, "lat": 52.5, "metres": 5_000}}
+    plan, rows, (warning,) = await asked(demo, "kitas", around, by="area:bezirke", per="km2")
+    assert offered(plan, "per") == [] and len(rows[0]) == 2 and "absolute" in warning
+    _, ((key, _), *_), _ = await asked(demo, "fahrraddiebstahl", by="area:planungsraeume")
+    one = {"where": {"LOR": {"values": [key]}}}
+    for by, pers in {"area:bezirke": [], "area:planungsraeume": ["residents", "km2"]}.items():
+        assert offered((await asked(demo, "fahrraddiebstahl", one, by=by))[0], "per") == pers
+
+
+async def test_readings_have_a_mean_but_the_medians_of_areas_only_their_extremes(site, portal):
+    name = portal.table("Datum;Ozon in µg/m³\n01.03.2024;10\n02.03.2024;30\n01.04.2024;7\n02.04.2024;8\n")
+    assert (await asked(site, name, by="month:Datum"))[1:] == ([["2024-03-01", 20], ["2024-04-01", 7.5]], [])
+    name = portal.table("PLR_ID;Medianeinkommen\n01100101;3000\n01100102;4000\n02100101;3500\n")
+    _, rows, (warning,) = await asked(site, name, by="area:bezirke")
+    assert rows == [["01", 4000], ["02", 3500]] and "not the value of the whole group" in warning
+
+
+async def test_a_year_of_construction_does_not_pass_for_the_period_of_the_data(site, portal):
+    async def subtitle(*years):
+        lines = (f"Brunnen {at};{'AB'[at % 2]};{year}\n" for at, year in enumerate(years))
+        plan, _, _ = await asked(site, portal.table("Name;Typ;Baujahr\n" + "".join(lines)), by="column:Typ")
+        return plan["drawing"]["subtitle"]
+
+    assert "Baujahr: 1985 to 2020" in await subtitle(1985, 1999, 2004, 2020)
+    assert "1985" not in await subtitle(1985, "", 2004, 2020)

@@ -10,9 +10,10 @@ from app.core.columns import Column, Edition, TimeUnit
 from app.core.messages import Text, listed, say
 from app.core.spelling import shorten
 from app.readers.parsed import distinct_names
+from app.sql.questions.choosing import MOST_SERIES
 from app.sql.questions.groupings import Grouping
 from app.sql.questions.measures import How, is_amount
-from app.sql.questions.plan import MOST_SERIES, Plan
+from app.sql.questions.plan import Plan
 from app.sql.questions.statement import Headings
 from app.sql.selection import Condition, Selection
 from app.tables.loader import Table
@@ -42,7 +43,7 @@ def grouping_choice(grouping: Grouping, voice: Voice) -> str:
 def headings(plan: Plan, language: Language) -> Headings:
     voice = Voice(language)
     measure = shorten(label(plan.measure, voice), _LONGEST_HEADING) if plan.measure else ""
-    amount = word(say("amount-heading", how=plan.how.value, measure=measure), voice)
+    amount = word(say("amount-heading", how=plan.how.value if measure else plan.counted, measure=measure), voice)
     per = plan.per or "km2"
     names = [
         grouping_name(plan.by, voice),
@@ -103,9 +104,12 @@ def _scope(plan: Plan, table: Table, selection: Selection, voice: Voice) -> Iter
     for pin in plan.pins:
         if not (plan.period and plan.period.first == plan.period.last == pin.chosen):
             yield say("scope-values", name=label(pin.column, voice), values=pin.label)
-    if period := plan.period:
-        first, last = _day(period.first, voice), _day(period.last, voice)
-        yield first if first == last else say("span", least=first, most=last)
+    if plan.period and plan.dating:
+        first, last = _day(plan.period.first, voice), _day(plan.period.last, voice)
+        span = first if first == last else say("span", least=first, most=last)
+        # Bare years would pass for those of the survey, also where they are those in which trees were planted.
+        is_plain = first == last or plan.dating == plan.by.column or plan.dating.is_stacking
+        yield span if is_plain else say("scope-values", name=label(plan.dating, voice), values=span)
     if len(info.siblings) > 1 and not any(column.is_stacking for column in info.columns):
         is_telling = 0 < len(info.title) <= _LONGEST_SUBJECT
         yield info.name.rpartition(":")[2].replace("_", " ") + (f" ({info.title})" if is_telling else "")

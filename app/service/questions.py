@@ -35,13 +35,19 @@ def _year_of(settled: Plan, table: Table) -> int | None:
     return table.dataset.years[-1] if table.dataset.years else None
 
 
-def _remarks(settled: Plan, population: Population | None, year: int | None) -> list[Remark]:
+def _remarks(settled: Plan, question: Question, population: Population | None, year: int | None) -> list[Remark]:
     found, measure, by = [], settled.measure, settled.by
     if measure and settled.how is How.SUM and not is_known_to_add_up(measure):
         found.append(warning("sum-may-mean-nothing", measure.name))
     if settled.how in (How.MEAN, How.MEDIAN):
         found.append(note("rows-weigh-the-same"))
-    if settled.has_extent and by.is_by_place:
+    if not measure and settled.counted == "rows" and (figure := settled.offers.measures[0]):
+        found.append(warning("rows-are-not-their-figures", figure.name))
+    if measure and settled.offers.ways[0] is How.MAX:
+        found.append(warning("only-extremes-can-be-told", measure.name))
+    if question.per and settled.cuts_areas:
+        found.append(warning("selection-cuts-areas"))
+    if settled.counted in ("lines", "polygons") and by.is_by_place:
         found.append(note("shapes-count-by-their-point"))
     if population and year and abs(population.year - year) >= _YEARS_THAT_MATTER:
         found.append(warning("residents-of-another-year", residents=str(population.year), year=str(year)))
@@ -62,4 +68,4 @@ async def ask(services: Services, look: Look, question: Question, kind: str) -> 
         chosen = next((own for own in kinds if own == kind), kinds[0])
         counted = population.year if population else None
         drawing = drawing_for(settled, table, narrowed.selection, counted, chosen, look.language)
-    return Asked(settled, sql, tables, kinds, drawing, _remarks(settled, population, year))
+    return Asked(settled, sql, tables, kinds, drawing, _remarks(settled, question, population, year))

@@ -22,7 +22,7 @@ _STEPS: dict[Literal["1y", "1mo", "1d"], tuple[str, str]] = {
     "1y": ("year", "year({})"),
     "1d": ("day", "{}::DATE"),
 }
-_MOST_PERIODS = 10_000
+_MOST_PERIODS, _MOST_NAMED_PERIODS = 10_000, 200
 _AREA_COUNTS = {
     "bezirke": 12, "prognoseraeume": 58, "ortsteile": 97, "bezirksregionen": 143, "postleitzahlen": 193,
     "planungsraeume": 542,
@@ -44,6 +44,8 @@ class Grouping:
     areas: str = ""
     """The built-in table of its areas."""
     step: str = ""
+    order: tuple[str, ...] = ()
+    """Of periods that have names, such as months, which the alphabet would jumble."""
 
     @property
     def is_by_place(self) -> bool:
@@ -101,11 +103,18 @@ def _areas(info: TableInfo, frame: pl.DataFrame) -> list[Grouping]:
     return sorted(fitting, key=lambda own: ("_" in own.areas, _AREA_COUNTS[own.areas.partition("_")[0]]))
 
 
+def _file_order(cells: pl.Series) -> tuple[str, ...]:
+    if cells.dtype != pl.String or cells.str.contains(r"^\d{4}([-/]\d+)*$").all():
+        return ()
+    names = cells.drop_nulls().unique(maintain_order=True)
+    return tuple(names) if len(names) <= _MOST_NAMED_PERIODS else ()
+
+
 def _periods(column: Column, cells: pl.Series) -> Iterator[Grouping]:
     name, distinct = quoted(column.name), cells.drop_nulls().n_unique()
     if column.time_unit not in DATES:
         if cells.dtype != pl.Time:
-            yield Grouping(f"column:{column.name}", "period", name, column, distinct, True)
+            yield Grouping(f"column:{column.name}", "period", name, column, distinct, True, order=_file_order(cells))
         return
     counts = set()
     for interval, (step, sql) in _STEPS.items():

@@ -1,30 +1,36 @@
 """The worker job that settles a question: what may be chosen, and the nearest sound choice to what was."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import polars as pl
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.berlin.area_tables import AREA_TABLES
-from app.core.columns import AddsUp, AreaKind, Column, Role, TimeUnit
-from app.core.table import IS_TOTAL, Period
+from app.core.columns import AreaKind, Column, Role, TimeUnit
+from app.core.table import IS_TOTAL, Period, TableInfo
 from app.core.values import plain
+from app.sql.questions.choosing import MOST_SERIES, Chooser, first_that
+from app.sql.questions.evidence import with_evidence_of_cells
 from app.sql.questions.groupings import DATES, WHOLE, Grouping, groupings_of
-from app.sql.questions.measures import How, is_amount, is_known_to_add_up, measures_of, ways_for
+from app.sql.questions.measures import How, is_amount, ways_for
 from app.sql.questions.pins import Pin, Pinning, series_times
-from app.sql.selection import Browsed, conditions, near_sql, selected, whole
+from app.sql.selection import Browsed, Selection, conditions, near_sql, selected, whole
 
-T = TypeVar("T")
 Per = Literal["residents", "km2"]
+Counted = Literal["cases", "rows", "lines", "polygons"]
 
 ROWS = "#rows"
 """The measure that counts rows."""
-MOST_SERIES = 12
-_FEW_GROUPS = 40
-_FEWEST_DAYS, _UNEVEN = 20, 0.25
-_MOSTLY = 0.8
+_NEARLY_ALL = 0.99
+_LIES_WITHIN = {
+    AreaKind.BEZIRK: (),
+    AreaKind.POSTCODE: (),
+    AreaKind.ORTSTEIL: (AreaKind.BEZIRK,),
+    AreaKind.PROGNOSERAUM: (AreaKind.BEZIRK,),
+    AreaKind.BEZIRKSREGION: (AreaKind.BEZIRK, AreaKind.PROGNOSERAUM),
+    AreaKind.PLANUNGSRAUM: (AreaKind.BEZIRK, AreaKind.PROGNOSERAUM, AreaKind.BEZIRKSREGION),
+}
 _WITHOUT_RESIDENTS = (AreaKind.ORTSTEIL, AreaKind.POSTCODE)
 
 
@@ -61,10 +67,13 @@ class Plan:
     per: Per | None
     pins: list[Pin]
     conditions: list[str]
+    dating: Column | None
     period: Period | None
-    """What the rows that go in cover."""
-    has_extent: bool
-    """Lines or polygons, which count for the area in which one of their points lies."""
+    """What the rows that go in cover, by the dating column."""
+    counted: Counted
+    """What a row is. Mere rows hold figures, and their number is seldom what a reader is after."""
+    cuts_areas: bool
+    """The selection takes only a part of the areas that are grouped by."""
     names: dict[str, dict[str, str]]
     """For the values that the selection names."""
 
@@ -73,144 +82,85 @@ def _without_totals(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.filter(~pl.col(IS_TOTAL).fill_null(False)) if frame.schema.get(IS_TOTAL) == pl.Boolean else frame
 
 
-def _first(options: Sequence[T], *tests: Callable[[T], object]) -> T:
-    return next((option for test in tests for option in options if test(option)), options[0])
+def _cuts_areas(selection: Selection, info: TableInfo, by: Grouping) -> bool:
+    """What lies in a part of an area cannot be divided by the residents or the size of all of it."""
+    grouped = AREA_TABLES[by.areas].area
 
-
-@dataclass(frozen=True)
-class _Planner:
-    table: Browsed
-    everything: pl.DataFrame
-    rows: pl.DataFrame
-    groupings: list[Grouping]
-    pinning: Pinning
-
-    def _is_unique(self, grouping: Grouping) -> bool:
-        return grouping.is_as_stored and grouping.count == self.everything.height
-
-    def lists_cases(self) -> bool:
-        """Its rows are things or events, and not figures for areas or periods."""
-        info = self.table.info
-        if IS_TOTAL in info.names:
-            return False
-        if info.has_geometry:
-            return True
-        for days in (own.column for own in self.groupings if own.step == "day" and own.count >= _FEWEST_DAYS):
-            assert days
-            # A series has as many rows on one day as on another; events come as they come.
-            counts = self.everything[days.name].dt.date().unique_counts().to_numpy()
-            return bool(counts.std() > _UNEVEN * counts.mean())
-        return False
-
-    def measures(self) -> list[Column | None]:
-        """The best first."""
-        columns = measures_of(self.table.info, self.everything)
-        are_flags = all(self.everything[own.name].cast(pl.Float64).is_in([0.0, 1.0]).all() for own in columns)
-        if self.lists_cases() or are_flags:
-            return [None, *columns]
-        best = _first(columns, is_known_to_add_up, lambda own: own.adds_up is AddsUp.NEVER)
-        has_figures = IS_TOTAL in self.table.info.names or any(
-            own.kind != "column" and self._is_unique(own) for own in self.groupings
-        )
-        return [best, *(own for own in columns if own is not best), *([] if has_figures else [None])]
-
-    def groupings_for(self, measure: Column | None) -> list[Grouping]:
-        def is_sound(grouping: Grouping) -> bool:
-            if measure is None:
-                return not self._is_unique(grouping)
-            spans_dates = grouping.column in self.pinning.series and not grouping.is_as_stored
-            return not (spans_dates and measure.adds_up is AddsUp.STOCK)
-
-        return [*filter(is_sound, self.groupings), WHOLE]
-
-    def has_one_row_each(self, measure: Column | None, groupings: Sequence[Grouping]) -> bool:
-        if not all(own.is_as_stored for own in groupings):
-            return False
-        _, rows = self.pinning.applied(self.everything, measure, groupings)
-        return not rows.select(own.column.name for own in groupings if own.column).is_duplicated().any()
-
-    def best_grouping(self, measure: Column | None, offered: list[Grouping]) -> Grouping:
-        def is_series(own: Grouping) -> bool:
-            return own.column in self.pinning.series and own.is_as_stored
-
-        def is_category(own: Grouping) -> bool:
-            if own.kind != "column" or not own.column or own.column.role is not Role.CATEGORY:
-                return False
-            cells = self.everything[own.column.name]
-            are_links = cells.dtype == pl.String and cells.str.contains("://", literal=True).any()
-            return cells.count() >= _MOSTLY * self.everything.height and not are_links
-
-        def shows_values(own: Grouping) -> bool:
-            must_not_add = measure is not None and not is_known_to_add_up(measure)
-            return must_not_add and (own.kind != "column" or is_category(own)) and self.has_one_row_each(measure, [own])
-
-        return _first(
-            offered,
-            lambda own: own.kind == "period" and own.column and own.column.is_stacking,
-            shows_values,
-            lambda own: own.areas == "bezirke" and own.count > MOST_SERIES / 2,
-            is_series,
-            lambda own: own.kind == "area" and own.column,
-            lambda own: IS_TOTAL in self.everything and is_category(own) and self.has_one_row_each(measure, [own]),
-            lambda own: is_category(own) and 2 < own.count <= _FEW_GROUPS and self._is_telling(own),
-            lambda own: own.step == "month",
-            is_category,
+    def cuts(column: Column) -> bool:
+        if not column.area:
+            return column.role is Role.COORDINATE
+        within = _LIES_WITHIN[grouped.kind]
+        return column.area != grouped and not (
+            column.area.kind in within and column.area.edition in (None, grouped.edition)
         )
 
-    def _is_telling(self, grouping: Grouping) -> bool:
-        """Words, rather than codes that nothing explains."""
-        return grouping.column is not None and (self.everything[grouping.column.name].dtype == pl.String)
+    return selection.near is not None or any(cuts(column) for column in info.columns if column.name in selection.where)
 
 
 def _pers(by: Grouping, split: Grouping | None) -> list[Per]:
     """Residents are counted at one date, so they do not go with a series."""
-    if not by.areas:
-        return []
     has_residents = AREA_TABLES[by.areas].area.kind not in _WITHOUT_RESIDENTS
     is_dated = split is not None and split.kind == "period"
     return ["residents", "km2"] if has_residents and not is_dated else ["km2"]
 
 
-def _period(table: Browsed, rows: pl.DataFrame, by: Grouping) -> Period | None:
-    dating = [own for own in table.info.columns if own.time_unit in (*DATES, TimeUnit.YEAR, TimeUnit.YEAR_MONTH)]
+def _dating(info: TableInfo, everything: pl.DataFrame, by: Grouping) -> Column | None:
+    """The column that dates the rows. A year of construction that only some rows have does not."""
+    times = [own for own in info.columns if own.time_unit in (*DATES, TimeUnit.YEAR, TimeUnit.YEAR_MONTH)]
     # The names of stacked sheets date them too, but are no dates.
-    dating = [own for own in dating if not own.is_stacking or own.type.is_numeric]
-    if not dating:
-        return None
-    column = by.column if by.column in dating else dating[0]
-    assert column
+    times = [own for own in times if not own.is_stacking or own.type.is_numeric]
+    filled = (own for own in times if everything[own.name].count() >= _NEARLY_ALL * everything.height)
+    return by.column if by.column in times else next(filled, None)
+
+
+def _period(column: Column, rows: pl.DataFrame) -> Period | None:
     cells = rows[column.name].drop_nulls()
     cells = cells.filter(cells > 0) if cells.dtype.is_numeric() else cells
     length = 10 if column.time_unit in DATES else 4
     return Period(plain(cells.min())[:length], plain(cells.max())[:length]) if len(cells) else None
 
 
-def plan(table: Browsed, question: Question) -> Plan:
-    """What is offered goes by the whole table, so that it does not change with each filter."""
-    info, stored = table.info, whole(table)
-    everything = _without_totals(stored)
-    pinning = Pinning(info, series_times(info, everything), question.pins)
-    planner = _Planner(table, everything, _without_totals(selected(table)), groupings_of(info, everything), pinning)
+def _counted(chooser: Chooser) -> Counted:
+    if chooser.info.has_geometry and chooser.everything["area_m2"].count():
+        return "polygons"
+    if chooser.info.has_geometry and chooser.everything["length_m"].count():
+        return "lines"
+    return "cases" if chooser.measures()[0] is None else "rows"
 
-    measures = planner.measures()
-    measure = _first(measures, lambda own: (own.name if own else ROWS) == question.measure)
-    groupings = planner.groupings_for(measure)
-    by = next((own for own in groupings if own.id == question.by), None) or planner.best_grouping(measure, groupings)
-    splits = [
+
+def _splits(groupings: list[Grouping], by: Grouping) -> list[Grouping]:
+    return [
         own
         for own in groupings
         if WHOLE not in (own, by) and own.count <= MOST_SERIES and own.column != by.column
         if not (own.areas and by.areas) and own.column
     ]
+
+
+def plan(table: Browsed, question: Question) -> Plan:
+    """What is offered goes by the whole table, so that it does not change with each filter."""
+    stored, selection = whole(table), table.selection
+    everything = _without_totals(stored)
+    info = with_evidence_of_cells(table.info, everything)
+    pinning = Pinning(info, series_times(info, everything), question.pins)
+    chooser = Chooser(info, everything, groupings_of(info, everything), pinning)
+
+    measures = chooser.measures()
+    measure = first_that(measures, lambda own: (own.name if own else ROWS) == question.measure)
+    groupings = chooser.groupings_for(measure)
+    by = next((own for own in groupings if own.id == question.by), None) or chooser.best_grouping(measure, groupings)
+    splits = _splits(groupings, by)
     split = next((own for own in splits if own.id == question.split), None)
     grouped = [by, split] if split else [by]
-    pins, rows = pinning.applied(planner.rows, measure, grouped)
-    ways = ways_for(measure, everything[measure.name] if measure else None, planner.has_one_row_each(measure, grouped))
-    how = _first(ways, lambda own: own == question.how)
-    pers = _pers(by, split) if is_amount(measure, how) else []
+    pins, rows = pinning.applied(_without_totals(selected(table)), measure, grouped)
+    ways = ways_for(measure, info, everything, chooser.has_one_row_each(measure, grouped))
+    how = first_that(ways, lambda own: own == question.how)
+    cuts_areas = bool(by.areas) and _cuts_areas(selection, info, by)
+    pers = _pers(by, split) if by.areas and is_amount(measure, how) and not cuts_areas else []
+    dating = _dating(info, everything, by)
 
     chosen = [f"NOT {IS_TOTAL}"] if everything.height < stored.height else []
-    chosen += [*conditions(table, stored), *([near_sql(table.selection.near)] if table.selection.near else [])]
+    chosen += [*conditions(table, stored), *([near_sql(selection.near)] if selection.near else [])]
     return Plan(
         offers=Offers(measures, ways, groupings, splits, pers),
         measure=measure,
@@ -220,7 +170,9 @@ def plan(table: Browsed, question: Question) -> Plan:
         per=next((per for per in pers if per == question.per), None),
         pins=pins,
         conditions=[*chosen, *(sql for pin in pins for sql in pin.sql)],
-        period=_period(table, rows, by),
-        has_extent=info.has_geometry and bool(everything["area_m2"].count() or everything["length_m"].count()),
-        names={name: table.names(stored[name]) for name in table.selection.where},
+        dating=dating,
+        period=_period(dating, rows) if dating else None,
+        counted=_counted(chooser),
+        cuts_areas=cuts_areas,
+        names={name: table.names(stored[name]) for name in selection.where},
     )

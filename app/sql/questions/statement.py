@@ -7,6 +7,7 @@ from app.berlin.area_tables import AREA_TABLES
 from app.sql.engine import quoted
 from app.sql.questions.measures import How
 from app.sql.questions.plan import Plan
+from app.sql.selection import text_literal
 
 RESIDENTS_ALIAS = "e"
 _FUNCTIONS = {How.SUM: "sum", How.MEAN: "avg", How.MEDIAN: "median", How.MAX: "max", How.MIN: "min"}
@@ -91,6 +92,8 @@ def statement(plan: Plan, names: Headings, residents: Residents | None) -> str:
             f"SELECT *, {factor}{quoted(names.amount)} / nullif({quoted(names.base)}, 0) AS {quoted(names.rate)}",
             f"FROM amounts LEFT JOIN {bases} USING ({quoted(names.by)})",
         ]
-    if plan.by.kind != "none":
+    if plan.by.order:
+        lines.append(f"ORDER BY list_position([{', '.join(map(text_literal, plan.by.order))}], {plan.by.sql})")
+    elif plan.by.kind != "none":
         lines.append("ORDER BY 1" if plan.by.kind == "period" else f"ORDER BY {quoted(ranked)} DESC NULLS LAST, 1")
     return "\n".join(lines)

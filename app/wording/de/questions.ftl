@@ -17,7 +17,10 @@ period-step =
     }
 amount-heading =
     { $how ->
-        [count] Anzahl
+        [cases] Anzahl
+        [rows] Zahl der Tabellenzeilen
+        [lines] Zahl der Linien
+        [polygons] Zahl der Flächen
         [mean] { $measure } (Mittel)
         [median] { $measure } (Median)
         [max] { $measure } (Höchstwert)
@@ -50,3 +53,6 @@ rows-weigh-the-same = Hier zählt jede Zeile gleich viel, egal für wie viele Me
 shapes-count-by-their-point = Eine Linie oder Fläche, die eine Grenze überquert, zählt ganz zu dem Gebiet, in dem ihre Mitte liegt.
 residents-of-another-year = Die Daten sind von { $year }, die nächstliegenden Einwohnerzahlen aber von { $residents }.
 rows-counted = Anzahl der Einträge
+rows-are-not-their-figures = Gezählt sind die Zeilen der Tabelle, nicht das, was in ihnen steht. Dafür wählen Sie etwa { $columns }.
+only-extremes-can-be-told = { $columns } lässt sich nicht über mehrere Zeilen zusammenfassen. Gezeigt ist je Gruppe die höchste oder niedrigste einzelne Zeile, nicht der Wert der ganzen Gruppe.
+selection-cuts-areas = Die Auswahl umfasst nur Teile dieser Gebiete und lässt sich nicht auf deren Einwohner oder Fläche beziehen. Gezeigt sind absolute Zahlen.

@@ -17,7 +17,10 @@ period-step =
     }
 amount-heading =
     { $how ->
-        [count] Count
+        [cases] Count
+        [rows] Number of table rows
+        [lines] Number of lines
+        [polygons] Number of areas
         [mean] { $measure } (mean)
         [median] { $measure } (median)
         [max] { $measure } (highest)
@@ -50,3 +53,6 @@ rows-weigh-the-same = Every row counts the same here, however many people or cas
 shapes-count-by-their-point = A line or polygon that crosses a border counts in full for the area in which its middle lies.
 residents-of-another-year = The data is of { $year }, but the nearest count of residents is of { $residents }.
 rows-counted = Number of entries
+rows-are-not-their-figures = This counts the table's rows, not what they hold. For that, choose a measure such as { $columns }.
+only-extremes-can-be-told = { $columns } cannot be combined over several rows. Each group shows its highest or lowest single row, not the value of the whole group.
+selection-cuts-areas = The selection takes only parts of these areas, so it cannot be set against their residents or size. The numbers shown are absolute.
