@@ -1,5 +1,6 @@
 """Text in a picture: as many labels as fit without covering each other."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,6 +20,11 @@ _MOST_TRIED = 600
 _ON_A_PHONE = 0.42
 
 
+def in_two_lines(name: str) -> str:
+    """Berlin's double names are wider than the areas that bear them."""
+    return re.sub(r"(?<=[^\W\d]{4})-(?=[^\W\d]{4})", "-\n", name, count=1)
+
+
 def label_texts(plot: Plot) -> list[str]:
     column = plot.data["label"]
     if not column.dtype.is_numeric() or plot.columns["label"].area or plot.are_years("label"):
@@ -30,10 +36,11 @@ def label_texts(plot: Plot) -> list[str]:
 
 
 def _fitting(texts: Sequence[str], pixels: NDArray[np.float64], order: Sequence[int]) -> list[int]:
-    halves, kept = np.array([len(text) * _LETTER_PX / 2 for text in texts]), list[int]()
+    blocks = [text.split("\n") for text in texts]
+    halves = np.array([(max(map(len, lines)) * _LETTER_PX, len(lines) * _LINE_PX) for lines in blocks]) / 2
+    kept: list[int] = []
     for at in order:
-        apart = abs(pixels[kept] - pixels[at])
-        if texts[at] and not ((apart[:, 0] < halves[kept] + halves[at]) & (apart[:, 1] < _LINE_PX)).any():
+        if texts[at] and not (abs(pixels[kept] - pixels[at]) < halves[kept] + halves[at]).all(axis=1).any():
             kept.append(at)
     return kept
 
@@ -47,7 +54,7 @@ def placed(texts: Sequence[str], places: pl.DataFrame, pixels: NDArray[np.float6
 
 
 def data_labels(plot: Plot, places: pl.DataFrame, pixels: NDArray[np.float64]) -> list[Spec]:
-    texts = label_texts(plot)
+    texts = [in_two_lines(text) if plot.layout == "map" else text for text in label_texts(plot)]
     shown = placed(texts, places, pixels)
     if left_out := sum(map(bool, texts)) - len(shown):
         plot.remarks.append(note("labels-left-out", count=left_out))
@@ -61,6 +68,6 @@ def text_layers(labels: list[Spec], position: Spec, **style: object) -> list[Spe
         "transform": [{"filter": "datum.on_phones || !narrow"}],
         "encoding": position | {"text": {"field": "text"}},
     }
-    mark = {"type": "text", "fontSize": _FONT_PX} | style
+    mark = {"type": "text", "fontSize": _FONT_PX, "lineBreak": "\n", "lineHeight": _LINE_PX - 1} | style
     halo = {"style": "halo", "strokeWidth": 3, "strokeJoin": "round"}
     return [layer | {"mark": mark | halo}, layer | {"mark": mark}]

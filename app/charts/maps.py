@@ -18,7 +18,7 @@ from app.charts.plot import Plot
 from app.charts.shading import shading
 from app.charts.style import DATA_MARK, WIDTH, Spec
 from app.core.failures import Invalid, TooLarge
-from app.core.messages import listed, say
+from app.core.messages import Message, listed, say
 from app.core.remarks import warning
 from app.geo import crs
 from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
@@ -180,6 +180,11 @@ def shape_map(plot: Plot, districts: pl.DataFrame) -> Spec:
     return window.spec(plot, metric, [window.outlines("land"), *layers, *borders])
 
 
+def _stray(key: str | None, value: object) -> Message:
+    named = listed([key]) if key else say("chart-no-value")
+    return say("stray-value", key=named, value=value if isinstance(value, int | float) else str(value))
+
+
 def _layer_named(plot: Plot, layers: Mapping[str, pl.DataFrame]) -> str:
     """The layer that x names best. x becomes its keys."""
     keys = keys_of(plot.data["x"])
@@ -191,7 +196,9 @@ def _layer_named(plot: Plot, layers: Mapping[str, pl.DataFrame]) -> str:
         raise Invalid("map-names-no-areas", name=plot.columns["x"].name, examples=listed(keys.head(3)))
     if rivals := [AREA_TABLES[name].label for name in found if name != layer and found[name] == found[layer]]:
         plot.remarks.append(warning("areas-ambiguous", others=listed(rivals), areas=areas))
-    if strays := [key or say("chart-no-value") for key, match in zip(keys, matches[layer], strict=True) if not match]:
+    # One row may hold a tenth of all cases, so its value is told.
+    rows = zip(keys, plot.data["y"], matches[layer], strict=True)
+    if strays := [_stray(key, value) for key, value, match in rows if not match]:
         plot.remarks.append(warning("rows-match-no-area", count=len(strays), areas=areas, examples=listed(strays, 6)))
     plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
     return layer

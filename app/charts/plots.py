@@ -24,8 +24,15 @@ def _has_own_order(plot: Plot) -> bool:
     """Years, hours and months have; everything else is ranked."""
     x, column = plot.data["x"], plot.columns["x"]
     if x.dtype == pl.String:
-        return bool(x.str.contains(r"^(19|20)\d\d\b").all())
+        return column.role is Role.TIME or bool(x.str.contains(r"^(19|20)\d\d\b").all())
     return column.role is not Role.KEY and not column.codes
+
+
+def _in_order(plot: Plot) -> None:
+    """Names, such as those of months, stay as the query ordered them."""
+    x = plot.data["x"]
+    if x.dtype != pl.String or x.str.contains(r"^\d{4}").all():
+        plot.data = plot.data.sort("x")
 
 
 def _rank(plot: Plot) -> None:
@@ -61,7 +68,7 @@ def _bar(plot: Plot) -> Spec:
     plot.drop_gaps("y")
     plot.need_one_row_each("x", "color")
     if is_ordered := _has_own_order(plot):
-        plot.data = plot.data.sort("x")
+        _in_order(plot)
     else:
         _rank(plot)
     if (bars := plot.data["x"].n_unique()) > _MOST_BARS:
@@ -99,11 +106,7 @@ def _line(plot: Plot) -> Spec:
     plot.need_numbers("y")
     plot.drop_gaps("x")
     plot.need_one_row_each("x", "color")
-    plot.data = (
-        plot.data.sort("x")
-        if plot.data["x"].dtype != pl.String or plot.data["x"].str.contains(r"^\d{4}").all()
-        else plot.data
-    )
+    _in_order(plot)
     plot.data, gaps = with_gaps_left_open(plot.data)
     plot.remarks += gaps
     pieces = {"detail": {"field": "piece"}} if gaps else {}

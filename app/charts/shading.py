@@ -69,10 +69,11 @@ def shading(plot: Plot, channel: str) -> Spec:
     if isinstance(classes, Sequence):
         return _in_classes(plot, channel, sorted(set(classes)), diverges)
     usual: Spec = {"scheme": "blueorange", "domainMid": 0} if diverges else {"scheme": "yellowgreenblue"}
+    ticks = {"expr": "narrow ? 3 : 5"}
     return {
         "field": channel,
         "type": "quantitative",
         "title": plot.title(channel),
         "scale": {"range": stops} if (stops := ramp(plot.drawing.colors)) else usual,
-        "legend": {"format": "d" if plot.are_years(channel) else ",.6~r", "gradientLength": 240, "tickCount": 5},
+        "legend": {"format": "d" if plot.are_years(channel) else ",.6~r", "gradientLength": 240, "tickCount": ticks},
     }

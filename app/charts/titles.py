@@ -13,6 +13,8 @@ from app.wording import Voice, word
 
 _COUNTS = {"n", "count", "count_star()"}
 _AGGREGATE = re.compile(r'(sum|median|avg|mean)\("?(.+?)"?\)')
+# Columns that the readers add, under English names.
+_SECTION, _NUMBER_TWIN = re.compile(r"section(?:_(\d+))?"), re.compile(r"(.+) \(number\)")
 _LOWER_CASE = {"je", "pro", "in", "im", "am", "und", "der", "des", "von", "nach", "m²", "km²", "m", "km", "ha"}
 
 
@@ -29,6 +31,10 @@ def bare_label(column: Column, voice: Voice) -> str:
     if aggregate := _AGGREGATE.fullmatch(column.name):
         inner = bare_label(replace(column, name=aggregate[2]), voice)
         return word(say("chart-aggregate", label=inner, function=aggregate[1]), voice)
+    if (section := _SECTION.fullmatch(column.name)) and not column.label:
+        return word(say("column-of-sections", depth=section[1] or ""), voice)
+    if (twin := _NUMBER_TWIN.fullmatch(column.name)) and not column.label:
+        return word(say("column-as-numbers", label=tidy(twin[1])), voice)
     # A name with spaces was chosen to be read.
     if column.area and " " not in column.name:
         return word(say("area-kind", kind=column.area.kind.value), voice)

@@ -2,9 +2,9 @@ chart-needs-numbers = Diese Art von Diagramm braucht für { $channel } eine Spal
 chart-without-values = Die Abfrage liefert keine Werte, die sich zeichnen lassen.
 rows-not-drawn =
     { $count ->
-        [one] 1 Zeile
-       *[other] { $count } Zeilen
-    } ohne Wert fehlen im Bild.
+        [one] 1 Zeile ohne Wert fehlt
+       *[other] { $count } Zeilen ohne Wert fehlen
+    } im Bild.
 chart-rows-overlap = Mehrere Zeilen haben { $name } = „{ $value }“ und würden übereinander gezeichnet. Fassen Sie sie mit GROUP BY zusammen, oder unterscheiden Sie sie durch Farbe.
 chart-too-many-colours = „{ $name }“ hat { $count } Werte, und nur { $most } Farben lassen sich unterscheiden. Behalten Sie die größten, und fassen Sie den Rest zusammen.
 chart-too-many-bars = { $count } Balken sind nicht lesbar; möglich sind { $most }. Ergänzen Sie ORDER BY … LIMIT 20, oder zeichnen Sie eine Karte oder Linie.
@@ -12,9 +12,9 @@ pie-needs-positive-values = Ein Kreisdiagramm verträgt keine negativen Werte. Z
 map-without-points = Kein Punkt liegt in Berlin. Für eine Punktkarte muss x der Längengrad und y der Breitengrad sein.
 points-not-drawn =
     { $count ->
-        [one] 1 Punkt
-       *[other] { $count } Punkte
-    } außerhalb Berlins fehlen im Bild.
+        [one] 1 Punkt außerhalb Berlins fehlt
+       *[other] { $count } Punkte außerhalb Berlins fehlen
+    } im Bild.
 map-names-no-areas = „{ $name }“ nennt keine Gebiete Berlins, sondern etwa { $examples }. Möglich sind Schlüssel oder Namen von Bezirken, Ortsteilen und LOR, Postleitzahlen, oder lon als x und lat als y.
 areas-ambiguous = Die Werte passen zu { $others } ebenso wie zu { $areas }. Benennen Sie die Spalte nach der Art des Gebiets.
 rows-match-no-area =
@@ -22,7 +22,12 @@ rows-match-no-area =
         [one] 1 Zeile passt
        *[other] { $count } Zeilen passen
     } zu keinem Gebiet der Ebene { $areas }, im Bild fehlen: { $examples }.
-areas-without-value = { $count } der { $total } { $areas } haben keinen Wert und sind grau: { $examples }.
+stray-value = { $key } mit dem Wert { $value }
+areas-without-value =
+    { $count } der { $total } { $areas } { $count ->
+        [one] hat keinen Wert und ist
+       *[other] haben keinen Wert und sind
+    } grau: { $examples }.
 chart-too-many-rows = Die Abfrage liefert { $count } Zeilen, ein Diagramm fasst { $most }. Fassen Sie zusammen, oder filtern Sie.
 chart-without-rows = Die Abfrage liefert keine Zeilen, die sich zeichnen lassen.
 chart-needs-y = Diese Art von Diagramm braucht eine Spalte mit Werten.
@@ -77,3 +82,5 @@ geodata-publisher =
     }
 caption-areas = Gebiete: { geodata-publisher }
 caption-outlines = Geometrien: { geodata-publisher }
+column-of-sections = Abschnitt { $depth }
+column-as-numbers = { $label } (als Zahl)

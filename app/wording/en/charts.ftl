@@ -22,7 +22,12 @@ rows-match-no-area =
         [one] 1 row matches
        *[other] { $count } rows match
     } none of the { $areas } and could not be drawn: { $examples }.
-areas-without-value = { $count } of the { $total } { $areas } have no value and are grey: { $examples }.
+stray-value = { $key } with the value { $value }
+areas-without-value =
+    { $count } of the { $total } { $areas } { $count ->
+        [one] has no value and is
+       *[other] have no value and are
+    } grey: { $examples }.
 chart-too-many-rows = The query gives { $count } rows, and a chart takes { $most }. Aggregate or filter in SQL.
 chart-without-rows = The query gives no rows to draw.
 chart-needs-y = This kind of chart needs a column of values.
@@ -77,3 +82,5 @@ geodata-publisher =
     }
 caption-areas = Areas: { geodata-publisher }
 caption-outlines = Outlines: { geodata-publisher }
+column-of-sections = Section { $depth }
+column-as-numbers = { $label } (as a number)

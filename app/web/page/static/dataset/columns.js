@@ -15,7 +15,7 @@ function row({ heading, gaps, distinct, least, most, mean, commonest, meaning })
   return h(
     "tr",
     {},
-    h("td", {}, headingText(heading), h("br"), h("code", {}, heading.name)),
+    h("td", {}, headingText(heading), heading.label !== heading.name && [h("br"), h("code", {}, heading.name)]),
     h("td", {}, t(`type.${heading.type}`)),
     h("td", {}, meaning),
     h("td", { class: "number" }, number(gaps)),

@@ -1,6 +1,6 @@
 // Rows as a person reads them: labels with units, names for keys, and numbers in their language.
 import { h } from "../frame/dom.js";
-import { cellText, number } from "../texts/formats.js";
+import { cellText, moment, number } from "../texts/formats.js";
 import { t } from "../texts/index.js";
 
 /** @import { Content } from "../frame/dom.js" */
@@ -22,6 +22,19 @@ export function cellContent(grid, column, value, isComputed) {
   const names = grid.names[column.name] ?? {};
   const text = cellText(value, column, isComputed);
   return Object.hasOwn(names, String(value)) ? [names[String(value)], " ", h("small", {}, text)] : text;
+}
+
+/** A result's groups are named: its months as months, and the group of empty cells as such.
+ * @type {(grid: Grid, at: number) => (value: Cell) => Content} */
+function computedContent(grid, at) {
+  const column = grid.columns[at];
+  const days = grid.rows.map((row) => row[at]).filter(Boolean);
+  const areMonths =
+    column.type === "date" && /^mon(at|th)$/i.test(column.name) && days.every((day) => String(day).endsWith("-01"));
+  return (value) => {
+    if (value === null) return at === 0 && !isAmount(column) && h("small", {}, t("noValue"));
+    return areMonths ? moment(String(value), "month") : cellContent(grid, column, value, true);
+  };
 }
 
 /** @type {(label: string, ...children: Content[]) => Content} */
@@ -59,10 +72,11 @@ export function gridTable(label, grid, { withHelpers, isComputed, head } = {}) {
     const title = [column.name, column.description].filter(Boolean).join(": ");
     return h("th", { scope: "col", class: kinds[place], "aria-sort": sorted, title, key: column.name }, content);
   });
+  const contents = shown.map(([at, column]) =>
+    isComputed ? computedContent(grid, at) : (/** @type {Cell} */ value) => cellContent(grid, column, value),
+  );
   const body = grid.rows.map((row, line) => {
-    const cells = shown.map(([at, column], place) =>
-      h("td", { class: kinds[place] }, cellContent(grid, column, row[at], isComputed)),
-    );
+    const cells = shown.map(([at], place) => h("td", { class: kinds[place] }, contents[place](row[at])));
     if (grid.distances) cells.splice(1, 0, h("td", { class: "number" }, number(grid.distances[line])));
     const level = Math.min(Number(row[levelMark] ?? 0), DEEPEST_LEVEL);
     return h("tr", { class: row[totalMark] === true && "total", "data-level": level || null }, cells);

@@ -14,6 +14,7 @@
 const TILE_PX = 256;
 const DEEPEST_TILES = 19;
 const MOST_TILES_KEPT = 300;
+const LINE_PX = 13;
 const SCALE_BAR_PX = 110;
 /** @type {Map<string, HTMLImageElement>} */
 const tiles = new Map();
@@ -87,6 +88,11 @@ function write(pen, text, x, y) {
   pen.fillText(text, x, y);
 }
 
+/** A double name takes two lines. @type {typeof write} */
+function writeName(pen, name, x, y) {
+  for (const [line, text] of name.split(/(?<=-)/).entries()) write(pen, text, x, y + line * LINE_PX);
+}
+
 /** @type {(pen: Pen, view: Viewport) => void} */
 function paintScale(pen, view) {
   const most = view.metresPerPixel * SCALE_BAR_PX;
@@ -137,6 +143,6 @@ export function paint(canvas, view, scene, again) {
   pen.lineWidth = 3;
   // Further out, the names would cover each other.
   if (view.metresPerPixel < 90)
-    for (const [name, lon, lat] of scene.districts) write(pen, name, ...view.pixel(lon, lat));
+    for (const [name, lon, lat] of scene.districts) writeName(pen, name, ...view.pixel(lon, lat));
   paintScale(pen, view);
 }
