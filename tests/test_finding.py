@@ -36,6 +36,13 @@ def publish_all(portal):
     publish("duenen-west", "Dünen West", picture)
     publish("duenen-sued", "Dünen Süd", file(PLAIN))
     publish("sand", "Sand", file(PLAIN), notes="Auch von Dünen.")
+    publish("heide", "Heide", dead(""), notes="Kein Leerstand.")
+    publish("stall", "Ställe", file("Ort;Leerstandsquote;Abgaben von Molkereien\nNord;1;2\nSüd;3;4"))
+    publish("stall-alt", "Ställe und Scheunen", file(PLAIN))
+    publish("pegel", "Pegel Ost", file("Datum;Wert\n2019-03-01;1\n2020-03-01;2"))
+    publish("pegel-2024", "Pegel West 2024", file(PLAIN))
+    publish("romane", "Romane", file("Titel;Seiten\nDer Zauberlehrling;100\nDie Nebelkrähe;200"))
+    publish("namen", "Häufige Vornamen", file("Vorname;Anzahl\nEmilia;5\nNoah;4"))
     for side in ("Nord", "Ost", "West"):
         publish(f"kaehne-{side.lower()}", f"Kähne {side}", picture)
     for year in range(2012, 2027):
@@ -89,6 +96,33 @@ async def test_a_title_weighs_more_than_a_card_even_with_a_dead_link(known):
 
 async def test_a_compound_in_one_cell_does_not_hide_the_table_of_its_halves(known):
     assert set((await find(known, "Igelunfälle")).ids) == {"kroeten", "notizen"}
+
+
+@pytest.mark.parametrize(
+    ("query", "column"), [("Stallleerstand", "Leerstandsquote"), ("Molkereiabgabe", "Abgaben von")]
+)
+async def test_both_halves_of_a_compound_beat_one_in_a_title(known, query, column):
+    reply = await find(known, query)
+    assert reply.ids[0] == "stall" and f'column "{column}' in reply.line("Found in")
+    assert "Nothing fits" not in reply.text
+
+
+async def test_a_year_is_found_in_the_rows_of_an_undated_dataset(known):
+    reply = await find(known, "Pegel 2019")
+    assert reply.ids == ["pegel", "pegel-2024"] and "Nothing on this topic" not in reply.text
+
+
+async def test_titles_in_a_column_of_keys_are_found(known):
+    assert (await find(known, "Nebelkrähe")).ids == ["romane"]
+
+
+async def test_a_first_name_leads_to_the_lists_of_names_though_no_card_holds_it(known):
+    reply = await find(known, "Emilia")
+    assert reply.ids == ["namen"] and "Found in" not in reply.text
+
+
+async def test_a_dead_link_of_no_format_is_not_called_a_document(known):
+    assert (await find(known, "Heide")).line("Access").startswith("dead link")
 
 
 async def test_among_equals_what_opens_leads_and_the_others_are_labelled(known):
@@ -179,5 +213,9 @@ async def test_without_a_crawler_it_learns_from_users_and_cards_outlive_their_ta
     for folder in tmp_path.glob("*/tables-*/"):
         shutil.rmtree(folder)
     async with server(**own_portal.settings(tmp_path)) as site:
+        at_once = await find(site, "Zahnspange")
+        assert at_once.ids == ["funde"] or "does not yet look inside tables" in at_once.text
+        assert "No dataset mentions" not in at_once.text
         await eventually(is_found)
+        assert "does not yet" not in (await find(site, "Zahnspange")).text
         assert (await find(site, "Moore")).line("Access").startswith("dead link")

@@ -41,6 +41,9 @@ CATALOGUE = index(
     "Lichtsignalanlagen",
     "Weihnachtsmärkte",
     "Datenschutz",
+    "Toiletten",
+    "Entsiegelung",
+    "Siegelung",
 )
 
 
@@ -58,6 +61,7 @@ CATALOGUE = index(
         ("What data is there on traffic lights?", "Lichtsignalanlagen"),
         ("Ampel", "Lichtsignalanlagen"),
         ("Datenschutz", "Datenschutz"),
+        ("WCs", "Toiletten"),
     ],
 )
 def test_words_find_what_they_mean(query, first):
@@ -72,6 +76,7 @@ def test_words_find_what_they_mean(query, first):
         ("Park", "Parkanlagen", "Parkraumbewirtschaftung"),
         ("Parken", "Parken", "Parkanlagen"),
         ("Wohngebäude", "Wohngebäude", "Nichtwohngebäude"),
+        ("Siegelung", "Siegelung", "Entsiegelung"),
         ("Verkehr -Radverkehr", "Verkehr", "Radverkehr"),
     ],
 )
@@ -173,9 +178,41 @@ def test_a_corrected_word_is_never_top_and_half_a_word_never_good():
     assert {hit.match for hit in halves.hits} == {"Low"} and not halves.fits
 
 
-def test_the_verb_of_a_question_is_no_search_word():
-    found = search(index("Honig", "Geologische Schnitte"), "Wie hat der Honig abgeschnitten?", Filters())
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Wie hat der Honig abgeschnitten?",
+        "wie hat der honig abgeschnitten",
+        "Was bringt der Honig?",
+        "Wo bekommt man günstigen Honig?",
+        "Honig pro Monat",
+        "Honig Tabelle B",
+    ],
+)
+def test_verbs_adjectives_and_breakdowns_are_not_the_topic(question):
+    among = index("Honig", "Geologische Schnitte", {"title": "Monate", "notes": "Das bringt günstige Zeiten."})
+    found = search(among, question, Filters())
     assert [(hit.dataset.title, hit.match) for hit in found.hits] == [("Honig", "Top")]
+
+
+@pytest.mark.parametrize("question", ["Wo gibt es Honig und imker?", "wo gibt es honig und wachs", "wax of Honig"])
+def test_a_small_word_can_still_be_a_topic(question):
+    assert search(index("Honig", "Imker"), question, Filters()).hits[0].match == "Partial"
+
+
+def test_only_the_first_topic_of_a_word_makes_a_top_hit():
+    found = search(index("Kriminalitätsatlas", "Fahrraddiebstahl"), "Einbruch", Filters())
+    assert [hit.match for hit in found.hits] == ["Top", "Good"]
+
+
+def test_a_worse_hit_that_can_answer_moves_up_only_while_none_answers():
+    def pictures_then_table(first):
+        others = [{"title": f"Imker {side}"} | offering("WMS") for side in ("Ost", "West")]
+        table = {"title": "Honig", "tags": [{"name": "Imker"}]} | offering("CSV")
+        return titles(index({"title": "Imker"} | offering(first), *others, table), "Imker")
+
+    assert pictures_then_table("WMS").index("Honig") == 1
+    assert pictures_then_table("CSV").index("Honig") == 3
 
 
 def test_a_lake_is_no_english_verb():

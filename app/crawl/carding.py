@@ -65,8 +65,9 @@ def _title(text: str) -> str:
 
 
 def _has_labels(column: Column) -> bool:
-    names_an_area = column.area is not None and column.area.kind is not AreaKind.BEZIRK
-    return column.type is ValueType.TEXT and (column.role is Role.CATEGORY or names_an_area)
+    """A column of keys may hold names or titles. Districts are in every other table, and tell nothing."""
+    names_districts = column.area is not None and column.area.kind is AreaKind.BEZIRK
+    return column.type is ValueType.TEXT and column.role in (Role.CATEGORY, Role.KEY) and not names_districts
 
 
 def _commonest_values(cells: pl.Series) -> list[str]:

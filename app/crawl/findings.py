@@ -36,6 +36,8 @@ class Findings:
         self._outcomes: defaultdict[str, dict[str, Outcome]] = defaultdict(dict)
         self._contents: Contents | None = None
         self._index: SearchIndex | None = None
+        self.is_restoring = False
+        """Whether the cards of earlier processes have yet to reach search."""
         self._has_news = asyncio.Event()
         self._indexing = asyncio.Lock()
         self._writing = asyncio.Lock()
@@ -66,6 +68,7 @@ class Findings:
         except OSError as error:
             log.warning("What was known of the tables cannot be read: %s", error)
         if self._outcomes:
+            self.is_restoring = True
             self._has_news.set()
 
     async def in_ledger(self, work: Callable[[Ledger], T]) -> T:
@@ -88,6 +91,8 @@ class Findings:
     async def keep_indexed(self) -> None:
         """Runs for the server's lifetime."""
         await self._catalog.settled.wait()
+        # A busy server may not be quiet for a long time.
+        await self.catch_up()
         while True:
             await self._has_news.wait()
             await self._store.quiet(QUIET_SECONDS)
@@ -108,6 +113,8 @@ class Findings:
             except (Failure, OSError) as error:
                 log.warning("The tables' cards could not be indexed: %r", error)
                 return
+            finally:
+                self.is_restoring = False
             if self._index:
                 self._index.look_into(self._contents)
 

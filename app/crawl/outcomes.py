@@ -107,7 +107,9 @@ def availability_of(dataset: Dataset, outcomes: Outcomes, most_files: int) -> Av
     for resource in wanted or dataset.resources:
         if resource.id in known and resource.id not in failed and not (resource.is_documentation and not wanted):
             return Availability(Access.OPENS, known[resource.id].at, resource.id if default_fails else None)
-    if not default_fails or not dataset.readable:
+    # A link of no known format may well be a page. Only if nothing else is on offer is the dataset dead with it.
+    is_all_dead = all(r.id in known and known[r.id].result is Result.DEAD for r in dataset.resources)
+    if not default_fails or not (dataset.readable or is_all_dead):
         return declared(dataset)
     if untried := next((resource for resource in wanted if resource.id not in failed), None):
         return Availability(Access.UNTRIED, resource_id=untried.id)

@@ -7,11 +7,11 @@ from importlib.resources import files
 from itertools import pairwise
 
 from app.core.spelling import fold
-from app.search.words import words
+from app.search.words import FIRST_NAMES, words
 
 _LISTS = tomllib.loads(files(__package__).joinpath("people.toml").read_text(encoding="utf-8"))
 _HEADERS = {name: re.compile(pattern.replace("\n", "")) for name, pattern in _LISTS["headers"].items()}
-_FIRST_NAMES, _LAST_NAMES = (frozenset(words(_LISTS["names"][which])) for which in ("first", "last"))
+_LAST_NAMES = frozenset(words(_LISTS["names"]["last"]))
 _ADDRESSED = re.compile(r"\b(?:Herrn?|Frau|Hr\.|Fr\.|Dr\.|Prof\.) +[A-ZÄÖÜ]")
 _INITIALED = re.compile(r"(?:[A-ZÄÖÜ]\.[ -]?){1,3}[A-ZÄÖÜ][a-zäöüß]{2,}|[A-ZÄÖÜ][a-zäöüß]{2,}, [A-ZÄÖÜ]\.")
 _E_MAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w|mailto:", re.I)
@@ -25,7 +25,7 @@ _VALUES_JUDGED = 300
 
 def _is_first_name(part: str) -> bool:
     """Hans and Hans-Peter, but not Anna-Seghers-Schule."""
-    return part[0].isupper() and _FIRST_NAMES.issuperset(fold(part).split("-"))
+    return part[0].isupper() and FIRST_NAMES.issuperset(fold(part).split("-"))
 
 
 def _has_full_name(text: str) -> bool:
@@ -49,5 +49,5 @@ def is_about_people(header: str, values: Sequence[str], other_headers: Sequence[
     if name == "name" and any(_HEADERS["first_name"].search(fold(other)) for other in other_headers):
         return True
     judged = values[:: len(values) // _VALUES_JUDGED + 1]
-    people = sum(is_personal(value) or fold(value) in _FIRST_NAMES or fold(value) in _LAST_NAMES for value in judged)
+    people = sum(is_personal(value) or fold(value) in FIRST_NAMES or fold(value) in _LAST_NAMES for value in judged)
     return people > 0 and people >= _SHARE_OF_PEOPLE * len(judged)

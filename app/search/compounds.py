@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from app.search.glossary import GLOSSARY
-from app.search.words import FALSE_FRIENDS, LIGHT_HEADS, STOP_WORDS, stem
+from app.search.words import AFFIXES, FALSE_FRIENDS, LIGHT_HEADS, STOP_WORDS, stem
 
 # A compound is a kind of its last part, and only has to do with its first.
 AS_HEAD, AS_MODIFIER, AS_PREFIX = 0.8, 0.76, 0.7
@@ -31,7 +31,8 @@ def extends(word: str, root: str) -> bool:
 
 
 def is_false_friend(word: str, root: str) -> bool:
-    return any(friend in word for friend in FALSE_FRIENDS.get(root, ()))
+    is_derived = root in word and word.partition(root)[0] in AFFIXES
+    return is_derived or any(friend in word for friend in FALSE_FRIENDS.get(root, ()))
 
 
 class Compounds:
@@ -39,8 +40,9 @@ class Compounds:
         """`stems` gives the stem of each word that may be a part."""
         known = {root: root for root in stems.values()} | dict(stems)
         known |= {word: stem(word) for word in (*GLOSSARY.single_words, *LIGHT_HEADS)}
+        no_parts = STOP_WORDS | AFFIXES
         self.parts = {
-            word: root for word, root in known.items() if len(word) >= _SHORTEST_PART and word not in STOP_WORDS
+            word: root for word, root in known.items() if len(word) >= _SHORTEST_PART and word not in no_parts
         }
 
     def is_negated(self, word: str) -> bool:

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 
 from app.search.cards import Card
 from app.search.compounds import AS_PREFIX, extends, is_false_friend
-from app.search.query import Phrasing
+from app.search.concepts import Phrasing
 
 Integers = NDArray[np.int32]
 Scores = NDArray[np.float32]
@@ -25,6 +25,7 @@ Finds = NDArray[np.int64]
 
 CARD = TypeAdapter(Card)
 LONGEST_STEM = 32
+SUBJECT_WEIGHT = 0.38
 _SCALE, _SPOT = 10_000, 0xFFFFFFFF
 _SHORTEST_PREFIX, _MOST_EXTENSIONS = 5, 40
 _REMEMBERED_SPOTS = 200_000
@@ -82,6 +83,9 @@ class IndexedTables:
     year: Integers
     """The one in its name; else 0."""
     is_main: NDArray[np.bool_]
+    first_year: Integers
+    last_year: Integers
+    """Of the period that its rows cover; else 0."""
 
 
 def scores_of(finds: Finds) -> Scores:
@@ -129,6 +133,10 @@ class Contents:
 
     def has(self, root: str) -> bool:
         return _holds(self._postings.stems, root)
+
+    def has_as_a_subject(self, root: str) -> bool:
+        """Whether some form of it stands in a title, a header or a short list of categories."""
+        return bool((self._with_stem(root)[1] >= SUBJECT_WEIGHT).any())
 
     def is_prominent(self, word: str) -> bool:
         """Whether it stands in a title, a header or a short list of categories."""

@@ -17,6 +17,7 @@ class Target:
     weight: float
     is_only_related: bool
     is_synonym: bool
+    is_first: bool
 
 
 def _lines(file: str, are_synonyms: bool) -> Iterator[tuple[list[str], list[Target]]]:
@@ -30,6 +31,7 @@ def _lines(file: str, are_synonyms: bool) -> Iterator[tuple[list[str], list[Targ
                 _ONLY_RELATED if "~" in phrase else (_BEST_SYNONYM if are_synonyms else _BEST) - _STEP * rank,
                 "~" in phrase,
                 are_synonyms,
+                rank == 0,
             )
             for rank, phrase in enumerate(right.split(","))
         ]
@@ -48,7 +50,9 @@ class _Entries:
         return (
             self.entries.get(tuple(phrase))
             or self._by_stems.get(tuple(map(stem, phrase)))
-            or self._by_english_stems.get(tuple(map(english_stem, phrase)), [])
+            or self._by_english_stems.get(tuple(map(english_stem, phrase)))
+            # No stemmer knows the plurals of short forms: WCs, Unis.
+            or self.entries.get(tuple(word.removesuffix("s") for word in phrase), [])
         )
 
     def _keyed(self, root_of: Callable[[str], str]) -> dict[tuple[str, ...], list[Target]]:

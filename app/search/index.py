@@ -8,13 +8,15 @@ import numpy as np
 from app.catalog.models import Dataset
 from app.search.access import Access, Availability, declared
 from app.search.contents import Contents
+from app.search.facet import Mask
 from app.search.indexing import build_contents
 from app.search.records import RecordIndex
 from app.search.words import stem
 
 # What is added to a hit's relevance. From the best to the worst is less than from a title's word to a tag.
 _FOR_ACCESS = {Access.OPENS: 0.045, Access.UNTRIED: 0.025}
-_SHORTEST_PART = 4
+# A short run of letters is too often some word, or some form of one.
+_SHORTEST_PART, _SHORTEST_INFLECTED_PART = 4, 6
 
 
 class SearchIndex(RecordIndex):
@@ -67,6 +69,14 @@ class SearchIndex(RecordIndex):
             )
         return self._in_order[series]
 
+    def covering(self, years: Sequence[int]) -> Mask:
+        """The datasets that name one of these years, and those that name none but have a table with rows of it."""
+        tables, has_rows = self.contents.tables, np.zeros(len(self.datasets), dtype=bool)
+        for year in years:
+            owners = self.dataset_of_table[(tables.first_year <= year) & (year <= tables.last_year)]
+            has_rows[owners[owners >= 0]] = True
+        return np.asarray(self.facets.of_years(years) | (has_rows & ~self.is_dated))
+
     def counts(self) -> dict[Access, int]:
         counted = Counter(known.access for known in self.availability)
         return {access: counted[access] for access in Access}
@@ -77,10 +87,15 @@ class SearchIndex(RecordIndex):
     def is_in_tables(self, word: str) -> bool:
         return self.contents.has(stem(word))
 
+    def is_a_subject(self, word: str) -> bool:
+        return self.has_in_a_title(stem(word)) or self.contents.has_as_a_subject(stem(word))
+
     def is_part(self, word: str) -> bool:
-        return word in self.vocabulary.compounds.parts or (
-            len(word) >= _SHORTEST_PART and self.contents.is_prominent(word)
-        )
+        if word in self.vocabulary.compounds.parts:
+            return True
+        if len(word) >= _SHORTEST_INFLECTED_PART and (self.has_in_a_title(stem(word)) or self.is_in_tables(word)):
+            return True
+        return len(word) >= _SHORTEST_PART and self.contents.is_prominent(word)
 
     def corrections(self, word: str) -> list[tuple[str, int]]:
         return self.vocabulary.corrections(word, self.contents.words_like(word))

@@ -13,7 +13,18 @@ import numpy as np
 
 from app.search.cards import Card, ColumnCard
 from app.search.compounds import AS_PREFIX, Compounds, is_false_friend
-from app.search.contents import CARD, LONGEST_STEM, Contents, IndexedTables, Postings, Spot, SpotKind, Spots, Texts
+from app.search.contents import (
+    CARD,
+    LONGEST_STEM,
+    SUBJECT_WEIGHT,
+    Contents,
+    IndexedTables,
+    Postings,
+    Spot,
+    SpotKind,
+    Spots,
+    Texts,
+)
 from app.search.words import STOP_WORDS, stem, words
 
 # All are less than a word of a dataset's title weighs.
@@ -28,7 +39,6 @@ _WEIGHTS = {
 _VALUE_AMONG_TEN, _LESS_FOR_TENFOLD, _LEAST_FOR_A_VALUE = 0.45, 0.08, 0.24
 # The share of its weight that a word loses by being one of very many in its text.
 _LOST_IN_LONG_TEXT = 0.2
-_PROMINENT = 0.38
 _SHORTEST_HEAD, _SHORTEST_FOREPART = 6, 3
 _HUMPS = re.compile(r"(?<=[a-zäöüß]{2})(?=[A-ZÄÖÜ][a-zäöüß])")
 _BROKEN_WORD = re.compile(r"(?<=[a-zäöüß])- ?(?!und\b|oder\b|bzw\b|u\.)(?=[a-zäöüß])")
@@ -56,6 +66,10 @@ def _spots(card: Card) -> Iterator[tuple[Spot, float]]:
         yield Spot(SpotKind.COLUMN, column.name, column.name), _WEIGHTS[SpotKind.COLUMN]
     for kind, text in ((SpotKind.AREA, card.area or ""), (SpotKind.TITLE, card.title), (SpotKind.NAME, card.table)):
         yield Spot(kind, str(text), ""), _WEIGHTS[kind]
+
+
+def _span(card: Card) -> tuple[int, int]:
+    return (int(card.period.first[:4]), int(card.period.last[:4])) if card.period else (0, 0)
 
 
 def _stems_of(word: str, compounds: Compounds) -> dict[str, float]:
@@ -96,23 +110,23 @@ def build_contents(cards: Iterable[Card], catalogue_words: Mapping[str, str]) ->
     for table, card in enumerate(cards):
         heading = texts[CARD.dump_json(replace(card, columns=())).decode()]
         year = max(map(int, _YEAR.findall(card.table)), default=0)
-        tables.extend((resources[card.dataset_id, card.resource_id], heading, year, card.is_main))
+        tables.extend((resources[card.dataset_id, card.resource_id], heading, year, card.is_main, *_span(card)))
         for spot, weight in _spots(card):
             if not (found := words_in(spot.text)):
                 continue
             for word in found:
                 spots_of_word[word].append(len(weights))
-            prominent.update(found if weight >= _PROMINENT else ())
+            prominent.update(found if weight >= SUBJECT_WEIGHT else ())
             weights.append(weight * (1 - _LOST_IN_LONG_TEXT * (1 - len(found) ** -0.5)))
             spots.extend((table, spot.kind, texts[spot.text], texts[spot.column]))
     spelled = sorted(word for word in prominent if word.isalpha() and len(word) > 3)
     compounds = Compounds({word: stem(word) for word in spelled} | dict(catalogue_words))
-    resource, headings, years, is_main = np.array(tables, np.int32).reshape(-1, 4).T.copy()
+    resource, headings, years, is_main, first, last = np.array(tables, np.int32).reshape(-1, 6).T.copy()
     of_table, kinds, own_texts, columns = np.array(spots, np.int32).reshape(-1, 4).T.copy()
     encoded = [text.encode(errors="replace") for text in texts]
     return Contents(
         list(resources),
-        IndexedTables(resource, headings, years, is_main.astype(bool)),
+        IndexedTables(resource, headings, years, is_main.astype(bool), first, last),
         Spots(of_table, kinds.astype(np.uint8), own_texts, columns),
         Texts(b"".join(encoded), np.array(list(accumulate(map(len, encoded), initial=0)))),
         _postings(spots_of_word, weights, compounds),

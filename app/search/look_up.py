@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.search.concepts import Concept, Nearness, Phrasing
 from app.search.contents import Finds, Scores, at_most, scores_of
 from app.search.index import SearchIndex
-from app.search.query import Concept, Nearness, Phrasing
 
 _WEAK_WORD = 0.25
 _IN_HALVES = 0.75
+# Where some dataset has both halves of a compound, one half in a title must not beat them.
+_HALF_BESIDE_BOTH = 0.5
 # A dataset on Einzelhandel is one for "Supermarkt". A table with a row of that name is hardly.
 _TOPIC_INSIDE = 0.65
 
@@ -58,7 +60,11 @@ def _in_halves(index: SearchIndex, halves: tuple[Concept, Concept]) -> Found:
     each = (np.maximum(half.in_records[index.dataset_of_table], scores_of(half.in_tables)) for half in (first, last))
     spots = np.where(last.in_tables > 0, last.in_tables, first.in_tables)
     in_records = np.minimum(first.in_records, last.in_records) * np.float32(_IN_HALVES)
-    return Found(in_records, at_most(spots, np.minimum(*each) * np.float32(_IN_HALVES)))
+    return Found(in_records, at_most(spots, np.sqrt(np.multiply(*each)) * np.float32(_IN_HALVES)))
+
+
+def _outdone(half: Phrasing) -> Phrasing:
+    return half._replace(weight=half.weight * _HALF_BESIDE_BOTH)
 
 
 def _rarity(index: SearchIndex, found: Found) -> float:
@@ -72,11 +78,15 @@ def look_up(index: SearchIndex, concept: Concept, is_weak: bool) -> Word:
     def kind(phrasing: Phrasing) -> tuple[Nearness, bool]:
         return phrasing.nearness, phrasing.is_literal
 
-    groups = [(key, _find(index, list(group))) for key, group in groupby(sorted(concept.phrasings, key=kind), kind)]
+    in_halves = _in_halves(index, concept.halves) if concept.halves else None
+    phrasings = concept.phrasings
+    if in_halves and (in_halves.in_records.any() or in_halves.in_tables.any()):
+        phrasings = [_outdone(each) if each.nearness is Nearness.HALF else each for each in phrasings]
+    groups = [(key, _find(index, list(group))) for key, group in groupby(sorted(phrasings, key=kind), kind)]
     if not any(key == (Nearness.SAME, True) for key, _ in groups):
         groups.append(((Nearness.SAME, True), _find(index, [])))
-    if concept.halves:
-        groups.append(((Nearness.GUESSED, False), _in_halves(index, concept.halves)))
+    if in_halves:
+        groups.append(((Nearness.GUESSED, False), in_halves))
     by_nearness = {own: _best(found for key, found in groups if key[0] is own) for (own, _), _ in groups}
     found = _best(by_nearness.values())
     literally = _best(found for (_, is_literal), found in groups if is_literal)

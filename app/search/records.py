@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.catalog.models import Dataset
+from app.search.concepts import Phrasing
 from app.search.contents import Scores
 from app.search.filters import Facets
-from app.search.query import Phrasing
 from app.search.series import series_key
 from app.search.vocabulary import Vocabulary
 from app.search.words import STOP_WORDS, stem, words
@@ -107,6 +107,11 @@ class RecordIndex:
         """A word that turns up once, in some description, may be a slip there too."""
         _, weights = self._with_relatives(root)
         return len(weights) > 2 or bool((weights > _IN_TAGS).any())
+
+    def has_in_a_title(self, root: str) -> bool:
+        """The word itself, and not a compound of it."""
+        start = self._starts.get(root, 0)
+        return bool((self._weights[start : start + self._counts.get(root, 0)] >= _IN_ASIDE).any())
 
     def _gather(self, root: str) -> tuple[NDArray[np.intp], Scores]:
         scores = np.zeros(len(self.datasets), dtype=np.float32)

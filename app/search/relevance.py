@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from app.search.concepts import Nearness
 from app.search.contents import Scores, Spot, scores_of
 from app.search.index import SearchIndex
 from app.search.look_up import Word, look_up
-from app.search.query import Nearness, Query
+from app.search.query import Query
 
 Match = Literal["Top", "Good", "Partial", "Low"]
 Numbers = NDArray[np.intp]

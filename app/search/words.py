@@ -22,7 +22,10 @@ def words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
-STOP_WORDS = frozenset(words(_LISTS["stop_words"]))
+_STOP_WORDS = {kind: frozenset(words(listed)) for kind, listed in _LISTS["stop_words"].items()}
+STOP_WORDS = frozenset[str]().union(*_STOP_WORDS.values())
+GERMAN_GRAMMAR = _STOP_WORDS["german"] - _STOP_WORDS["english"]
+FIRST_NAMES = frozenset(words(files(__package__).joinpath("first_names.txt").read_text(encoding="utf-8")))
 _UNSTEMMED = frozenset(words(_LISTS["unstemmed"]))
 
 
@@ -45,7 +48,8 @@ def stems(text: str) -> tuple[str, ...]:
 
 
 LIGHT_HEADS = frozenset((*words(_LISTS["light_heads"]), *stems(_LISTS["light_heads"])))
-BREAKDOWNS, AREAS = frozenset(words(_LISTS["breakdowns"])), frozenset(stems(_LISTS["areas"]))
+BREAKDOWNS, UNITS = frozenset(words(_LISTS["breakdowns"])), frozenset(stems(_LISTS["units"]))
+AFFIXES = frozenset(words(_LISTS["affixes"]))
 PARTICLES = frozenset(words(_LISTS["particles"]))
 WEAK_WORDS = frozenset(stems(_LISTS["weak_words"]))
 FALSE_FRIENDS = {stem(fold(word)): stems(others) for word, others in _LISTS["false_friends"].items()}

@@ -10,12 +10,12 @@ from app.core.failures import Invalid
 from app.core.messages import listed, say
 from app.core.remarks import Remark, note
 from app.search.access import Availability
+from app.search.concepts import Concept
 from app.search.facet import Mask
 from app.search.filters import FacetName, Filters, passing_all
 from app.search.index import SearchIndex
 from app.search.inside import Inside
 from app.search.publishers import is_office_of
-from app.search.query import Concept
 from app.search.ranking import Hit, Results, Sort, search
 from app.search.relevance import Match
 from app.service.kin import all_years_of, stand_in_for
@@ -132,14 +132,16 @@ def _emptied(index: SearchIndex, results: Results, hits_unfiltered: int) -> Rema
     return note("filters-leave-nothing", hits=results.total, unfiltered=hits_unfiltered, filters=names)
 
 
-def _remarks(index: SearchIndex, results: Results, hits_unfiltered: int) -> list[Remark]:
+def _remarks(index: SearchIndex, results: Results, hits_unfiltered: int, is_restoring: bool) -> list[Remark]:
     found = [results.year_note] if results.year_note else []
     found += (
         note("word-corrected", typed=concept.typed, others=listed(concept.corrections))
         for concept in results.concepts
         if concept.corrections
     )
-    if results.unknown_words:
+    if is_restoring:
+        found.append(note("tables-not-indexed-yet"))
+    elif results.unknown_words:
         found.append(note("words-not-mentioned", words=listed(results.unknown_words)))
     if hits_unfiltered:
         found.append(_emptied(index, results, hits_unfiltered))
@@ -171,7 +173,7 @@ async def find_datasets(
         facets_left_out={name: len(facets[name]) - len(shown[name]) for name in facets},
         remarks=[
             *services.catalog.remarks,
-            *_remarks(index, results, hits_unfiltered),
+            *_remarks(index, results, hits_unfiltered, services.findings.is_restoring),
             *filter_remarks(index, filters),
         ],
     )

@@ -6,6 +6,7 @@ no-hit-of-that-year =
        *[nearest] nächstliegenden
     } Jahre stehen oben.
 words-not-mentioned = Kein Datensatz erwähnt { $words }.
+tables-not-indexed-yet = Der Server ist gerade gestartet und sucht noch nicht in den Tabellen. In wenigen Sekunden findet die Suche mehr.
 nothing-fits =
     Dazu passt nichts genau{ $hits ->
         [0] .

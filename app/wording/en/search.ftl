@@ -6,6 +6,7 @@ no-hit-of-that-year =
        *[nearest] nearest
     } years come first.
 words-not-mentioned = No dataset mentions { $words }.
+tables-not-indexed-yet = The server has just started, and does not yet look inside tables. Search again in a few seconds.
 nothing-fits =
     Nothing fits this query well{ $hits ->
         [0] .

@@ -1,0 +1,98 @@
+"""The order of hits: relevance first, then the asked place and year, then what opens and is new."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.core.remarks import Remark, note
+from app.search.facet import Mask
+from app.search.index import SearchIndex
+from app.search.query import Query
+from app.search.relevance import MATCHES, Numbers, Relevance
+
+Merit = NDArray[np.float64]
+
+# The share of the best hit's relevance from which a dataset is a contender.
+_CONTENDER = 0.72
+# The share of its series' best relevance from which a dataset fits as well.
+_AS_GOOD = 0.9
+# What is added to a hit's relevance. Only a contender is lifted by much, so that no year or place beats the topic.
+_ASKED_YEAR, _ASKED_YEAR_OFF_TOPIC, _NEAREST_YEAR = 0.4, 0.01, 0.06
+_ASKED_DISTRICT, _OTHER_DISTRICT, _NOT_CITYWIDE = 0.25, -0.15, -0.025
+_FADING_PER_YEAR = 0.1
+# For the leading places, hits that can answer are looked for among so many.
+LEADING, _STAND_INS = 3, 50
+# The share of the first hit's relevance from which one that can answer is worth the third place.
+_WORTH_A_TRY = 0.6
+
+
+def _district_bonus(index: SearchIndex, districts: set[str], found: Numbers, contends: Mask) -> Merit:
+    bits = index.district_bits[found]
+    is_local = bits != 0
+    if not districts:
+        return np.asarray(_NOT_CITYWIDE * is_local)
+    is_asked = bits & sum(1 << int(key) for key in districts) != 0
+    return np.where(is_asked, _ASKED_DISTRICT * contends, _OTHER_DISTRICT * is_local)
+
+
+def _year_bonus(index: SearchIndex, years: list[int], found: Numbers, contends: Mask) -> tuple[Merit, Remark | None]:
+    """The asked year first. If no contender has it, the nearest year there is, and a note that says so."""
+    is_asked = index.covering(years)[found]
+    for_asked = np.where(contends, _ASKED_YEAR, _ASKED_YEAR_OFF_TOPIC) * is_asked
+    if (is_asked & contends).any():
+        return for_asked, None
+    is_dated = contends & index.is_dated[found]
+    if not is_dated.any():
+        return for_asked, note("hits-name-no-year", year=str(years[0]))
+    wanted, own = max(years), index.year[found]
+    for_nearness = is_dated * _NEAREST_YEAR / (1 + _FADING_PER_YEAR * np.abs(own - wanted))
+    instead = "newest" if wanted > own[is_dated].max() else "nearest"
+    return for_nearness, note("no-hit-of-that-year", year=str(wanted), instead=instead)
+
+
+def _one_for_each_series(index: SearchIndex, found: Numbers, scores: Merit, merit: Merit, for_year: Merit) -> Numbers:
+    """Best first. A series ranks by its best member, and is shown by the asked year, or else the newest that works."""
+    if not len(found):
+        return found
+    is_first = np.diff(index.series[found], prepend=-1) != 0
+    starts, series = is_first.nonzero()[0], is_first.cumsum() - 1
+    fits_as_well = scores >= np.maximum.reduceat(scores, starts)[series] * _AS_GOOD
+    dated = index.year[found] * index.is_dated[found]
+    # The last counts most.
+    preferences = (index.usefulness[found], dated, fits_as_well, index.can_answer[found], for_year)
+    shown = found[np.lexsort((*(-key.astype(float) for key in preferences), series))[starts]]
+    best = np.maximum.reduceat(merit, starts) + index.usefulness[shown]
+    return np.asarray(shown[(-best).argsort(kind="stable")])
+
+
+def by_merit(index: SearchIndex, query: Query, found: Numbers, scores: Merit) -> tuple[Numbers, Remark | None]:
+    contends = scores >= scores.max(initial=0) * _CONTENDER
+    for_year, year_note = np.zeros(len(found)), None
+    if query.years and len(found):
+        for_year, year_note = _year_bonus(index, query.years, found, contends)
+    merit = scores + index.freshness[found] + _district_bonus(index, query.districts, found, contends) + for_year
+    return _one_for_each_series(index, found, scores, merit, for_year), year_note
+
+
+def with_answers_near_the_top(index: SearchIndex, relevance: Relevance, ranked: Numbers) -> Numbers:
+    """The best hit stays first even if it cannot answer. The next go to those that can, and fit nearly as well."""
+    head: list[int] = ranked[:_STAND_INS].tolist()
+    if index.can_answer[head[1:LEADING]].all():
+        return ranked
+    fit = {number: MATCHES.index(match) for number, match in zip(head, relevance.matches(head), strict=True)}
+    for place in range(1, min(LEADING, len(head))):
+        own = fit[head[place]]
+        # Once a Top hit answers, there is no need to put a worse one forward.
+        is_answered = any(index.can_answer[number] and MATCHES[fit[number]] == "Top" for number in head[:place])
+        least = own if is_answered or MATCHES[own] in ("Low", "Partial") else own - 1
+        if able := [number for number in head[place:] if index.can_answer[number] and fit[number] >= least]:
+            _move(head, able[0], place)
+    if not index.can_answer[head[:LEADING]].any():
+        is_worth_a_try = (relevance.best_table >= 0) | (relevance.overall >= _WORTH_A_TRY * relevance.overall[head[0]])
+        if able := [number for number in head if index.can_answer[number] and is_worth_a_try[number]]:
+            _move(head, able[0], LEADING - 1)
+    return np.concatenate((head, ranked[_STAND_INS:]))
+
+
+def _move(numbers: list[int], number: int, place: int) -> None:
+    numbers.remove(number)
+    numbers.insert(place, number)
