@@ -7,13 +7,14 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
+from fluent.runtime import FluentBundle, FluentResource
 from fluent.syntax import ast as ftl
 from fluent.syntax import parse, serialize
 from pydantic import TypeAdapter
 
 import app
 from app.core.failures import DamagedEntry, Failure, Upstream
-from app.core.messages import duration, listed, say
+from app.core.messages import Message, duration, listed, say
 from app.core.remarks import Remark, merged, note, warning
 from app.tools.server import TOOLS
 from app.wording import CATALOGUES, Voice, word
@@ -80,6 +81,16 @@ def test_every_message_has_a_wording_that_needs_no_more_than_it_is_given(voice):
         if code not in WORDINGS[voice] or variables(code, voice) - given
     ]
     assert len(MESSAGES) > 200 and faults == []
+
+
+@pytest.mark.parametrize("voice", Voice)
+def test_a_wording_that_is_parsed_alone_says_what_it_does_in_its_whole_catalogue(voice):
+    whole = FluentBundle(["de" if voice is Voice.GERMAN else "en"], use_isolating=False)
+    whole.add_resource(FluentResource("".join(f"{code} ={text}" for code, text in WORDINGS[voice].items())))
+    for code in WORDINGS[voice]:
+        given = dict.fromkeys(variables(code, voice), 2)
+        expected, errors = whole.format_pattern(whole.get_message(code).value, given)
+        assert (word(Message(code, tuple(given.items())), voice), errors) == (expected.strip(), [])
 
 
 def test_no_wording_is_left_over():

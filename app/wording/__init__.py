@@ -5,6 +5,7 @@ settings.
 """
 
 import logging
+import re
 from enum import StrEnum
 from functools import cache, lru_cache
 from pathlib import Path
@@ -24,6 +25,8 @@ CATALOGUES = Path(__file__).parent
 _LONGEST_PARAMETER = 2_400
 _COLUMNS_NAMED = 5
 _SENTENCES_KEPT = 1_000
+_ENTRY = re.compile(r"^([a-z][\w-]*) *=.*(?:\n(?![a-z#]).*)*", re.MULTILINE)
+_REFERENCE = re.compile(r"\{ *([a-z][\w-]*) *\}")
 
 
 class Voice(StrEnum):
@@ -32,22 +35,33 @@ class Voice(StrEnum):
     GERMAN = "de"
 
 
+def _language(voice: Voice) -> Voice:
+    return Voice.ENGLISH if voice is Voice.MODEL else voice
+
+
 @cache
-def _bundle(voice: Voice) -> "FluentBundle":
-    # Loaded on first use, since a search seldom has anything to word.
+def _sources(voice: Voice) -> dict[str, str]:
+    """Each wording as it is written, by its code."""
+    files = [file for folder in (_language(voice), voice) for file in sorted((CATALOGUES / folder).glob("*.ftl"))]
+    return {entry[1]: entry[0] for file in files for entry in _ENTRY.finditer(file.read_text(encoding="utf-8"))}
+
+
+@cache
+def _bundle(code: str, voice: Voice) -> "FluentBundle":
+    """One wording and those that it refers to. To parse them all would cost each process a third of a second."""
     from fluent.runtime import FluentBundle, FluentResource
 
-    language = Voice.ENGLISH if voice is Voice.MODEL else voice
-    bundle = FluentBundle([language], use_isolating=False)
-    for folder in dict.fromkeys((language, voice)):
-        for file in sorted((CATALOGUES / folder).glob("*.ftl")):
-            bundle.add_resource(FluentResource(file.read_text(encoding="utf-8")), allow_overrides=True)
+    bundle, needed = FluentBundle([_language(voice)], use_isolating=False), [code]
+    while needed:
+        source = _sources(voice)[needed.pop()]
+        bundle.add_resource(FluentResource(source))
+        needed += _REFERENCE.findall(source)
     return bundle
 
 
 @lru_cache(_SENTENCES_KEPT)
 def _sentence(code: str, params: tuple[tuple[str, Param], ...], voice: Voice) -> str:
-    bundle = _bundle(voice)
+    bundle = _bundle(code, voice)
     arguments = {
         name: value if isinstance(value, int | float) else shorten(word(value, voice), _LONGEST_PARAMETER)
         for name, value in params
