@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -64,13 +64,8 @@ def replay(shared: Path, *options: str) -> Iterator[str]:
         yield f"http://127.0.0.1:{port}"
 
 
-@contextmanager
-def server(
-    portal: str, cache: Path, python: str = sys.executable, **more: object
-) -> Iterator[tuple[int, psutil.Process]]:
-    """Of the version that is installed for `python`."""
-    port = free_port()
-    settings = {
+def settings_for(portal: str, cache: Path) -> dict[str, Any]:
+    return {
         "ckan_url": f"{portal}/api/3/action",
         "geo_url": f"{portal}/services/wfs",
         "trusted_hosts": "127.0.0.1",
@@ -78,7 +73,15 @@ def server(
         "cache_dir": cache,
         "rate_limit": 0,
         "log_level": "ERROR",
-    } | more
+    }
+
+
+@contextmanager
+def server(
+    portal: str, cache: Path, python: str = sys.executable, **more: object
+) -> Iterator[tuple[int, psutil.Process]]:
+    """Of the version that is installed for `python`."""
+    port, settings = free_port(), settings_for(portal, cache) | more
     environment = {f"BERLIN_MCP_{name.upper()}": str(value) for name, value in settings.items()}
     with _listening(
         [python, "-P", "-c", "from app.cli import main; main()", "--port", str(port)], port, environment
@@ -114,6 +117,12 @@ def memory_samples(process: psutil.Process) -> Iterator[list[float]]:
     finally:
         done.set()
         sampler.join()
+
+
+async def seconds_of(work: Awaitable[object]) -> float:
+    started = time.perf_counter()
+    await work
+    return time.perf_counter() - started
 
 
 class Session:

@@ -14,6 +14,7 @@ import click
 import httpx2
 
 from scripts.bench_crawl import crawl_rows
+from scripts.bench_queries import query_rows
 from scripts.bench_readers import Row, bare_read, median_ms, reader_rows
 from scripts.bench_rig import THEFTS, WORKBOOKS, Session, logged_queries, memory_mb, peak_mb, replay, server
 
@@ -156,11 +157,14 @@ async def _serve_rows(shared: Path) -> None:
 
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path))
-@click.option("--only", type=click.Choice(["server", "crawl", "readers"]))
+@click.option("--only", type=click.Choice(["server", "queries", "crawl", "readers"]))
 def main(shared: Path, only: str | None) -> None:
     print("| Work | Measured | Target |\n|---|---|---|")
     if only in (None, "server"):
         asyncio.run(_serve_rows(shared))
+    if only in (None, "queries"):
+        for row in asyncio.run(query_rows(shared)):
+            _print(row)
     if only in (None, "crawl"):
         for row in asyncio.run(crawl_rows(shared)):
             _print(row)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,18 @@ import click
 import httpx2
 import psutil
 
-from scripts.bench_rig import MB, POPULATION, THEFTS, WORKBOOKS, Session, logged_queries, memory_samples, replay, server
+from scripts.bench_rig import (
+    MB,
+    POPULATION,
+    THEFTS,
+    WORKBOOKS,
+    Session,
+    logged_queries,
+    memory_samples,
+    replay,
+    seconds_of,
+    server,
+)
 
 Figures = dict[str, float]
 Start = Callable[..., AbstractContextManager[tuple[int, psutil.Process]]]
@@ -69,12 +80,6 @@ def _write_own_files(folder: Path) -> None:
     (folder / "manifest.json").write_text(json.dumps(items))
 
 
-async def _seconds(work: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await work
-    return time.perf_counter() - started
-
-
 async def _fetch(link: str) -> None:
     async with httpx2.AsyncClient(trust_env=False, timeout=None) as client:
         while (answer := await client.get(link)).status_code == 503:
@@ -100,7 +105,7 @@ async def _first_map(start: Start) -> Figures:
         with start() as (port, _):
             user = await Session.open(port)
             await user.call("search_berlin_datasets", query="Einwohner")
-            times.append(await _seconds(user.call("create_chart", **_MAP, title=f"Einwohner {run}")))
+            times.append(await seconds_of(user.call("create_chart", **_MAP, title=f"Einwohner {run}")))
     return {"First map after start, s": statistics.median(times)}
 
 
@@ -123,7 +128,7 @@ async def _crowd(start: Start, queries: list[str], seconds: float) -> Figures:
         while time.monotonic() < end:
             [kind] = chance.choices(list(_MIX), [weight for weight, _, _ in _MIX.values()])
             try:
-                waits[kind].append(await _seconds(ask(session, kind, chance)))
+                waits[kind].append(await seconds_of(ask(session, kind, chance)))
             except RuntimeError as error:
                 errors.append(str(error))
             await asyncio.sleep(_PAUSE_SECONDS)
@@ -155,10 +160,10 @@ async def _exports(start: Start) -> Figures:
             await user.link("download_dataset", dataset_id=f"sample-large-{number}-csv", format="xlsx")
             for number in (1, 2, 3)
         ]
-        export = await _seconds(_fetch(alone))
+        export = await seconds_of(_fetch(alone))
         exporting = asyncio.gather(*map(_fetch, together))
         await asyncio.sleep(0.5)
-        tiny = await _seconds(user.call("fetch_dataset_data", dataset_id="sample-tiny-csv"))
+        tiny = await seconds_of(user.call("fetch_dataset_data", dataset_id="sample-tiny-csv"))
         if exporting.done():
             print("The two exports had ended when the tiny file was read.", file=sys.stderr)
         await exporting
