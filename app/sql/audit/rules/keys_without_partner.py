@@ -5,7 +5,8 @@ Wrong: joining keys of two LOR editions, or "1" with "01". Right: keys of one ki
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from sqlglot import exp
 
@@ -13,7 +14,7 @@ from app.berlin.lor import lor_edition
 from app.core.messages import listed, say, sentences
 from app.core.remarks import Remark, Weight, warning
 from app.core.table import IS_TOTAL
-from app.sql.audit.inspection import Inspection
+from app.sql.audit.inspection import Inspection, Source
 from app.sql.audit.probes import standalone
 from app.sql.audit.total_rows import has_totals
 from app.sql.statement import conjuncts
@@ -22,7 +23,7 @@ _EXAMPLES = 200
 _EMPTY = "(empty)"
 
 
-@dataclass
+@dataclass(eq=False)
 class _Side:
     label: str
     source: str
@@ -30,8 +31,19 @@ class _Side:
     is_lookup: bool
     kind: str
     """An expression that tells total rows from plain ones."""
-    keys: list[str]
-    filters: list[str]
+    columns: set[tuple[str, str]] | None
+    """For one plain table, each way to name a column of it: with its alias and without."""
+    keys: list[str] = field(default_factory=list)
+    filters: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Unmatched:
+    """Of the keys that pass their own side's filters."""
+
+    count: int
+    lost: int
+    examples: list[str]
 
 
 def _sql(node: exp.Expr) -> str:
@@ -41,6 +53,12 @@ def _sql(node: exp.Expr) -> str:
 def _label(source: exp.Expr) -> str:
     inner = source.find(exp.Table)
     return source.alias_or_name or (inner.name if inner else "the subquery")
+
+
+def _columns(named: exp.Expr, table: Source) -> set[tuple[str, str]] | None:
+    if named.alias_column_names:
+        return None
+    return {(alias, name.lower()) for alias in ("", named.alias_or_name.lower()) for name in table.frame.columns}
 
 
 class _JoinCheck:
@@ -55,8 +73,9 @@ class _JoinCheck:
             table = query.sources.get(sources[0].name.lower()) if isinstance(sources[0], exp.Table) else None
             has_marks = table and has_totals(table)
             kind = _sql(exp.column(IS_TOTAL, sources[0].alias_or_name)) if has_marks else "false"
+            columns = _columns(sources[0], table) if table and len(sources) == 1 and not self._with else None
             # The built-in tables list every area, whether the data mentions it or not.
-            return _Side(" + ".join(map(_label, sources)), clause, bool(table and table.is_built_in), kind, [], [])
+            return _Side(" + ".join(map(_label, sources)), clause, bool(table and table.is_built_in), kind, columns)
 
         self._left = side([first, *(join.this for join in earlier)], " ".join(map(_sql, [first, *earlier])))
         self._right = side([self._join.this], _sql(self._join.this))
@@ -65,40 +84,35 @@ class _JoinCheck:
         self._find_keys()
         if not self._left.keys:
             return
-        (left_count, left_lost, left_keys), (right_count, right_lost, right_keys) = (
-            self._unmatched(self._left, self._right),
-            self._unmatched(self._right, self._left),
-        )
-        editions = [lor_edition(keys) for keys in (left_keys, right_keys)]
-        cause = sentences()
-        if differ := all(editions) and editions[0] != editions[1]:
-            cause = sentences(
-                say("editions-differ", left=self._left.label, right=self._right.label, edition=str(editions[0]))
-            )
-        for own, other, count, lost, examples, kept_by in (
-            (self._left, self._right, left_count, left_lost, left_keys, "LEFT"),
-            (self._right, self._left, right_count, right_lost, right_keys, "RIGHT"),
-        ):
+        unmatched, is_first = cache(self._unmatched), True
+        for own, other, kept_by in ((self._left, self._right, "LEFT"), (self._right, self._left, "RIGHT")):
             # An area that the data does not mention is no loss.
-            if not lost or (own.is_lookup and not other.is_lookup) or self._is_a_selection(other):
+            if (own.is_lookup and not other.is_lookup) or self._is_a_selection(other) or not unmatched(own).lost:
                 continue
+            keys = unmatched(own)
+            left, right = (lor_edition(unmatched(side).examples) for side in (self._left, self._right))
+            differ, cause = bool(left and right and left != right), sentences()
+            if differ and is_first:
+                cause = sentences(
+                    say("editions-differ", left=self._left.label, right=self._right.label, edition=str(left))
+                )
             is_kept = self._join.side in (kept_by, "FULL")
-            is_expected = is_kept and lost < count and self._minds_nulls() and not differ
+            is_expected = is_kept and keys.lost < keys.count and self._minds_nulls() and not differ
             remark = warning(
                 "keys-without-partner",
-                lost=lost,
-                count=count,
+                lost=keys.lost,
+                count=keys.count,
                 own=own.label,
                 keys=", ".join(own.keys),
                 other=other.label,
-                examples=listed(examples[:4]),
+                examples=listed(keys.examples[:4]),
                 fate="kept" if is_kept else "dropped",
                 cause=cause,
             )
             # A row without a key is lost to no mistake of the query.
-            has_no_key = all(_EMPTY in example for example in examples)
+            has_no_key = all(_EMPTY in example for example in keys.examples)
             yield replace(remark, weight=Weight.NOTE) if is_expected or has_no_key else remark
-            cause = sentences()
+            is_first = False
 
     def _minds_nulls(self) -> bool:
         """Who asks for nulls, fills them or counts the partners expects rows that have none."""
@@ -114,6 +128,10 @@ class _JoinCheck:
     def _binds(self, expression: exp.Expr, side: _Side) -> bool:
         import duckdb
 
+        # Asking the engine takes two milliseconds a time.
+        parts = [expression.left, expression.right] if isinstance(expression, exp.EQ) else [expression]
+        if side.columns and all(isinstance(part, exp.Column) and not part.args.get("db") for part in parts):
+            return all((part.text("table").lower(), part.name.lower()) in side.columns for part in parts)
         with suppress(duckdb.Error):
             self._session.sql(f"{self._with}SELECT {_sql(expression)} FROM {side.source}")
             return True
@@ -140,8 +158,8 @@ class _JoinCheck:
                 left.keys.append(_sql(pair[0]))
                 right.keys.append(_sql(pair[1]))
 
-    def _unmatched(self, own: _Side, other: _Side) -> tuple[int, int, list[str]]:
-        """Of the keys that pass their own side's filters: how many, how many have no partner, and which."""
+    def _unmatched(self, own: _Side) -> _Unmatched:
+        other = self._right if own is self._left else self._left
 
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))
@@ -159,7 +177,7 @@ class _JoinCheck:
             f"{self._with}SELECT count(*), count(*) FILTER (NOT found), min(key, {_EXAMPLES}) FILTER (NOT found) "
             f"FROM ({meant})"
         ).fetchall()
-        return count, missing, examples or []
+        return _Unmatched(count, missing, examples or [])
 
 
 def check(query: Inspection) -> Iterator[Remark]:
