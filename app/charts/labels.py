@@ -13,7 +13,7 @@ from app.charts.style import Spec
 from app.core.remarks import note
 from app.core.spelling import shorten
 
-_FONT_PX, _LETTER_PX, _LINE_PX = 11, 6.2, 13
+_FONT_PX, _LETTER_PX, _LINE_PX = 11, 5.7, 13
 _LONGEST = 28
 _MOST_TRIED = 600
 # A picture on a phone is about this much smaller, and its type is not.

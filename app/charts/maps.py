@@ -30,6 +30,8 @@ _MARGIN = 1.15
 # What takes up more of the city's width than this is shown in the whole city.
 _MOST_OF_THE_CITY = 0.65
 _MOST_VERTICES = 400_000
+_MOST_PLACED_WITH_CARE = 200
+_POLYGONS = (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)
 _POSITION = {"longitude": {"field": "x"}, "latitude": {"field": "y"}}
 
 
@@ -67,7 +69,14 @@ class _Window:
         return {"data": self.features(shapes[shapely.intersects(shapes, self.box)]), "mark": mark}
 
     def _spots(self, shapes: Shapes) -> tuple[pl.DataFrame, NDArray[np.float64]]:
-        metres = shapely.get_coordinates(shapely.point_on_surface(made_valid(shapes))).round()
+        valid = made_valid(shapes)
+        spots = np.asarray(shapely.point_on_surface(valid))
+        # A polygon has most room for its name where it is widest.
+        are_polygons = np.isin(shapely.get_type_id(valid), _POLYGONS) & (shapely.area(valid) > 0)
+        if len(valid) <= _MOST_PLACED_WITH_CARE:
+            circles = shapely.maximum_inscribed_circle(valid[are_polygons], self.metres_per_pixel)
+            spots[are_polygons] = shapely.get_point(circles, 0)
+        metres = shapely.get_coordinates(spots).round()
         return pl.DataFrame({"x": metres[:, 0], "y": metres[:, 1]}), metres / self.metres_per_pixel
 
     def _district_names(self) -> list[Spec]:
@@ -200,6 +209,7 @@ def _layer_named(plot: Plot, layers: Mapping[str, pl.DataFrame]) -> str:
     rows = zip(keys, plot.data["y"], matches[layer], strict=True)
     if strays := [_stray(key, value) for key, value, match in rows if not match]:
         plot.remarks.append(warning("rows-match-no-area", count=len(strays), areas=areas, examples=listed(strays, 6)))
+        plot.captions.append(say("caption-strays", examples=listed(strays, 3)))
     plot.data = plot.data.with_columns(x=pl.Series(matches[layer], dtype=pl.String)).drop_nulls("x")
     return layer
 

@@ -84,3 +84,4 @@ caption-areas = Gebiete: { geodata-publisher }
 caption-outlines = Geometrien: { geodata-publisher }
 column-of-sections = Abschnitt { $depth }
 column-as-numbers = { $label } (als Zahl)
+caption-strays = Keinem Gebiet zugeordnet: { $examples }.

@@ -84,3 +84,4 @@ caption-areas = Areas: { geodata-publisher }
 caption-outlines = Outlines: { geodata-publisher }
 column-of-sections = Section { $depth }
 column-as-numbers = { $label } (as a number)
+caption-strays = In no area: { $examples }.
