@@ -52,7 +52,9 @@ def headings(plan: Plan, language: Language) -> Headings:
         word(say("base-heading", per=per), voice),
         word(say("rate-heading", amount=amount, per=per), voice),
     ]
-    return Headings(*distinct_names(names))
+    amounts, bases = word(say("amounts-name"), voice), word(say("bases-name", per=per), voice)
+    by, split, amount, base, rate = distinct_names(names)
+    return Headings(by, split, amount, base, rate, amounts, bases)
 
 
 def kinds_for(plan: Plan) -> list[Kind]:

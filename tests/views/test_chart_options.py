@@ -81,7 +81,8 @@ async def test_a_map_has_classes_and_labels(demo):
         "39,4 bis unter 100",
         "100 und mehr",
     ]
-    assert "Spandau" in {own["text"] for own in spec["vconcat"][0]["layer"][-1]["data"]["values"]}
+    names = {own["text"] for own in spec["vconcat"][0]["layer"][-1]["data"]["values"]}
+    assert len(names) == 12 and {"Spandau", "Treptow-\nKöpenick"} <= names
     _, spec = await drawn(demo, sql, "map", "bezirk", y="area_km2", classes=3)
     members = [own["class"] for own in data_layers(spec)[0]["data"]["values"]]
     assert [members.count(name) for name in set(members)] == [4, 4, 4]

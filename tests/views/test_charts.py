@@ -118,6 +118,7 @@ async def test_a_map_reports_what_did_not_match(demo):
         demo, "map", "SELECT replace(bezirk, 'Mitte', 'Atlantis') AS a, area_km2 AS b FROM bezirke"
     )
     assert "Atlantis" in reply.warnings[0] and "1 of the 12" in reply.warnings[1]
+    assert "39.4" in reply.warnings[0] and "„Atlantis“ mit dem Wert 39,4" in " ".join(spec["title"]["text"])
     assert {feature["x"]: feature["y"] for feature in spec["layer"][0]["data"]["values"]}["08"] == 44.93
 
 

@@ -1,5 +1,6 @@
 """Questions, SQL and charts, in a browser."""
 
+import asyncio
 import re
 from xml.etree import ElementTree
 
@@ -138,3 +139,36 @@ async def test_an_old_headline_does_not_stay_on_a_new_query(demo, page):
     await run(reader, BY_KIND.replace("FROM t", "FROM t WHERE SCHADENSHOEHE > 999"))
     await settled(page)
     await expect(page.locator("figure h2")).to_have_text("Anzahl by Art")
+
+
+async def test_a_chart_of_another_sheet_does_not_keep_the_old_ones_words(reader):
+    await reader.open(dataset="kriminalitaetsatlas", table="Fallzahlen_2024", tab="ask")
+    await reader.click("See and edit the SQL", "SQL ansehen und ändern")
+    await expect(reader.page.locator("figcaption")).to_contain_text("Fallzahlen 2024")
+    await reader.choose("Fallzahlen_2021", "Sheet or layer", "Blatt oder Ebene")
+    await expect(reader.page.locator("figcaption")).not_to_contain_text("Fallzahlen 2024")
+
+
+async def test_a_choice_that_is_made_while_the_last_one_loads_keeps_both(demo, page):
+    reader, released = Reader(page, demo.url), asyncio.Event()
+
+    async def held(route):
+        await released.wait()
+        await route.continue_()
+
+    await reader.open(dataset="fahrraddiebstahl", tab="ask")
+    await page.route("**/api/ask", held)
+    await reader.field("Measure").select_option("SCHADENSHOEHE")
+    await reader.field("Group by").select_option("column:ART_DES_FAHRRADS")
+    await expect(reader.field("Measure")).to_have_value("SCHADENSHOEHE")
+    released.set()
+    await expect(page.locator("figure h2")).to_have_text("Schadenshoehe by Art des Fahrrads")
+
+
+async def test_a_result_names_its_months_and_the_group_of_empty_cells(reader):
+    sql = "FROM (VALUES (DATE '2024-03-01', 5), (NULL, 2)) v(Monat, Anzahl)"
+    await reader.open(dataset="kitas", tab="analysis", sql=sql, kind="none")
+    assert await reader.column(1) == [
+        reader.says("March 2024", "März 2024"),
+        reader.says("(no value)", "(ohne Angabe)"),
+    ]

@@ -15,7 +15,7 @@ _FUNCTIONS = {How.SUM: "sum", How.MEAN: "avg", How.MEDIAN: "median", How.MAX: "m
 
 @dataclass(frozen=True)
 class Headings:
-    """The names of the result's columns."""
+    """The names of the result's columns, and of the query's two parts, which warnings quote."""
 
     by: str
     split: str
@@ -23,6 +23,8 @@ class Headings:
     base: str
     """Residents or km²."""
     rate: str
+    amounts: str
+    bases: str
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def _bases(plan: Plan, names: Headings, residents: Residents | None) -> list[str
     return [
         f"SELECT {key} AS {by}, {base} AS {quoted(names.base)}",
         f"FROM {RESIDENTS_ALIAS if residents else plan.by.areas}",
-        f"WHERE {key} IN (SELECT {by} FROM amounts)",
+        f"WHERE {key} IN (SELECT {by} FROM {names.amounts})",
         *(["GROUP BY 1"] if residents else []),
     ]
 
@@ -82,15 +84,14 @@ def statement(plan: Plan, names: Headings, residents: Residents | None) -> str:
     lines, ranked = _grouped(plan, names), names.amount
     if plan.per:
         factor, ranked = "1000 * " if residents else "", names.rate
-        bases = "residents" if residents else "area_sizes"
         lines = [
-            "WITH amounts AS (",
+            f"WITH {names.amounts} AS (",
             *(f"  {line}" for line in lines),
-            f"), {bases} AS (",
+            f"), {names.bases} AS (",
             *(f"  {line}" for line in _bases(plan, names, residents)),
             ")",
             f"SELECT *, {factor}{quoted(names.amount)} / nullif({quoted(names.base)}, 0) AS {quoted(names.rate)}",
-            f"FROM amounts LEFT JOIN {bases} USING ({quoted(names.by)})",
+            f"FROM {names.amounts} LEFT JOIN {names.bases} USING ({quoted(names.by)})",
         ]
     if plan.by.order:
         lines.append(f"ORDER BY list_position([{', '.join(map(text_literal, plan.by.order))}], {plan.by.sql})")

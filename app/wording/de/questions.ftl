@@ -56,3 +56,10 @@ rows-counted = Anzahl der Einträge
 rows-are-not-their-figures = Gezählt sind die Zeilen der Tabelle, nicht das, was in ihnen steht. Dafür wählen Sie etwa { $columns }.
 only-extremes-can-be-told = { $columns } lässt sich nicht über mehrere Zeilen zusammenfassen. Gezeigt ist je Gruppe die höchste oder niedrigste einzelne Zeile, nicht der Wert der ganzen Gruppe.
 selection-cuts-areas = Die Auswahl umfasst nur Teile dieser Gebiete und lässt sich nicht auf deren Einwohner oder Fläche beziehen. Gezeigt sind absolute Zahlen.
+# Names in SQL: one word each.
+amounts-name = Datensatz
+bases-name =
+    { $per ->
+        [residents] Melderegister
+       *[km2] Gebietsliste
+    }

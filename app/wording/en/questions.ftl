@@ -56,3 +56,10 @@ rows-counted = Number of entries
 rows-are-not-their-figures = This counts the table's rows, not what they hold. For that, choose a measure such as { $columns }.
 only-extremes-can-be-told = { $columns } cannot be combined over several rows. Each group shows its highest or lowest single row, not the value of the whole group.
 selection-cuts-areas = The selection takes only parts of these areas, so it cannot be set against their residents or size. The numbers shown are absolute.
+# Names in SQL: one word each.
+amounts-name = dataset
+bases-name =
+    { $per ->
+        [residents] population
+       *[km2] area_sizes
+    }

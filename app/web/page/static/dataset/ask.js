@@ -24,6 +24,21 @@ export const askedDrawing = (state, { drawing }) => drawing && { ...drawing, tit
 /** @param {Answers["ask"]} asked */
 const settled = ({ choices }) => ({ measure: choices.measure.chosen, by: choices.by.chosen });
 
+/** While its answer loads, a choice is shown as it was made, and the next one builds on it.
+ * @type {(state: State, asked: Answers["ask"]) => Answers["ask"]} */
+function withChoicesMade(state, asked) {
+  /** @type {(choice: Answers["ask"]["choices"]["by"], wanted?: string) => typeof choice} */
+  const made = (choice, wanted) =>
+    wanted && choice.options.some(([value]) => value === wanted) ? { ...choice, chosen: wanted } : choice;
+  const choices = Object.entries(asked.choices).map(([name, own]) => [
+    name,
+    made(own, state[name === "kind" ? "as" : name]),
+  ]);
+  const wanted = askingOf(state).question.pins;
+  const pins = asked.pins.map((pin) => ({ ...pin, choice: made(pin.choice, wanted[pin.column]) }));
+  return { ...asked, choices: Object.fromEntries(choices), pins };
+}
+
 /** @type {(asked: Answers["ask"], name: keyof Answers["ask"]["choices"]) => Content} */
 function chooser(asked, name) {
   const { chosen, options } = asked.choices[name];
@@ -90,7 +105,7 @@ export function askPanel(state) {
   return h(
     "div",
     { class: "beside" },
-    questionForm(state, question.latest),
+    questionForm(state, withChoicesMade(state, question.latest)),
     h("div", {}, awaited(question, answered, waysOn)),
   );
 }

@@ -1,30 +1,29 @@
-// A dataset's screen: what it is, which of its tables is open, and the tabs.
+// A dataset's screen: what it is, and the tabs.
 import { answer } from "../frame/answers.js";
-import { checkbox, copyButton, externalLink, select } from "../frame/controls.js";
+import { copyButton, externalLink } from "../frame/controls.js";
 import { h } from "../frame/dom.js";
 import { awaited, notes, warnings } from "../frame/notices.js";
-import { change, changeLink, link } from "../frame/route.js";
+import { changeLink, link } from "../frame/route.js";
 import { moment } from "../texts/formats.js";
 import { t } from "../texts/index.js";
 import { askPanel } from "./ask.js";
+import { tableChoosers } from "./choosers.js";
 import { columnsPanel } from "./columns.js";
 import { fixButton } from "./fixes.js";
 import { narrowingBar } from "./narrowing.js";
 import { mapPanel } from "./places.js";
 import { rowsPanel } from "./rows.js";
 import { sqlPanel } from "./sql.js";
-import { OTHER_PERIOD, refOf } from "./state.js";
+import { OTHER_TABLE, refOf } from "./state.js";
 
 /**
  * @import { Content } from "../frame/dom.js"
- * @import { Option } from "../frame/controls.js"
  * @import { State } from "../frame/route.js"
  */
 
 const PANELS = { map: mapPanel, preview: rowsPanel, ask: askPanel, analysis: sqlPanel, schema: columnsPanel };
 const TABS = /** @type {(keyof typeof PANELS)[]} */ (Object.keys(PANELS));
 const SHORT_DESCRIPTION = 240;
-const ALL = "*";
 
 /** @param {Answers["dataset"]} found */
 function introduction(found) {
@@ -65,38 +64,6 @@ function introduction(found) {
   ];
 }
 
-/** @type {(state: State, found: Answers["dataset"], table?: Answers["table"]) => Content} */
-function tableChoosers(state, found, table) {
-  /** @type {Option[]} */
-  const files = found.resources
-    .filter((own) => own.readable)
-    .map((own) => [own.id, [own.name, own.format].filter(Boolean).join(" · ")]);
-  /** @type {Option[]} */
-  const sheets = table?.siblings.map(([name, about]) => [name, `${name} (${about})`]) ?? [];
-  const isStack = Boolean(state.years || state.table?.includes(ALL));
-  const sheet = isStack ? (state.table ?? "") : (table?.name ?? "");
-  if ((sheets.length || (isStack && sheet)) && !sheets.some(([name]) => name === sheet))
-    sheets.unshift([sheet, sheet === ALL ? t("allTogether") : sheet || "–"]);
-  if (isStack && sheet) sheets.push(["", t("mainTable")]);
-  if (state.resource === ALL) files.push([ALL, t("allTogether")]);
-  const file = files.find(([id]) => id === state.resource)?.[0] ?? table?.resource ?? files[0][0];
-  const years = state.years ?? (table?.years ?? found.years)?.join("-");
-  return h(
-    "div",
-    { class: "bar choosers" },
-    files.length > 1 &&
-      select("resource", t("resource"), files, file, (resource) =>
-        change({ resource, table: "", offset: 0, spot: "" }),
-      ),
-    sheets.length > 1 &&
-      select("table", t("table"), sheets, sheet, (name) => change({ table: name, offset: 0, spot: "" })),
-    years &&
-      checkbox("years", t("allYears", years.replace("-", "–")), Boolean(state.years), (on) =>
-        change({ ...OTHER_PERIOD, years: on && years }),
-      ),
-  );
-}
-
 /** @type {(state: State, table: Answers["table"], about: Answers["about"]) => Content} */
 function workbench(state, table, about) {
   const tabs = TABS.filter((name) => name !== "map" || table.has_geometry);
@@ -123,7 +90,7 @@ function otherWays(state, found, isDeadLink) {
   const original = found.resources.find((own) => own.id === state.resource) ?? found.resources[0];
   return [
     (state.table || state.resource || state.years) &&
-      changeLink({ table: "", resource: "", years: "", offset: 0 }, as, t("openMainTable")),
+      changeLink({ ...OTHER_TABLE, table: "", resource: "", years: "" }, as, t("openMainTable")),
     twin && link({ dataset: twin.name }, as, t("dataBehind")),
     standIn && standIn.name !== twin?.name && link({ dataset: standIn.name }, as, t("openInstead", standIn.title)),
     link({ q: found.dataset.title, readable: "true" }, as, t("findSimilar")),

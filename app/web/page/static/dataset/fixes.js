@@ -3,7 +3,7 @@ import { answer } from "../frame/answers.js";
 import { button } from "../frame/controls.js";
 import { change } from "../frame/route.js";
 import { t } from "../texts/index.js";
-import { addedTables, drawingInAddress, NO_SELECTION, OTHER_PERIOD, refOf } from "./state.js";
+import { addedTables, drawingInAddress, NO_SELECTION, OTHER_PERIOD, OTHER_TABLE, refOf } from "./state.js";
 
 /**
  * @import { Content } from "../frame/dom.js"
@@ -34,7 +34,7 @@ export function fixButton(state, { fix, alias }, tables = { t: refOf(state) }, d
     return button(t("allYears", years.join("–")), () => change({ ...OTHER_PERIOD, years: years.join("-") }), small);
   const part = fix.table || fix.resource_id;
   const apply = () => {
-    if (!alias) return change(fix.table ? { table: part, offset: 0 } : { resource: part, offset: 0 });
+    if (!alias) return change({ ...OTHER_TABLE, [fix.table ? "table" : "resource"]: part });
     const ref = { ...tables[alias], [fix.table ? "table" : "resource_id"]: part };
     change({ with: { ...addedTables(state), [alias]: ref } });
   };
@@ -44,4 +44,4 @@ export function fixButton(state, { fix, alias }, tables = { t: refOf(state) }, d
 
 /** @param {State} state */
 export const clearButton = (state) =>
-  (state.find || state.where || state.near) && button(t("showAllRows"), () => change({ ...NO_SELECTION, box: "" }));
+  (state.find || state.where || state.near) && button(t("showAllRows"), () => change(NO_SELECTION));

@@ -101,7 +101,7 @@ function chips(state, table) {
     ),
     near &&
       removable(t("around", distanceText(near.metres), near.name || `${near.lat}, ${near.lon}`), () => moveTo(null)),
-    button(t("clearFilters"), () => change({ ...NO_SELECTION, box: "", headline: "" }), { class: "plain" }),
+    button(t("clearFilters"), () => change(NO_SELECTION), { class: "plain" }),
     h("span", { class: "muted", role: "status" }, page.value && matching(page.value, table)),
   );
 }

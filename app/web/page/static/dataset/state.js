@@ -3,8 +3,20 @@ import { parsed } from "../frame/route.js";
 
 /** @import { State } from "../frame/route.js" */
 
-export const NO_SELECTION = { find: "", where: "", near: "", order: "", descending: "", spot: "", offset: 0 };
-export const OTHER_PERIOD = { offset: 0, by: "", as: "", pins: "", headline: "" };
+export const NO_SELECTION = {
+  find: "",
+  where: "",
+  near: "",
+  order: "",
+  descending: "",
+  spot: "",
+  offset: 0,
+  box: "",
+  headline: "",
+};
+/** A chart's words were true of the table that they were written for. */
+export const OTHER_TABLE = { offset: 0, spot: "", headline: "", title: "", subtitle: "" };
+export const OTHER_PERIOD = { ...OTHER_TABLE, by: "", as: "", pins: "" };
 export const NO_QUESTION = { measure: "", how: "", by: "", split: "", per: "", pins: "", as: "", headline: "" };
 
 /** @type {(state: State) => Ref} */
@@ -36,7 +48,9 @@ export const sortedSelectionOf = (state) => ({
 /** @param {State} state */
 export function askingOf(state) {
   const { measure, how, by, split, per } = state;
-  const question = { measure, how, by, split, per, pins: parsed(state.pins) ?? {} };
+  /** @type {Record<string, string>} */
+  const pins = parsed(state.pins) ?? {};
+  const question = { measure, how, by, split, per, pins };
   return { ref: refOf(state), selection: selectionOf(state), question, kind: state.as ?? "" };
 }
 
