@@ -162,6 +162,19 @@ def test_filters_and_sorts():
         titles(among, "", category="Sport")
 
 
+def test_a_filter_takes_all_that_it_names_and_never_everything():
+    among = index(
+        {"title": "Alt", "author": "Bezirsamt Spandau", "groups": [{"name": "a", "title": "Arbeit"}]} | offering("XLS"),
+        {"title": "Neu", "author": "Bezirksamt Spandau, Museen"} | offering("XLSX"),
+        {"title": "Text", "author": "Polizei", "license_title": "CC0"} | offering("CSV"),
+    )
+    for filters in ({"format": "Excel"}, {"organization": "Spandau Bezirksamt"}):
+        assert titles(among, "", "title", **filters) == ["Alt", "Neu"]
+    for name in ("organization", "category", "licence"):
+        with refused(Invalid, "Try one of"):
+            titles(among, "", **{name: "-"})
+
+
 @pytest.mark.parametrize(
     ("typed", "title", "is_corrected"),
     [("Kirschen", "Kirchen", False), ("Kicrhen", "Kirchen", True), ("Kirchn", "Kirchen", True)],

@@ -19,6 +19,7 @@ from app.search.publishers import publisher_test, same_publishers
 
 FacetName = Literal["category", "organization", "format", "licence", "year", "tag"]
 _SUGGESTED = 20
+_FORMAT_FAMILIES = {"excel": ("XLSX", "XLS")}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ class Facets:
         if typed := filters.tag:
             masks["tag"] = self._meant("tag", typed, typed.__eq__)
         if typed := filters.format:
-            masks["format"] = self._meant("format", typed, format_name(typed).__eq__)
+            formats = _FORMAT_FAMILIES.get(squash(typed), (format_name(typed),))
+            masks["format"] = self._meant("format", typed, lambda value: value in formats)
         if typed := filters.licence:
             masks["licence"] = self._meant("licence", typed, licence_test(typed))
         if filters.year:
@@ -78,7 +80,7 @@ class Facets:
     def _meant(self, name: FacetName, typed: str, fits: Callable[[str], bool]) -> Mask:
         """An exact value means that value. One that no dataset has is a slip, and must not look like no result."""
         facet = self.by_name[name]
-        if values := facet.named(typed) or facet.fitting(fits):
+        if values := facet.named(typed) or (facet.fitting(fits) if squash(typed) else []):
             return facet.having(values)
         close = nearest(typed, facet.values, 5) or facet.values
         raise Invalid("unknown-filter-value", filter=name, typed=typed, values=listed(close, _SUGGESTED))

@@ -44,11 +44,12 @@ def _telling_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in spelled_out if word not in _SAYS_NOTHING) or (name,)
 
 
+def _is_same_word(one: str, other: str) -> bool:
+    return one == other or (len(one) >= _SHORTEST_MISSPELT_WORD and OSA.distance(one, other) == 1)
+
+
 def _is_misspelling(rare: tuple[str, ...], common: tuple[str, ...]) -> bool:
-    return len(rare) == len(common) and all(
-        one == other or (len(one) >= _SHORTEST_MISSPELT_WORD and OSA.distance(one, other) == 1)
-        for one, other in zip(rare, common, strict=True)
-    )
+    return len(rare) == len(common) and all(map(_is_same_word, rare, common))
 
 
 def same_publishers(names: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -67,7 +68,7 @@ def is_office_of(name: str, publisher: str) -> bool:
 
 
 def publisher_test(typed: str) -> Callable[[str], bool]:
-    """Every typed word starts a word of the name, in any order; a word may be shorthand, or English."""
+    """Every typed word starts a word of the name, in any order. It may be shorthand, English or misspelt."""
 
     def readings(word: str) -> list[list[str]]:
         translations = [list(target.stems) for target in GLOSSARY.look_up([word])[:1]]
@@ -78,8 +79,10 @@ def publisher_test(typed: str) -> Callable[[str], bool]:
     def fits(publisher: str) -> bool:
         own = words(publisher)
         own += [part for word in own for part in _SHORTHAND.get(word, "").split()]
-        return all(
-            any(all(any(word.startswith(part) for word in own) for part in parts) for parts in ways) for ways in wanted
-        )
+
+        def has(part: str) -> bool:
+            return any(word.startswith(part) or _is_same_word(word, part) for word in own)
+
+        return all(any(all(map(has, parts)) for parts in ways) for ways in wanted)
 
     return fits
