@@ -199,6 +199,9 @@ def test_a_corrected_word_is_never_top_and_half_a_word_never_good():
         "Was bringt der Honig?",
         "Wo bekommt man günstigen Honig?",
         "Honig pro Monat",
+        "average Honig per square metre",
+        "Honig in meinem Kiez",
+        "wo ist honig am günstigsten",
         "Honig Tabelle B",
     ],
 )

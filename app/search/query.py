@@ -45,9 +45,10 @@ def _verbs_and_adjectives(spelling: dict[str, str]) -> set[str]:
     return small if has_nouns else set(filter(_PARTICIPLE.fullmatch, small))
 
 
-def _only_qualifies(word: str, before: Sequence[str]) -> bool:
-    is_breakdown = stem(word) in UNITS and bool(before) and before[-1] in BREAKDOWNS
-    return is_breakdown or stem(word) in WEAK_WORDS or word.isdigit() or len(word) == 1
+def _only_qualifies(word: str, before: str) -> bool:
+    is_breakdown = stem(word) in UNITS and before in BREAKDOWNS
+    is_superlative = before == "am" and word.endswith("sten")
+    return is_breakdown or is_superlative or stem(word) in WEAK_WORDS or word.isdigit() or len(word) == 1
 
 
 def _phrase_length(typed: Sequence[str]) -> int:
@@ -79,7 +80,7 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
             query.concepts.append(as_typed(word, shown, is_weak=True))
         elif word not in STOP_WORDS:
             query.concepts.append(concept := concept_of(phrase, shown, lexicon))
-            concept.is_weak = _only_qualifies(word, typed[:at])
+            concept.is_weak = _only_qualifies(word, typed[at - 1] if at else "")
         at += length
     if not query.concepts:
         literal = [as_typed(word, spelling.get(word, word)) for word in typed]
