@@ -45,22 +45,25 @@ MISSING_NUMBER = r"^-(?:9{2,}|7{3,}|8{3,})(?:\.9+|\.0+)?$"
 # Every label below holds one of these, and looking for them is far quicker than the patterns.
 TOTAL_HINTS = [
     "gesamt", "insg", "zus", "summe", "total", "alle", "berlin", "g e s a m t", "s a m m e n", "deutschland", "bund",
-    "länder", "bertrag", "schnitt", "mittel", "ergebnis",
+    "länder", "bertrag", "schnitt", "mittel", "ergebnis", "Σ", "∑",
 ]  # fmt: skip
 _TOTAL_WORD = (
     r"(?:insgesamt|insges\.|insg\.|gesamt|zusammen|zus\.|(?:gesamt|zwischen|end|teil|jahres)?summen?|gesamtergebnis"
-    r"|(?:grand |sub)total|i n s g e s a m t|z u s a m m e n)"
+    r"|(?:grand |sub)total|i n s g e s a m t|z u s a m m e n|^[Σ∑]$)"
 )
 _WHOLE = r"(?:(?:land |stadt )?berlin|bezirke?|alle bezirke|land|deutschland)"
 _LABEL_END = r"(?:\W+[a-z]\))?[\W0-9¹²³⁴⁵⁶⁷⁸⁹]*$"
 TOTAL_LABEL = rf"(?i)^[\W_]*(?:{_WHOLE}\W+(?:\w+\W+)?)?{_TOTAL_WORD}(?:\W+{_WHOLE})?{_LABEL_END}"
 # "Total" is also a petrol station, so it needs the arithmetic on its side.
 BARE_TOTAL = rf"(?i)^\W*total{_LABEL_END}"
-SUBJECT_TOTAL_LABEL = rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|^(?:zwischen)?summe\s|^übertrag\W*$"
+SUBJECT_TOTAL_LABEL = (
+    rf"(?i)\s(?:insgesamt|zusammen){_LABEL_END}|\sergebnis$|^übertrag\W*$"
+    r"|^(?:(?:zwischen|gesamt)?summe|gesamt|insgesamt|zusammen):?\s"
+)
 SUBTOTAL_LABEL = r"(?i)\bzus(?:ammen|\.)|z u s|(?:zwischen|teil)summe"
-MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$"
+MAYBE_TOTAL_LABEL = rf"(?i)\b(?:{_TOTAL_WORD}|total)(?:[\W0-9¹²³]|$)|^gesamt|^alle\b|\sergebnis$|\wsumme$"
 NO_TOTAL_LABEL = r"(?i)^gesamt(?:hoch)?schul\w*$"
-MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert){_LABEL_END}"
+MEAN_LABEL = rf"(?i)^\W*(?:im )?(?:(?:gesamt|landes|bezirks)?durchschnitt|mittelwert)(?:\W+{_WHOLE})?{_LABEL_END}"
 WHOLES = {
     rf"(?i)^(?:[0-9]+\W*)?(?:land |stadt )?berlin(?:weit)?{_LABEL_END}": (
         "mitte", "friedr", "pankow", "charl", "spandau", "stegl", "tempelh", "neuk", "trept", "marz", "lichtenb",
@@ -73,15 +76,28 @@ WHOLES = {
     ),
 }  # fmt: skip
 """A whole's label, and how the names of its parts are known however they are shortened."""
+TOTALS_OF_SEXES = ("i", "z")
+"""Insgesamt and zusammen, in a column that also has m or w."""
+FEMALE_LABEL = r"(?i)^(?:w|weibl\.|weiblich|frauen|mädchen)$"
+MALE_LABEL = r"(?i)^m$|männ|\bjungen\b"
 SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
 ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon)(?:\W|$)"
-BARE_LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)\W*$"
+_LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)"
+BARE_LEAD_IN = rf"{_LEAD_IN}\W*$"
+OPEN_LEAD_IN = rf"{_LEAD_IN}(?: (?:aus|in|im|nach|mit|für|bei|an|auf|von|wegen))?\W*$"
+"""It holds for all the rows that follow, and not just the next."""
 CONTINUING_LABEL = r"^(?:(?:und|u\.|oder|sowie|bzw\.|von|v\.|für|der|des) \w|\()"
 UNFINISHED_LABEL = r"(?:[a-zäöüß]-|[,;]|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
 DERIVED_LABEL = (
     r"(?i)%|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
 )
 """Of rows that are computed from others, and so are in another unit."""
+MEASURED_THING = (
+    r"(?i)\b(?:betriebe|unternehmen|beschäftigte|personen|umsatz|entgelte|gäste|ankünfte|übernachtungen|betten|einnahmen"
+    r"|ausgaben|erträge|aufwendungen|zuzüge|fortzüge|geborene|gestorbene|anzeigen|fälle|unfälle|schulen|klassen|schüler"
+    r"|lehrkräfte|einrichtungen|plätze|gebäude|wohnungen|wohnfläche|haushalte|einwohner|stimmzettel|stimmen\b|sitze)"
+)
+"""Two of these do not add up to anything."""
 BALANCE_LABEL = r"(?i)saldo\b|^differenz\b|[üu]berschu(?:ss|ß) \(|fehlbetrag \("
 COMPARISON_LABEL = rf"{DERIVED_LABEL}|dagegen|vorjahr|vormonat|zum vergleich|^(?:insgesamt )?{YEAR}\b"
 LABEL_WITH_UNIT = (
@@ -97,6 +113,7 @@ FOOTNOTE = (
 CHART_CELLS = (
     r"(?i)\b(?:daten|werte|zahlen) (?:für|zur?|der) (?:die |das )?(?:gra[fp]h?ik|diagramm|abb)|^hilfs(?:tab|wert|zell)"
 )
+NUMBERED_TITLE = r"(?i)^(?:tab(?:elle|\.)?|übersicht)? ?[A-Z]?[0-9]{1,2}(?:\.[0-9]+)*[a-z]?[.:]?\s"
 CONTINUED_TITLE = r"(?i)^\W*noch\b|fortsetzung"
 PAGE_NUMBER = r"(?i)^\W*(?:seite )?[0-9]+\W*$"
 LINK_TO_CONTENTS = r"(?i)^(?:zurück )?zu[mr] (?:inhalt|übersicht)\w*$|^\w+![A-Z]+[0-9]+$"

@@ -1,10 +1,7 @@
 """Folds under the rows that are labelled as totals what the arithmetic and the layout have left."""
 
-import re
-
 import numpy as np
 
-from app.readers import vocabulary
 from app.readers.hierarchy.cues import Cue
 from app.readers.hierarchy.reconciling import reconcile
 from app.readers.hierarchy.sums import Relation
@@ -40,13 +37,22 @@ def _by_its_word(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     return Breakdown(row, parts, fit) if fits and len(parts) > 1 and tree.is_at_edge[row] else None
 
 
+def _fold_suppressed_parts(tree: Tree, row: int, parts: Indices) -> None:
+    """A higher total has taken this one in, before its own parts, which hide numbers, could be shown to add up."""
+    if len(parts) > 1 and tree.in_section_of(row)[parts].all() and abs(parts - row).min() == 1:
+        fit = tree.amounts.fit(row, parts, allows_noise=True)
+        if fit.relation is Relation.SUM:
+            tree.add(Breakdown(row, parts, fit))
+
+
 def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
     is_worded = (tree.cues.strength >= Cue.WORDED) & ~tree.cues.is_decreed & ~is_settled
     with_some_of = {found.total for found in tree.breakdowns if not found.is_complete}
     for row in map(int, np.sort(tree.within_budget(np.flatnonzero(is_worded & ~tree.is_broken_down)))):
-        if not tree.is_open[row]:
-            continue
         parts = _likely_parts(tree, row, row in with_some_of)
+        if not tree.is_open[row]:
+            _fold_suppressed_parts(tree, row, parts)
+            continue
         # Subtotals that are known already may stand among those that are not.
         is_reconciled = reconcile(tree, row, _neighbours(tree, row, ~tree.is_certain | tree.is_broken_down))
         is_reconciled = is_reconciled or reconcile(tree, row, parts)
@@ -54,22 +60,3 @@ def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
             tree.add(found)
         is_alone = row in with_some_of or tree.in_section_of(row).sum() == 1 or len(parts) == 1
         tree.stands_alone[row] = is_alone and not tree.is_broken_down[row]
-
-
-def fold_afterthoughts(tree: Tree) -> None:
-    """What follows a table's one proven total is said about it: a part, a share, the year before."""
-    tops = np.flatnonzero(tree.is_open & tree.is_broken_down)
-    if len(tops) != 1:
-        return
-    total = int(tops[0])
-    own = [found for found in tree.breakdowns if found.total == total and found.is_complete]
-    is_final = tree.is_certain[total] and not re.search(vocabulary.SUBTOTAL_LABEL, tree.cues.labels[total] or "")
-    if tree.cues.strength[total] < Cue.WORDED or not any(found.fit.agrees.any() for found in own):
-        return
-    last = max(total, *(int(found.parts[-1]) for found in own))
-    after = tree.open_below(last)
-    for row in map(int, after[tree.in_section_of(last)[after]]):
-        is_said = re.search(vocabulary.COMPARISON_LABEL, tree.cues.labels[row] or "")
-        is_shown = bool(is_said or row <= total + tree.cues.indented[total])
-        if is_shown or is_final:
-            tree.add(Breakdown(total, np.array([row]), own[0].fit, is_complete=False, is_guessed=not is_shown))

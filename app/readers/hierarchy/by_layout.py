@@ -25,8 +25,8 @@ def fold_some_of_rows(tree: Tree) -> None:
             tree.add(Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False))
 
 
-def fold_periods(tree: Tree) -> None:
-    for row, rows in tree.cues.shorter_periods.items():
+def fold_narrower(tree: Tree) -> None:
+    for row, rows in tree.cues.narrower.items():
         if len(parts := rows[tree.is_open[rows]]) and not tree.is_broken_down[row]:
             fit = tree.amounts.fit(row, parts, allows_noise=True)
             tree.add(Breakdown(row, parts, fit, is_complete=fit.relation is not Relation.MORE))
@@ -51,10 +51,8 @@ def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     fit = amounts.fit(row, parts, allows_noise=True)
     if fit.relation is Relation.SUM:
         return Breakdown(row, parts, fit)
-    if tree.is_broken_down[row]:
-        return None
     may_be_rate = cues.strength[row] >= Cue.SUBJECT or (amounts.step < 1).all() or not fit.is_mean.any()
-    if cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate):
+    if not tree.is_broken_down[row] and (cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate)):
         return Breakdown(row, parts, fit)
     # Parts that are each smaller may still overlap.
     are_smaller = (amounts.values[parts] > amounts.values[row]).mean() < _MOST_LARGER_CELLS

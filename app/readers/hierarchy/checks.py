@@ -3,58 +3,24 @@
 A remark with the parameter `by` is answered by filtering or grouping on the column that it names.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-import polars as pl
 
-from app.core.messages import Listing, listed
+from app.core.messages import listed
 from app.core.remarks import Remark, note, warning
-from app.readers import vocabulary
-from app.readers.hierarchy.counting import Hierarchy
-from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
+from app.readers.hierarchy import mixed_measures
+from app.readers.hierarchy.cues import Cue, strength_of
+from app.readers.hierarchy.reading import Reading
 from app.readers.hierarchy.sums import NOISE, Amounts, Fit, Relation
-from app.readers.hierarchy.tree import NO_PARENT, Breakdown
-from app.readers.layout.region import Indices, Mask
+from app.readers.hierarchy.tree import Breakdown
+from app.readers.layout.region import Mask
 
-_MOST_ROWS_OF_A_PROFILE = 200
 _MOST_WORDED_ROWS = 20
 # Secrecy moves each number by a few units, whatever its size.
 _MOST_NOISE_PER_PART = 3
 # A whole may include a few cases that none of its parts has.
 _UNASSIGNED_SHARE = 0.03
-
-
-@dataclass(frozen=True)
-class Reading:
-    names: Sequence[str]
-    """Of the columns of `amounts`."""
-    amounts: Amounts
-    cues: Cues
-    sections: Sequence[pl.Series]
-    units: pl.Series | None
-    """The column that gives each row's unit."""
-    breakdowns: Sequence[Breakdown]
-    hierarchy: Hierarchy
-    is_derived: Mask
-
-    def labels(self, rows: Iterable[int]) -> Listing:
-        return listed(self.cues.labels.gather(list(rows)).fill_null("").unique(maintain_order=True), 3)
-
-    @property
-    def is_top(self) -> Mask:
-        return np.asarray(self.hierarchy.parent == NO_PARENT)
-
-    @property
-    def is_explained(self) -> Mask:
-        is_explained = self.is_derived | self.hierarchy.is_total | ~self.is_top
-        is_explained[[found.total for found in self.breakdowns]] = True
-        return np.asarray(is_explained)
-
-    def plain_rows_beside(self, row: int) -> Indices:
-        rows = np.flatnonzero((self.cues.section == self.cues.section[row]) & ~self.hierarchy.is_total)
-        return np.asarray(rows[rows != row])
 
 
 def _rounded(number: float) -> float:
@@ -69,9 +35,23 @@ def _columns_that_miss(amounts: Amounts, found: Breakdown, fit: Fit) -> Mask:
     is_amount = (total > parts.max(axis=0)) & ((parts >= 0).all(axis=0) | (not fit.agrees.any()))
     # A rate of the whole can lie a little above all parts; it is then far below their sum.
     is_near_sum = (total > 1.5 * parts.max(axis=0)) | ((total > 0.45 * fit.sums) & is_whole)
+    # Parts that all say the same hold the number of their group.
+    is_amount &= (parts.min(axis=0) < parts.max(axis=0)) | (not fit.agrees.any()) | (len(parts) == 1)
     has_noise = (fit.agrees & is_whole & (gap > 1)).sum() > 1
     is_noise = has_noise & (gap <= _MOST_NOISE_PER_PART * np.sqrt(len(parts)))
     return np.asarray((fit.exceeds | fit.falls_short) & is_amount & is_near_sum & ~is_noise & (not are_all_rates))
+
+
+def _difference(reading: Reading, columns: Sequence[int], row: int, of_parts: float) -> Remark:
+    """The first of the columns serves as the example."""
+    return warning(
+        "parts-differ-from-total",
+        *(reading.names[at] for at in columns),
+        label=reading.labels([row]),
+        name=reading.names[columns[0]],
+        total=_rounded(float(reading.amounts.values[row, columns[0]])),
+        parts=_rounded(float(of_parts)),
+    )
 
 
 def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
@@ -82,15 +62,8 @@ def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
     for found, fit in zip(complete, fits, strict=True):
         for column in np.flatnonzero(_columns_that_miss(reading.amounts, found, fit) & ~is_rate).tolist():
             differing.setdefault(column, (found.total, float(fit.sums[column])))
-    for column, (row, of_parts) in list(differing.items())[:1]:
-        yield warning(
-            "parts-differ-from-total",
-            *(reading.names[at] for at in differing),
-            label=reading.labels([row]),
-            name=reading.names[column],
-            total=_rounded(float(reading.amounts.values[row, column])),
-            parts=_rounded(of_parts),
-        )
+    if differing:
+        yield _difference(reading, list(differing), *next(iter(differing.values())))
 
 
 def _guessed_parts(reading: Reading) -> Iterator[Remark]:
@@ -150,11 +123,15 @@ def _unexplained_total_section(reading: Reading) -> Iterator[Remark]:
 
 
 def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
-    """A section's only total should take in all of its rows."""
+    """A section's only total should take in all of its rows, and a total of several sections all of the table's."""
     cues, is_top = reading.cues, reading.is_top
-    totals = (found.total for found in reading.breakdowns if found.is_complete and len(found.parts) > 1)
-    for row in dict.fromkeys(row for row in totals if is_top[row] and row not in cues.shorter_periods):
-        beside = np.flatnonzero(is_top & (cues.section == cues.section[row]))
+    for found in (found for found in reading.breakdowns if found.is_complete and len(found.parts) > 1):
+        if not is_top[row := found.total] or row in cues.narrower:
+            continue
+        is_within_section = (cues.section[found.parts] == cues.section[row]).all()
+        beside = np.flatnonzero(
+            is_top & (cues.section == cues.section[row] if is_within_section else ~reading.is_derived)
+        )
         plain = beside[~reading.hierarchy.is_total[beside]]
         is_for_all = cues.strength[row] == Cue.CERTAIN or (cues.strength[row] < Cue.SUBJECT and not cues.coded[row])
         if is_for_all and len(plain) == len(beside) - 1 and np.nan_to_num(reading.amounts.values[plain]).any():
@@ -164,28 +141,16 @@ def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
             return
 
 
-def _several_wholes(reading: Reading) -> Iterator[Remark]:
-    """Voters and votes, or income and spending: nothing shows that the one adds to the other."""
-    is_whole = np.zeros(len(reading.is_derived), dtype=bool)
-    is_whole[[found.total for found in reading.breakdowns if found.is_complete]] = True
-    wholes = np.flatnonzero(is_whole & reading.is_top)
-    if len(wholes) > 1 and len(set(reading.cues.section[wholes])) == 1:
-        yield note("no-grand-total", labels=reading.labels(wholes))
-
-
-def _rows_of_other_kinds(reading: Reading) -> Iterator[Remark]:
-    """Shares or areas among counts, in a table whose rows are the measures."""
-    labels, is_plain = reading.cues.labels, ~reading.hierarchy.is_total
-    if reading.units is not None and len(units := reading.units.filter(is_plain).drop_nulls().unique().sort()) > 1:
-        yield warning("units-in-column", units=listed(units, 4), by=reading.units.name)
-    elif len(labels) <= _MOST_ROWS_OF_A_PROFILE:
-        has_own_unit = as_mask(
-            labels.str.contains(f"{vocabulary.LABEL_WITH_UNIT}|{vocabulary.DERIVED_LABEL}|{vocabulary.BALANCE_LABEL}")
-            & ~labels.str.contains(vocabulary.RANGE_LABEL)
-        )
-        is_other = (has_own_unit & (not has_own_unit.all())) | reading.cues.is_second_line
-        if (is_other := is_other & is_plain & reading.is_top).any():
-            yield warning("rows-differ-in-unit", labels=reading.labels(np.flatnonzero(is_other)), by=labels.name)
+def _less_than_a_total(reading: Reading) -> Iterator[Remark]:
+    """However the steps went, the counted rows together cannot be less than a row that is left out as their sum."""
+    values, is_total = reading.amounts.values, reading.hierarchy.is_total
+    proven = [found for found in reading.breakdowns if found.is_complete and len(found.parts) > 1]
+    sums = values[~is_total].sum(axis=0)
+    for found in proven:
+        is_short = found.fit.agrees & (values >= 0).all(axis=0) & (sums < (1 - _UNASSIGNED_SHARE) * values[found.total])
+        if is_short.any():
+            yield _difference(reading, np.flatnonzero(is_short).tolist(), found.total, sums[is_short][0])
+            return
 
 
 _CHECKS = (
@@ -196,8 +161,11 @@ _CHECKS = (
     _unexplained_indents,
     _unexplained_total_section,
     _rows_outside_the_total,
-    _several_wholes,
-    _rows_of_other_kinds,
+    _less_than_a_total,
+    mixed_measures.several_wholes,
+    mixed_measures.sections_of_other_measures,
+    mixed_measures.lines_of_shares,
+    mixed_measures.rows_of_other_kinds,
 )
 
 

@@ -18,6 +18,7 @@ MOST_OUTLINED_ROWS = 20_000
 _LONGEST_LABEL = 150
 _MOST_ROWS_PER_AREA = 200
 _MOST_NAMES_OF_AREAS = 1_000
+_MOST_SEXES = 6
 
 
 class Cue(IntEnum):
@@ -53,14 +54,17 @@ class Cues:
     """It gives another measure of the row above."""
     is_balance: Mask
     """ "Saldo" makes income the sum of spending and itself, without being a part of it."""
-    shorter_periods: dict[int, Indices] = field(default_factory=dict)
+    shape: Indices
+    """The same number for rows that are indented alike and whose codes look alike."""
+    narrower: dict[int, Indices] = field(default_factory=dict)
+    """For a period or a range, the rows of those within it."""
 
     @classmethod
     def of_labels(cls, labels: pl.Series, strength: Indices) -> "Cues":
         """For rows that show nothing but their words."""
         zeros, never = np.zeros(len(labels), dtype=np.intp), np.zeros(len(labels), dtype=bool)
         is_some_of = as_mask(labels.str.contains(vocabulary.SOME_OF_LABEL))
-        return cls(labels, strength, zeros, never, is_some_of, zeros, zeros, never, never)
+        return cls(labels, strength, zeros, never, is_some_of, zeros, zeros, never, never, zeros)
 
 
 def as_mask(condition: pl.Series) -> Mask:
@@ -116,6 +120,8 @@ def strength_of(column: pl.Series) -> Indices:
     distinct = column.drop_nulls().unique()
     hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True))
     cues = {label: cue for label in hinted if len(label) < _LONGEST_LABEL and (cue := _worded(label))}
+    if len(distinct) <= _MOST_SEXES and distinct.is_in(["m", "w"]).any():
+        cues |= dict.fromkeys(vocabulary.TOTALS_OF_SEXES, Cue.CERTAIN)
     if len(distinct) < _MOST_NAMES_OF_AREAS:
         cues |= _among_their_parts(column, distinct, list(cues))
     strength = np.zeros(len(column), dtype=np.intp)

@@ -12,8 +12,8 @@ from app.readers import vocabulary
 from app.readers.hierarchy.counting import count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
 from app.readers.hierarchy.folding import fold
-from app.readers.hierarchy.sums import Amounts, Relation
-from app.readers.layout.region import Mask
+from app.readers.hierarchy.sums import CONVINCING, Amounts, Relation
+from app.readers.layout.region import Indices, Mask
 
 _MOST_VALUES = 200
 _MOST_ROWS_WITHOUT_A_WORD = 5_000
@@ -34,6 +34,15 @@ def _summed(amounts: Amounts, places: np.ndarray, count: int) -> Amounts:
     return summed
 
 
+def _have_one_total(summed: Amounts, cues: Cues, rows: Indices) -> bool:
+    """Then it does not matter that a block leaves out the rows in which it has nothing."""
+    is_total = cues.strength[rows] >= Cue.WORDED
+    if is_total.sum() != 1 or len(rows) < 3:
+        return False
+    fit = summed.fit(int(rows[is_total][0]), rows[~is_total])
+    return fit.evidence >= CONVINCING and fit.agrees.sum() > fit.contradictions
+
+
 def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margins | None:
     if len(column) > _MOST_ROWS_WITHOUT_A_WORD and not is_worded:
         return None
@@ -49,11 +58,13 @@ def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margin
     is_derived = as_mask(values.str.contains(vocabulary.DERIVED_LABEL))
     # A total across the others comes as often as each of them.
     is_crossed = (counts > 1) & (np.abs(counts - np.median(counts)) <= 0.25 * np.median(counts)) & ~is_derived
+    nothing = np.zeros(len(values), dtype=bool)
+    cues, summed = Cues.of_labels(values, strength_of(values)), _summed(amounts, places, len(values))
+    if _have_one_total(summed, cues, np.flatnonzero(~is_derived)) and counts[cues.strength.argmax()] > 1:
+        is_crossed = ~is_derived
     if is_crossed.sum() < max(2, 0.5 * len(values)):
         return None
-    nothing = np.zeros(len(values), dtype=bool)
-    cues = Cues.of_labels(values, strength_of(values))
-    tree = fold(_summed(amounts, places, len(values)), cues, is_left_out=~is_crossed, is_settled=nothing)
+    tree = fold(summed, cues, is_left_out=~is_crossed, is_settled=nothing)
     found = [
         breakdown
         for breakdown in tree.breakdowns

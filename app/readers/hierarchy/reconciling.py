@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from app.readers.hierarchy.selecting import without_repeated_parts
 from app.readers.hierarchy.sums import CONVINCING, Amounts, Relation
 from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices
@@ -38,13 +39,6 @@ def _with_hidden_subtotals(amounts: Amounts, total: int, parts: Indices) -> list
     return []
 
 
-def _without_repeated_part(amounts: Amounts, total: int, parts: Indices) -> list[Breakdown]:
-    repeated = amounts.repeated_part(total, parts)
-    if repeated is None or not (met := _meets(amounts, total, parts[parts != repeated])):
-        return []
-    return [met, Breakdown(total, np.array([repeated]), met.fit, is_complete=False)]
-
-
 def _with_rows_beyond_some_of(tree: Tree, total: int, parts: Indices) -> list[Breakdown]:
     """Without indents, nothing shows where the rows under "darunter" end."""
     taken = [found for found in tree.breakdowns if not found.is_complete and found.total in parts]
@@ -74,7 +68,7 @@ def reconcile(tree: Tree, total: int, parts: Indices) -> bool:
             found = _with_rows_beyond_some_of(tree, total, parts)
         elif relation is not Relation.SUM and len(parts) > 2:
             hidden = _with_hidden_subtotals(amounts, total, parts) if len(parts) <= _MOST_ROWS else []
-            found = hidden or _without_repeated_part(amounts, total, parts)
+            found = hidden or without_repeated_parts(tree, total, parts)
     for breakdown in found:
         tree.add(breakdown)
     return bool(found)

@@ -7,10 +7,11 @@ import polars as pl
 
 from app.readers import vocabulary
 from app.readers.hierarchy import cues as cue_readers
-from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cues, as_mask
+from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, Cues, as_mask
 from app.readers.hierarchy.periods import shorter_periods
+from app.readers.hierarchy.ranges import narrower_ranges
 from app.readers.layout.blocks import Outline
-from app.readers.layout.region import Mask
+from app.readers.layout.region import Indices, Mask
 
 _LABEL_COLUMNS = 6
 _SAMPLE = 50
@@ -57,11 +58,40 @@ def _second_lines(labels: pl.Series) -> Mask:
     return np.asarray((np.arange(len(labels)) % 2 == 1) & (are_pairs and first.n_unique() == len(first)))
 
 
+def _women_only(column: pl.Series) -> Mask:
+    """ "weiblich" under each row, with no "männlich" anywhere, is a "darunter"."""
+    is_female = as_mask(column.str.contains(vocabulary.FEMALE_LABEL))
+    if is_female.sum() < max(2, len(column) / 4) or is_female[0] or (is_female[1:] & is_female[:-1]).any():
+        return np.zeros(len(column), dtype=bool)
+    others = column.filter(~is_female & (cue_readers.strength_of(column) < Cue.WORDED)).drop_nulls()
+    has_siblings = others.is_duplicated().any() or others.str.contains(vocabulary.MALE_LABEL).any()
+    return np.asarray(is_female & (not has_siblings))
+
+
+def _strength(columns: Sequence[pl.Series], height: int) -> Indices:
+    """Among groups that end in a total, one that has nothing but its total counts itself."""
+    strengths = list(map(cue_readers.strength_of, columns))
+    for at, own in enumerate(strengths):
+        if at and (own == Cue.CERTAIN).sum() > 2 and not columns[at - 1].has_nulls():
+            group = pl.DataFrame(columns[:at]).to_struct()
+            is_alone = as_mask(group.is_unique())
+            is_alone[[0, -1]] = False
+            own[is_alone & (own == Cue.CERTAIN) & (is_alone[own == Cue.CERTAIN].mean() < 1)] = Cue.NONE
+    return np.asarray(np.max([np.zeros(height, dtype=np.intp), *strengths], axis=0))
+
+
+def _shapes(first: pl.Series, indents: Indices) -> Indices:
+    """ "C", "10" and "10.7" are codes of three kinds."""
+    code = first.str.extract(r"^([A-Z0-9][A-Z0-9./–-]*)(?:\s|$)").fill_null("")
+    shape = code.str.replace_all("[A-Z]", "A").str.replace_all("[0-9]", "9") + pl.Series(indents).cast(pl.String)
+    return shape.rank("dense").to_numpy().astype(np.intp)
+
+
 def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outline, height: int) -> Cues:
     nothing = np.zeros(height, dtype=np.intp)
     labels = _names_of_rows(columns, outline, height)
     decreed = (rows for rows in map(cue_readers.decreed_totals, columns) if rows is not None)
-    cues = Cues.of_labels(labels, np.max([nothing, *map(cue_readers.strength_of, columns)], axis=0))
+    cues = Cues.of_labels(labels, _strength(columns, height))
     cues.is_decreed = np.asarray(np.any([nothing > 0, *decreed], axis=0))
     if groups.width:
         cues.section = groups.to_struct().rle_id().to_numpy().astype(np.intp)
@@ -71,7 +101,10 @@ def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outli
             labels, indents, outline.lead_ins, cues.strength, cues.section
         )
         cues.coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
-        cues.shorter_periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
+        cues.narrower = shorter_periods([*(groups[name] for name in outline.sections), *columns])
+        cues.narrower |= narrower_ranges(labels, cues.section) if len(outline.labels) < 2 or groups.width else {}
+        cues.is_some_of |= np.any([nothing > 0, *map(_women_only, columns)], axis=0)
+        cues.shape = _shapes(columns[0], indents) if columns else nothing
         cues.is_second_line = _second_lines(labels) & ~cues.is_some_of & (indents <= np.roll(indents, 1))
         cues.is_balance = as_mask(labels.str.contains(vocabulary.BALANCE_LABEL))
     return cues

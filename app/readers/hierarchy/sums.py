@@ -81,7 +81,7 @@ class Amounts:
         self.rounded_to = np.where(np.count_nonzero(sample, axis=0) > 3, np.minimum(last_digit, 100), self.step)
         self._is_signed = (self._known < 0).any(axis=0)
 
-    def _tolerance(self, total: Numbers, count: NDArray[np.intp] | int, allows_noise: bool) -> Numbers:
+    def tolerance(self, total: Numbers, count: NDArray[np.intp] | int, allows_noise: bool = False) -> Numbers:
         """Each part may be rounded. Among small numbers that excuses nothing, or anything would fit."""
         rounding = self.rounded_to * (0.5 + 0.75 * np.sqrt(count * self._rows_per_value) * (count > 1))
         tolerance = np.minimum(rounding, np.maximum(self.step / 2, 0.03 * np.abs(total)))
@@ -92,7 +92,7 @@ class Amounts:
         sums = values.sum(axis=0)
         gap = np.abs(sums - total)
         says_something = total != 0
-        agrees = says_something & (gap <= self._tolerance(total, len(parts), allows_noise))
+        agrees = says_something & (gap <= self.tolerance(total, len(parts), allows_noise))
         differs = says_something & ~agrees
         is_hidden = differs & np.isnan(self.values[parts]).any(axis=0) & (sums < total)
         differs &= ~is_hidden & values.any(axis=0)
@@ -123,7 +123,7 @@ class Amounts:
         if len(run) > _SHORT_RUN and (((sums[-1] <= total * 1.01) | self._is_signed) & (total != 0)).any():
             sums = self._known[run].cumsum(axis=0)
         counts = np.arange(1, len(sums) + 1)[:, None]
-        agreeing = ((np.abs(sums - total) <= self._tolerance(total, counts, allows_noise)) & (total != 0)).sum(axis=1)
+        agreeing = ((np.abs(sums - total) <= self.tolerance(total, counts, allows_noise)) & (total != 0)).sum(axis=1)
         if not agreeing.any():
             return []
         best = np.flatnonzero(agreeing == agreeing.max()) + 1
@@ -154,7 +154,7 @@ class Amounts:
     def repeated_part(self, row: int, parts: Indices) -> int | None:
         """The one part without which the others add up."""
         excess = self._known[parts].sum(axis=0) - self._known[row]
-        is_excess = (np.abs(self._known[parts] - excess) <= self._tolerance(excess, len(parts), False)) & (excess > 0)
+        is_excess = (np.abs(self._known[parts] - excess) <= self.tolerance(excess, len(parts))) & (excess > 0)
         found = (
             parts[2 * is_excess.sum(axis=1) > max(1, np.count_nonzero(self._known[row]))]
             if self.values.shape[1] > 1

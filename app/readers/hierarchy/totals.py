@@ -9,12 +9,13 @@ from app.berlin.keys import is_named_as_key
 from app.core.columns import Role
 from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT
 from app.readers import vocabulary
-from app.readers.hierarchy.by_label import fold_afterthoughts
-from app.readers.hierarchy.checks import Reading, doubts_about
+from app.readers.hierarchy.checks import doubts_about
 from app.readers.hierarchy.counting import Hierarchy, count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask
 from app.readers.hierarchy.folding import fold
+from app.readers.hierarchy.leftovers import fold_afterthoughts, fold_distant_parts
 from app.readers.hierarchy.margins import Margins, find_margins
+from app.readers.hierarchy.reading import Reading
 from app.readers.hierarchy.row_labels import label_columns, read_cues, unit_column
 from app.readers.hierarchy.sums import NOISE, Amounts
 from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
@@ -148,12 +149,15 @@ def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen
 
     margins = _totals_across([*sections, *columns], amounts, cues)
     tree = fold(amounts, cues, cues.is_second_line, margins.is_settled)
-    fold_afterthoughts(tree)
     is_derived = _derived_rows(sections, frame.height)
+    # Rows that repeat others across a column meet many sums, and only one of two readings may leave them out.
+    if not margins.repeats.any():
+        fold_distant_parts(tree, is_derived)
+    fold_afterthoughts(tree, is_derived)
     hierarchy = _hierarchy(tree, margins, is_derived)
 
     counted = [found for found in tree.breakdowns if not is_derived[found.total]]
-    seen.add(*doubts_about(Reading(names, amounts, cues, sections, units, counted, hierarchy, is_derived)))
+    seen.add(*doubts_about(Reading(names, amounts, cues, sections, columns, units, counted, hierarchy, is_derived)))
     if not hierarchy.is_total.any():
         return frame
     _state_sums(frame, hierarchy, names, counted, seen)

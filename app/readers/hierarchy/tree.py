@@ -40,7 +40,7 @@ class Tree:
 
     def add(self, breakdown: Breakdown) -> None:
         """Unless that would make a row a part of itself."""
-        if self._top_of(breakdown.total) in breakdown.parts:
+        if self.top_of(breakdown.total) in breakdown.parts:
             return
         self.breakdowns.append(breakdown)
         self.parent[breakdown.parts] = breakdown.total
@@ -57,7 +57,7 @@ class Tree:
     def in_section_of(self, row: int) -> Mask:
         return np.asarray(self.cues.section == self.cues.section[row])
 
-    def _top_of(self, row: int) -> int:
+    def top_of(self, row: int) -> int:
         while self.parent[row] != NO_PARENT:
             row = int(self.parent[row])
         return row

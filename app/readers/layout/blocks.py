@@ -1,5 +1,6 @@
 """Reads each table of a grid, step by step, the same way for text files and sheets."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +12,7 @@ from app.core.remarks import detail, note, warning
 from app.core.table import SECTION
 from app.readers import vocabulary
 from app.readers.grid import INDENTED_COLUMNS, Grid
-from app.readers.layout import groups
+from app.readers.layout import groups, parents
 from app.readers.layout.body import check_line_widths, check_rows_above, lines_of, note_lines, rows_of_table
 from app.readers.layout.boundaries import MOST_TABLES, Piece, split_into_tables
 from app.readers.layout.cell_formats import with_cell_formats
@@ -80,7 +81,7 @@ class _Table:
         region, header, data = self._region, self._header, self._data
         cells = region.cells(data)
         if len(data):
-            merged = groups.filled_from_merges(
+            merged = parents.filled_from_merges(
                 region, data, cells, self._label_count if header.value_columns else region.width
             )
             filled = [at for at in range(cells.width) if merged[:, at].count() > cells[:, at].count()]
@@ -137,9 +138,10 @@ class _Table:
             self.cells = self.cells.with_columns(pl.col(worded[-1]).str.replace(_LEADER, "$1"))
 
     def fill_parents(self) -> None:
-        if not self.outline.parents and (parents := groups.sparse_parents(self.cells)):
-            self.cells = groups.filled_downwards(self.cells, parents)
-            self.outline.parents = parents
+        if not self.outline.parents:
+            cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
+            if sparse := parents.sparse_parents(cells):
+                self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
         if self.outline.parents:
             self.seen.add(detail("filled-downwards", *self.outline.parents))
 
@@ -193,8 +195,9 @@ def _is_table(piece: Piece) -> bool:
 
 
 def _goes_on(block: Block, following: Block) -> bool:
-    """The same columns, other rows, and no title that says it is something else."""
-    is_alike = block.cells.columns == following.cells.columns and not following.seen.captions
+    """The same columns, other rows, and no title that gives it a number of its own."""
+    is_numbered = any(re.search(vocabulary.NUMBERED_TITLE, line) for line in following.seen.captions)
+    is_alike = block.cells.columns == following.cells.columns and not is_numbered
     return is_alike and not following.cells[:, 0].is_in(block.cells[:, 0].implode()).all()
 
 

@@ -15,7 +15,6 @@ from app.readers.layout.region import Indices, Region
 _Level = tuple[Style, int, int, int]
 """A heading's style, depth and length of code, and how many headings like it stand right below it."""
 _MOST_LEVELS = 5
-_VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
 
 
 @dataclass
@@ -86,7 +85,7 @@ def lead_ins(
             not heading.code and last + 1 < len(data) and last + 1 not in starts and depths[last + 1] >= depths[first]
         ):
             is_over = region.is_after_gap[data[last + 1]] or _is_total(_label(region, int(data[last + 1]), label_count))
-            if not is_indented and (is_over or not is_bare):
+            if not is_indented and (is_over or not re.search(vocabulary.OPEN_LEAD_IN, heading.text)):
                 break
             last += 1
         for place in range(first, last + 1):
@@ -174,46 +173,8 @@ def years_before_months(labels: pl.Series) -> pl.Series | None:
     if labels.head(40).str.contains(f"(?i)^{period}[^0-9]*$").sum() < 2:
         return None
     opens_year = labels.str.contains(rf"(?i)^{vocabulary.YEAR}\s+{period}")
+    is_period, is_year = labels.str.contains(f"(?i)^{period}"), labels.str.contains(rf"^{vocabulary.YEAR}\W*$")
+    # Years may head their months, or close them, or stand by themselves above the latest months.
+    if is_year[0] and not is_year[-1] and (is_year & is_period.shift(-1)).sum() > 1:
+        opens_year = is_year
     return labels.str.extract(rf"^({vocabulary.YEAR})\b").forward_fill() if opens_year.any() else None
-
-
-def sparse_parents(cells: pl.DataFrame) -> list[str]:
-    """Leading columns that name a group only on its first row, as merged cells do when they are saved as text."""
-    parents: list[pl.Series] = []
-    for column in cells:
-        if column.count() > 0.6 * len(column):
-            break
-        parents.append(column)
-    if not 0 < len(parents) < cells.width or cells.height < 4:
-        return []
-    for outer, inner in zip(parents, [*parents[1:], cells[:, len(parents)]], strict=True):
-        labels = outer.drop_nulls()
-        amounts = labels.str.contains(_VALUE) & ~labels.str.contains(rf"^(?:0[0-9]+|[0-9]{{1,2}}|{vocabulary.YEAR}.?)$")
-        is_tick = labels.is_in(sorted(vocabulary.PLACEHOLDERS)).any() or (len(labels) > 1 and labels.n_unique() == 1)
-        starts_without_child = outer.is_not_null() & inner.is_null() & ~outer.str.contains(vocabulary.MAYBE_TOTAL_LABEL)
-        # A group's own row may come first, if it always does.
-        is_staircase = starts_without_child.sum() > 1 and (outer.is_not_null() & inner.is_not_null()).any()
-        if labels.is_empty() or outer[:2].is_null().all() or amounts.any() or is_tick or is_staircase:
-            return []
-    outermost = parents[0].drop_nulls()
-    # A name that comes twice in a row is a value of its rows, not the name of a group.
-    return [] if (outermost == outermost.shift()).any() else [column.name for column in parents]
-
-
-def filled_downwards(cells: pl.DataFrame, parents: Sequence[str]) -> pl.DataFrame:
-    """An inner group ends with the one around it."""
-    starts = [pl.any_horizontal(pl.col(parents[: at + 1]).is_not_null()).cum_sum() for at in range(len(parents))]
-    return cells.with_columns(pl.col(name).first().over(start) for name, start in zip(parents, starts, strict=True))
-
-
-def filled_from_merges(region: Region, data: Indices, cells: pl.DataFrame, label_count: int) -> pl.DataFrame:
-    """A label that is merged downwards holds for each of its rows. An amount does not: it would count twice."""
-    numbers = region.numbers[data]
-    for position in region.positions[:label_count] if region.grid.merges else ():
-        sources = np.arange(len(data))
-        for merge in region.grid.merges.values():
-            if merge.left == position and merge.bottom > merge.top >= numbers[0]:
-                first, end = np.searchsorted(numbers, [merge.top, merge.bottom + 1])
-                sources[first:end] = first
-        cells = cells.with_columns(cells[str(position)].gather(sources))
-    return cells

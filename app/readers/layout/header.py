@@ -77,7 +77,9 @@ class _Search:
                 end = index + 1
             elif len(row.filled) > 1 and self._recurs(index):
                 break
-        return end + (end < self._region.height - 1 and self._is_sole_label(anchor, end))
+        while end < min(self._region.height - 1, stop + 1) and self._is_sole_label(anchor, end):
+            end += 1
+        return end
 
     def _start_of_run(self, anchor: int) -> int:
         return self._extended_up(anchor, anchor + 1)
@@ -109,17 +111,17 @@ class _Search:
         return any(sum(row.cells[at] == word for row in below if row.values) > 1 for at, word in words.items())
 
     def _is_sole_label(self, anchor: int, index: int) -> bool:
-        """A unit, or a name for an unnamed column. With more such lines further down, it heads a group of rows."""
+        """A unit, or a line of one column's name. With more such lines further down, it heads a group of rows."""
         row, header = self._row(index), self._region.rows(self._start_of_run(anchor), index)
         if len(row.filled) > 1 or not self._value_columns:
             return False
         at = row.filled[0]
         is_unit = value_labels.is_row_of_units(row, self._value_columns)
-        is_name = (
-            at in row.words and not any(above.cells[at] for above in header) and not row.reach and not row.is_after_gap
-        )
         if not is_unit:
-            return is_name and not self._lone_lines_below(index, [at])
+            is_last_line = at in self._value_columns and bool(header[-1].cells[at]) and len(header) > 1
+            is_name = at in row.words and (is_last_line or not any(above.cells[at] for above in header))
+            others = self._lone_lines_below(index + is_last_line, self._value_columns if is_last_line else [at])
+            return is_name and not row.reach and not row.is_after_gap and not others
         others = [line for line in self._lone_lines_below(index, self._value_columns) if line.first != row.first]
         is_over_a_heading = self._region.fill[index + 1] == 1
         return not any(value_labels.says_what_is_measured(line.first) or not is_over_a_heading for line in others)

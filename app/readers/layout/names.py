@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise, starmap
 
 from app.readers import vocabulary
 from app.readers.layout import value_labels
@@ -24,6 +25,19 @@ def _spread(row: Row, can_go_on: Sequence[bool], group_starts: Collection[int]) 
         )
         spread.append(row.cells[source] if source is not None and is_reached else cell)
     return spread
+
+
+def _uncentred(row: Row, below: Row) -> Row:
+    """Labels that stand over the middle of like groups of columns, moved to where the groups start."""
+    names = [below.cells[at] for at in below.filled]
+    starts = [at for at in below.filled if names.count(below.cells[at]) == len(row.filled)]
+    starts = [at for at in starts if below.cells[at] == below.cells[starts[0]]]
+    ends = [*starts[1:], len(row.cells)]
+    if row.reach or len(starts) < 2 or not all(a <= at < b for a, at, b in zip(starts, row.filled, ends, strict=True)):
+        return row
+    places = dict(zip(starts, row.filled, strict=True))
+    cells = [row.cells[places[at]] if at in places else None for at in range(len(row.cells))]
+    return replace(row, cells=cells, kinds=[row.kinds[places[at]] if at in places else 0 for at in range(len(cells))])
 
 
 def _stacked(rows: Sequence[Row], guesses_reach: bool, spreads_units: bool = False) -> Labels:
@@ -69,6 +83,7 @@ def _count(labels: Labels) -> int:
 def _labels(rows: Sequence[Row]) -> Labels:
     """Where the author merged cells, the others are taken as they stand, unless that leaves columns alike."""
     if not any(row.reach for row in rows):
+        rows = [*starmap(_uncentred, pairwise(rows)), rows[-1]]
         return _stacked(rows, guesses_reach=True, spreads_units=True)
     shown, guessed = _stacked(rows, guesses_reach=False), _stacked(rows, guesses_reach=True)
     return shown if _count(shown) >= _count(guessed) else guessed

@@ -1,0 +1,85 @@
+"""Columns that name a group of rows only once: each of its rows gets the name."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from app.readers import vocabulary
+from app.readers.layout.groups import continued
+from app.readers.layout.region import Indices, Region
+
+_VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
+_MOST_FILLED = 0.6
+_LONGEST_CYCLE = 6
+
+
+def _sparse_columns(cells: pl.DataFrame) -> list[pl.Series]:
+    """A subtotal has its label in the column of its group, and so is left out of the count."""
+    is_total = pl.repeat(False, cells.height, eager=True)
+    found = []
+    for column in cells:
+        if not column.has_nulls():
+            break
+        is_total |= column.str.contains(vocabulary.MAYBE_TOTAL_LABEL).fill_null(False)
+        plain = column.filter(~is_total)
+        if min(column.is_not_null().sum() / len(column), plain.count() / max(1, len(plain))) > _MOST_FILLED:
+            break
+        found.append(column)
+    return found
+
+
+def sparse_parents(cells: pl.DataFrame) -> list[str]:
+    """Leading columns that name a group only on its first row, as merged cells do when they are saved as text."""
+    parents = _sparse_columns(cells)
+    if not 0 < len(parents) < cells.width or cells.height < 4:
+        return []
+    for at, outer in enumerate(parents):
+        inner = cells.select(pl.coalesce(cells.columns[at + 1 : len(parents) + 1])).to_series()
+        labels = outer.drop_nulls()
+        amounts = labels.str.contains(_VALUE) & ~labels.str.contains(rf"^(?:0[0-9]+|[0-9]{{1,2}}|{vocabulary.YEAR}.?)$")
+        is_tick = labels.is_in(sorted(vocabulary.PLACEHOLDERS)).any() or (len(labels) > 1 and labels.n_unique() == 1)
+        starts_without_child = outer.is_not_null() & inner.is_null() & ~outer.str.contains(vocabulary.MAYBE_TOTAL_LABEL)
+        # A group's own row may come first, if it always does.
+        is_staircase = starts_without_child.sum() > 1 and (outer.is_not_null() & inner.is_not_null()).any()
+        if labels.is_empty() or outer[:2].is_null().all() or amounts.any() or is_tick or is_staircase:
+            return []
+    outermost = parents[0].drop_nulls()
+    # A name that comes twice in a row is a value of its rows, not the name of a group.
+    return [] if (outermost == outermost.shift()).any() else [column.name for column in parents]
+
+
+def with_names_at_cycle_starts(cells: pl.DataFrame) -> pl.DataFrame:
+    """Beside "m", "w" and "i", a name may stand on the middle line, or be wrapped over several."""
+    if cells.width < 3 or cells.height < 4 or not cells[:, 0].has_nulls() or cells[:, 1].has_nulls():
+        return cells
+    names, inner = cells[:, 0], cells[:, 1]
+    starts = (inner == inner[0]).arg_true().to_list()
+    length = cells.height // len(starts)
+    is_cycle = 1 < length <= _LONGEST_CYCLE and starts == list(range(0, cells.height, length)) and len(starts) > 2
+    if not is_cycle or names.count() == names.gather(starts).count() or names.str.contains(_VALUE).any():
+        return cells
+    lines = [names.slice(start, length).drop_nulls().to_list() for start in starts]
+    if not all(lines) or names.drop_nulls().is_duplicated().sum() > len(starts) / 2:
+        return cells
+    return cells.with_columns(names.clear(len(names)).scatter(starts, [reduce(continued, own) for own in lines]))
+
+
+def filled_downwards(cells: pl.DataFrame, parents: Sequence[str]) -> pl.DataFrame:
+    """An inner group ends with the one around it."""
+    starts = [pl.any_horizontal(pl.col(parents[: at + 1]).is_not_null()).cum_sum() for at in range(len(parents))]
+    return cells.with_columns(pl.col(name).first().over(start) for name, start in zip(parents, starts, strict=True))
+
+
+def filled_from_merges(region: Region, data: Indices, cells: pl.DataFrame, label_count: int) -> pl.DataFrame:
+    """A label that is merged downwards holds for each of its rows. An amount does not: it would count twice."""
+    numbers = region.numbers[data]
+    for position in region.positions[:label_count] if region.grid.merges else ():
+        sources = np.arange(len(data))
+        for merge in region.grid.merges.values():
+            if merge.left == position and merge.bottom > merge.top >= numbers[0]:
+                first, end = np.searchsorted(numbers, [merge.top, merge.bottom + 1])
+                sources[first:end] = first
+        cells = cells.with_columns(cells[str(position)].gather(sources))
+    return cells
