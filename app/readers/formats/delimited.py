@@ -32,7 +32,12 @@ _DEFUSED = r"^'([=+\-@])"
 
 def _reader(text: str, dialect: dict[str, Any], strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(_LONGEST_CELL)
-    return csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=strict, **dialect)
+    # Spaces before a label are its indent, so they are only skipped where they would hide a quotation mark.
+    is_padded = any(
+        before + " " in text and re.search(rf"{re.escape(before)} +[\"']", text)
+        for before in ("\n", dialect["delimiter"])
+    )
+    return csv.reader(io.StringIO(text, newline=""), skipinitialspace=is_padded, strict=strict, **dialect)
 
 
 def _dialect(sample: str) -> dict[str, Any]:

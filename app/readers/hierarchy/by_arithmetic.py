@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from app.readers.hierarchy.by_suppressed import fold_suppressed
 from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue
 from app.readers.hierarchy.sums import CONVINCING
 from app.readers.hierarchy.tree import Breakdown, Tree
@@ -14,7 +15,7 @@ _FOR_A_WEAK_CUE = 2
 _FOR_NO_CUE = 3
 _MORE_FOR_OPEN_END = 1.5
 """A run that may end anywhere has more chances than one that must end with its group."""
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 10
 _SMALL_TABLE = 60
 
 
@@ -47,7 +48,8 @@ class SumSearch:
         """A total that takes in only some of its neighbours waits, since one of those may sum up the others."""
         cued = self._cued_rows()
         return (
-            self._fold(cued, _Pass(stays_in_section=True, allows_open_end=False))
+            fold_suppressed(self._tree, cued)
+            or self._fold(cued, _Pass(stays_in_section=True, allows_open_end=False))
             or self._fold(self._uncued_rows(cued), _Pass())
             or self._fold(cued, _Pass(stays_in_section=True))
             or self._fold(cued, _Pass(stays_in_section=True, allows_noise=True))
@@ -103,6 +105,7 @@ class SumSearch:
             doubts = fit.contradictions + (fit.is_mean.sum() if needed > _FOR_A_WEAK_CUE else 0)
             if rules.is_second_breakdown:
                 doubts = max(doubts, (self._adds_up_so_far(row) & ~fit.agrees & ~fit.is_hidden).sum())
+            needed += min(CONVINCING, self._amounts.counts_that_differ(fit))
             if fit.evidence >= needed and fit.agrees.sum() >= doubts:
                 ranked.append(((-round(fit.error, 9), is_whole_group, -length), Breakdown(row, np.sort(parts), fit)))
         return max(ranked, key=lambda entry: entry[0])[1] if ranked else None
@@ -131,7 +134,7 @@ class SumSearch:
         if len(parts) == 1:
             return 0 if is_indented and is_whole_group else self._needed_for_copy(cue, parts, is_coded, is_whole_group)
         open_end = 0 if is_whole_group else _MORE_FOR_OPEN_END
-        if is_indented or cue >= Cue.WORDED:
+        if is_indented or cue >= Cue.WORDED or (is_coded and is_whole_group and tree.bears_out(cues.coded > 0)):
             return open_end
         # The more rows are tried, the likelier one of them fits by chance.
         if is_coded or cue is Cue.WEAK:

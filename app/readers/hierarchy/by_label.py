@@ -9,18 +9,10 @@ from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices, Mask
 
 
-def _neighbours(tree: Tree, row: int, is_wanted: Mask) -> Indices:
-    """The unbroken run of wanted open rows right above, or else right below."""
-    for run in (tree.open_above(row), tree.open_below(row)):
-        if len(found := run[np.logical_and.accumulate(is_wanted[run])]):
-            return np.sort(found)
-    return np.array([], dtype=np.intp)
-
-
 def _likely_parts(tree: Tree, row: int, has_some_of: bool) -> Indices:
     """The plain rows of its section, or else the totals of any."""
-    plain = _neighbours(tree, row, ~(tree.is_broken_down | tree.is_certain) & tree.in_section_of(row))
-    return plain if len(plain) or has_some_of else _neighbours(tree, row, tree.is_broken_down)
+    plain = tree.neighbours(row, ~(tree.is_broken_down | tree.is_certain) & tree.in_section_of(row))
+    return plain if len(plain) or has_some_of else tree.neighbours(row, tree.is_broken_down)
 
 
 def _by_its_word(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
@@ -37,24 +29,15 @@ def _by_its_word(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     return Breakdown(row, parts, fit) if fits and len(parts) > 1 and tree.is_at_edge[row] else None
 
 
-def _fold_suppressed_parts(tree: Tree, row: int, parts: Indices) -> None:
-    """A higher total has taken this one in, before its own parts, which hide numbers, could be shown to add up."""
-    if len(parts) > 1 and tree.in_section_of(row)[parts].all() and abs(parts - row).min() == 1:
-        fit = tree.amounts.fit(row, parts, allows_noise=True)
-        if fit.relation is Relation.SUM:
-            tree.add(Breakdown(row, parts, fit))
-
-
 def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
     is_worded = (tree.cues.strength >= Cue.WORDED) & ~tree.cues.is_decreed & ~is_settled
     with_some_of = {found.total for found in tree.breakdowns if not found.is_complete}
     for row in map(int, np.sort(tree.within_budget(np.flatnonzero(is_worded & ~tree.is_broken_down)))):
-        parts = _likely_parts(tree, row, row in with_some_of)
         if not tree.is_open[row]:
-            _fold_suppressed_parts(tree, row, parts)
             continue
+        parts = _likely_parts(tree, row, row in with_some_of)
         # Subtotals that are known already may stand among those that are not.
-        is_reconciled = reconcile(tree, row, _neighbours(tree, row, ~tree.is_certain | tree.is_broken_down))
+        is_reconciled = reconcile(tree, row, tree.neighbours(row, ~tree.is_certain | tree.is_broken_down))
         is_reconciled = is_reconciled or reconcile(tree, row, parts)
         if not is_reconciled and len(parts) and (found := _by_its_word(tree, row, parts)):
             tree.add(found)

@@ -49,8 +49,10 @@ def _as_parts_of_its_parent(tree: Tree, row: int, parts: Indices) -> Breakdown |
 def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     amounts, cues = tree.amounts, tree.cues
     fit = amounts.fit(row, parts, allows_noise=True)
-    if fit.relation is Relation.SUM:
+    if fit.relation is Relation.SUM and (fit.agrees.any() or not tree.is_broken_down[row]):
         return Breakdown(row, parts, fit)
+    if row in cues.narrower:
+        return None
     may_be_rate = cues.strength[row] >= Cue.SUBJECT or (amounts.step < 1).all() or not fit.is_mean.any()
     if not tree.is_broken_down[row] and (cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate)):
         return Breakdown(row, parts, fit)

@@ -21,6 +21,7 @@ _MOST_WORDED_ROWS = 20
 _MOST_NOISE_PER_PART = 3
 # A whole may include a few cases that none of its parts has.
 _UNASSIGNED_SHARE = 0.03
+_MOST_COUNTS = 0.8
 
 
 def _rounded(number: float) -> float:
@@ -94,7 +95,7 @@ def _unexplained_total_label(reading: Reading) -> Iterator[Remark]:
 def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
     """A first or last row with no word for it, that falls just beside the sum of the others in every count."""
     amounts = reading.amounts
-    for row in (0, len(amounts.values) - 1):
+    for row in map(int, amounts.first_and_last()):
         if reading.is_explained[row] or reading.cues.strength[row] >= Cue.WORDED:
             continue
         if len(others := reading.plain_rows_beside(row)) < 4:
@@ -102,7 +103,9 @@ def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
         fit, total = amounts.fit(row, others), np.nan_to_num(amounts.values[row])
         is_count = (total > 100 * amounts.step) & ~fit.is_mean
         leeway = _UNASSIGNED_SHARE if is_count.sum() > 1 else NOISE
-        if is_count.sum() > fit.is_mean.sum() / 2 and (np.abs(fit.sums - total) <= leeway * total)[is_count].all():
+        is_near = np.abs(fit.sums - total) <= leeway * total
+        is_near |= amounts.may_hide_the_rest(row, others) & (total < 2 * fit.sums)
+        if is_count.sum() > fit.is_mean.sum() / 2 and is_near[is_count].mean() >= _MOST_COUNTS:
             yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
 
 
@@ -118,7 +121,9 @@ def _unexplained_total_section(reading: Reading) -> Iterator[Remark]:
     is_counted = ~reading.hierarchy.is_total & ~reading.is_derived
     for section in reading.sections:
         counted = section.filter(is_counted).drop_nulls().unique(maintain_order=True)
-        if len(counted) > 1 and len(wholes := counted.filter(strength_of(counted) == Cue.CERTAIN)):
+        if len(counted) > 1 and len(wholes := counted.filter(strength_of(counted) >= Cue.SUBJECT)) in range(
+            1, len(counted)
+        ):
             yield warning("section-may-repeat", labels=listed(wholes, 3), by=section.name)
 
 

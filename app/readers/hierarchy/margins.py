@@ -3,19 +3,25 @@
 Their parts do not stand next to them. Summed by that column's values, the table is a small one in which they do.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
+from app.core.messages import listed
+from app.core.remarks import Remark, warning
 from app.readers import vocabulary
 from app.readers.hierarchy.counting import count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask, strength_of
 from app.readers.hierarchy.folding import fold
 from app.readers.hierarchy.sums import CONVINCING, Amounts, Relation
+from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices, Mask
 
 _MOST_VALUES = 200
+# The others may be rates.
+_MOST_COLUMNS = 0.6
 _MOST_ROWS_WITHOUT_A_WORD = 5_000
 
 
@@ -25,6 +31,7 @@ class Margins:
     """Rows that the rows with other values in this column count already."""
     is_settled: Mask
     """Rows whose label in this column needs no further search for its parts."""
+    remarks: tuple[Remark, ...] = ()
 
 
 def _summed(amounts: Amounts, places: np.ndarray, count: int) -> Amounts:
@@ -43,7 +50,22 @@ def _have_one_total(summed: Amounts, cues: Cues, rows: Indices) -> bool:
     return fit.evidence >= CONVINCING and fit.agrees.sum() > fit.contradictions
 
 
-def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margins | None:
+def _smaller_values(tree: Tree, found: Sequence[Breakdown], is_crossed: Mask, are_blocks: bool) -> Breakdown | None:
+    """Beside "insgesamt", what does not help to make it up is some of it: "Ausländer" after "Männer" and "Frauen"."""
+    wholes = np.flatnonzero(is_crossed & (tree.cues.strength == Cue.CERTAIN))
+    if len(wholes) != 1 or not (are_blocks or any(own.total == wholes[0] and own.is_complete for own in found)):
+        return None
+    whole, values = int(wholes[0]), tree.amounts.values
+    is_placed = np.isin(np.arange(len(values)), [whole, *(part for own in found for part in own.parts)])
+    is_placed |= ~tree.is_open & (tree.parent != whole)
+    is_smaller = (values < values[whole]).mean(axis=1) > _MOST_COLUMNS
+    parts = np.flatnonzero(is_crossed & ~is_placed)
+    if not len(parts) or not is_smaller[parts].all():
+        return None
+    return Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False)
+
+
+def _margins_of(column: pl.Series, amounts: Amounts, is_worded: bool, are_blocks: bool) -> Margins | None:
     if len(column) > _MOST_ROWS_WITHOUT_A_WORD and not is_worded:
         return None
     values = column.drop_nulls().unique(maintain_order=True)
@@ -71,7 +93,34 @@ def find_margins(column: pl.Series, amounts: Amounts, is_worded: bool) -> Margin
         if not breakdown.is_complete or breakdown.fit.relation in (Relation.SUM, Relation.MEAN)
         if cues.strength[breakdown.total] >= Cue.WORDED or (counts[breakdown.parts] == counts[breakdown.total]).all()
     ]
+    remarks = []
+    if smaller := _smaller_values(tree, found, is_crossed, are_blocks):
+        found.append(smaller)
+        parts, whole = listed(values.gather(smaller.parts), 3), listed([values[smaller.total]])
+        remarks.append(warning("parts-guessed", parts=parts, wholes=whole))
     if not found:
         return None
     is_settled = np.isin(places, [breakdown.total for breakdown in found])
-    return Margins(np.append(count_once(found, nothing).is_total, False)[places], is_settled)
+    return Margins(np.append(count_once(found, nothing).is_total, False)[places], is_settled, tuple(remarks))
+
+
+def _blocks_of_some(section: pl.Series) -> Margins:
+    """Under a heading such as "darunter weiblich"."""
+    is_some_of = as_mask(section.str.contains(vocabulary.SOME_OF_LABEL))
+    is_some_of &= not is_some_of[0]
+    return Margins(is_some_of, np.zeros(len(section), dtype=bool))
+
+
+def find_margins(sections: Sequence[pl.Series], columns: Sequence[pl.Series], amounts: Amounts, cues: Cues) -> Margins:
+    is_worded = bool((cues.strength >= Cue.WORDED).any())
+    of_columns = [
+        *map(_blocks_of_some, sections),
+        *(_margins_of(section, amounts, is_worded, are_blocks=True) for section in sections),
+        *(_margins_of(column, amounts, is_worded, are_blocks=False) for column in columns),
+    ]
+    found, nothing = list(filter(None, of_columns)), np.zeros(len(cues.strength), dtype=bool)
+    return Margins(
+        np.logical_or.reduce([nothing, *(margins.repeats for margins in found)]),
+        np.logical_or.reduce([nothing, *(margins.is_settled for margins in found)]),
+        tuple(remark for margins in found for remark in margins.remarks),
+    )

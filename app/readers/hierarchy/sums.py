@@ -18,6 +18,8 @@ _MOST_DECIMALS = 4
 _MOST_ZEROS = 7
 _SHORT_RUN = 64
 _MOST_ENDS_TRIED = 6
+# As a multiple of the largest part that is shown.
+_MOST_HIDDEN_SIZE = 3
 
 
 class Relation(Enum):
@@ -150,6 +152,20 @@ class Amounts:
                 )
             is_met |= hits[::direction] >= max(1, len(leading) // 2)
         return rows[is_met]
+
+    def counts_that_differ(self, fit: Fit) -> int:
+        """Unlike rates and changes, these columns have no excuse."""
+        return int(((fit.exceeds | fit.falls_short) & (self.step == 1) & ~self._is_signed).sum())
+
+    def first_and_last(self) -> Indices:
+        """Of the rows that have a number in the first column."""
+        rows = np.flatnonzero(self._known[:, 0])
+        return np.concatenate([rows[:1], rows[-1:]])
+
+    def may_hide_the_rest(self, row: int, parts: Indices) -> Mask:
+        """The columns in which the suppressed parts would fill the gap if they were of the size of the others."""
+        gap, hidden = self._known[row] - self._known[parts].sum(axis=0), np.isnan(self.values[parts]).sum(axis=0)
+        return np.asarray((gap > 0) & (gap <= _MOST_HIDDEN_SIZE * hidden * self._known[parts].max(axis=0)))
 
     def repeated_part(self, row: int, parts: Indices) -> int | None:
         """The one part without which the others add up."""

@@ -115,16 +115,6 @@ def _state_sums(
             seen.state(column.name, sums_to_totals=False)
 
 
-def _totals_across(columns: Sequence[pl.Series], amounts: Amounts, cues: Cues) -> Margins:
-    is_worded = bool((cues.strength >= Cue.WORDED).any())
-    found = [margins for column in columns if (margins := find_margins(column, amounts, is_worded))]
-    nothing = np.zeros(len(cues.strength), dtype=bool)
-    return Margins(
-        np.logical_or.reduce([nothing, *(margins.repeats for margins in found)]),
-        np.logical_or.reduce([nothing, *(margins.is_settled for margins in found)]),
-    )
-
-
 def _hierarchy(tree: Tree, margins: Margins, is_derived: Mask) -> Hierarchy:
     cues = tree.cues
     is_labelled = (cues.strength == Cue.CERTAIN) & ~margins.is_settled & ~tree.stands_alone
@@ -147,7 +137,8 @@ def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen
     columns = [column for column in columns if column is not units]
     cues = read_cues(columns, cells.select(groups), outline, frame.height)
 
-    margins = _totals_across([*sections, *columns], amounts, cues)
+    margins = find_margins(sections, columns, amounts, cues)
+    seen.add(*margins.remarks)
     tree = fold(amounts, cues, cues.is_second_line, margins.is_settled)
     is_derived = _derived_rows(sections, frame.height)
     # Rows that repeat others across a column meet many sums, and only one of two readings may leave them out.

@@ -37,6 +37,7 @@ class Tree:
         """Rows that are labelled as totals, but of which no complete parts are listed."""
         starts = np.diff(cues.section, prepend=-1) != 0
         self.is_at_edge: Mask = starts | np.append(starts[1:], True)
+        self.is_at_edge[amounts.first_and_last()] = True
 
     def add(self, breakdown: Breakdown) -> None:
         """Unless that would make a row a part of itself."""
@@ -53,6 +54,13 @@ class Tree:
 
     def open_below(self, row: int, within: int | None = None) -> Indices:
         return row + 1 + np.flatnonzero(self.is_open[row + 1 :][:within])
+
+    def neighbours(self, row: int, is_wanted: Mask) -> Indices:
+        """The unbroken run of wanted open rows right above, or else right below."""
+        for run in (self.open_above(row), self.open_below(row)):
+            if len(found := run[np.logical_and.accumulate(is_wanted[run])]):
+                return np.sort(found)
+        return np.array([], dtype=np.intp)
 
     def in_section_of(self, row: int) -> Mask:
         return np.asarray(self.cues.section == self.cues.section[row])

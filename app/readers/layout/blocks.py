@@ -122,10 +122,10 @@ class _Table:
         self.outline.lead_ins = lead_ins.openers
         if not labels or indents is None:
             return
-        if lead_ins.prefixes:
+        if places := sorted({*lead_ins.prefixes, *lead_ins.suffixes}):
             label = self.cells[(self._worded_labels() or labels)[-1]].clone()
-            texts = [groups.continued(start, label[place] or "").strip() for place, start in lead_ins.prefixes.items()]
-            self.cells = self.cells.with_columns(label.scatter(list(lead_ins.prefixes), texts))
+            texts = [lead_ins.around(place, label[place]) for place in places]
+            self.cells = self.cells.with_columns(label.scatter(places, texts))
         if lead_ins.codes:
             codes = self.cells[labels[0]].clone().scatter(list(lead_ins.codes), list(lead_ins.codes.values()))
             self.cells = self.cells.with_columns(codes)

@@ -10,7 +10,8 @@ import numpy as np
 from app.core.spelling import squash
 from app.readers import vocabulary
 from app.readers.layout.header import Header, find_header
-from app.readers.layout.region import Kind, Region, Row
+from app.readers.layout.helper_cells import helper_cells_start
+from app.readers.layout.region import Kind, Mask, Region, Row
 from app.readers.layout.side_by_side import split_sideways
 
 MOST_TABLES = 200
@@ -27,12 +28,27 @@ class Piece:
     """How many rows were dropped because they repeat the header on a new page."""
 
 
-def _may_start_a_header(region: Region, after: int) -> Iterator[int]:
+def _looks_like_header(region: Region, header: Header) -> Mask:
+    """Rows without amounts that begin with the header's corner, or have no label and years where it has them."""
+    is_alike = ~region.has_amounts & (region.fill > 1)
+    rows = np.flatnonzero(is_alike)
+    if header.is_missing or not header.value_columns or 2 * len(rows) > region.height:
+        return np.zeros(region.height, dtype=bool)
+    of_header = region.kinds[header.start : header.end]
+    years = np.count_nonzero((region.kinds[rows] == Kind.YEAR) & (of_header == Kind.YEAR).any(axis=0), axis=1)
+    are_years = (years > 1) & (region.kinds[rows, 0] == Kind.EMPTY)
+    corners = [row.cells[0] for row in region.rows(header.start, header.end) if row.cells[0]]
+    is_alike[rows] = are_years | region.cells(rows)[:, 0].is_in(corners[:1]).fill_null(False).to_numpy()
+    return np.asarray(is_alike)
+
+
+def _may_start_a_header(region: Region, header: Header) -> Iterator[int]:
     """Rows of several labels that are set off from what is above: words, or else years, days or ages."""
     is_below_title = np.append(False, (region.fill[:-1] == 1) & region.is_after_gap[:-1]) & region.is_after_gap
     is_set_off = region.is_set_off & (region.fill > 1)
-    rows = np.flatnonzero(is_set_off & (~region.has_amounts | is_below_title | (region.kinds[:, 0] == Kind.EMPTY)))
-    first_data = after + int(region.has_values[after:].argmax())
+    is_set_off &= ~region.has_amounts | is_below_title | (region.kinds[:, 0] == Kind.EMPTY)
+    rows = np.flatnonzero(is_set_off | _looks_like_header(region, header))
+    first_data = header.end + int(region.has_values[header.end :].argmax())
     return islice(map(int, rows[rows > first_data]), _MOST_FALSE_STARTS * 5)
 
 
@@ -100,30 +116,12 @@ def _end_of_repeated_header(region: Region, first: Header, title_start: int, aga
     return end if are_known and not (titles and _starts_over(region, first, end)) else None
 
 
-def _helper_cells_start(region: Region, header: Header, stop: int) -> int:
-    """Numbers below the footnotes that do not fill the table's columns are there for a chart."""
-    is_data = region.has_amounts[:stop] & (region.fill[:stop] > 1)
-    is_data[: header.end] = False
-    rows_before = is_data.cumsum()
-    lines = np.flatnonzero((region.fill[:stop] == 1) & (rows_before > 0) & (rows_before < is_data.sum()))
-    for line in map(int, lines[-_MOST_FALSE_STARTS:]):
-        text, following = region.row(line).first, line + int(is_data[line:].argmax())
-        if re.search(vocabulary.CHART_CELLS, text):
-            return line
-        if re.search(vocabulary.CLOSING_LINE, text):
-            above, below = region.fill[:line][is_data[:line]], region.fill[line:stop][is_data[line:]]
-            gaps = np.flatnonzero(region.is_after_gap[line + 1 : following + 1])
-            if len(gaps) and below.max() < np.median(above):
-                return line + 1 + int(gaps[-1])
-    return stop
-
-
 def _first_table(region: Region) -> tuple[Piece, Region | None]:
     """The uppermost table, and what is below it."""
     header = find_header(region)
     is_kept = np.ones(region.height, dtype=bool)
     stop, searched_until, false_starts, repeated = region.height, header.end, 0, 0
-    for row in _may_start_a_header(region, header.end) if header.end < region.height else ():
+    for row in _may_start_a_header(region, header) if header.end < region.height else ():
         if row < searched_until or false_starts > _MOST_FALSE_STARTS:
             continue
         data_end = max(_end_of_data(region, row), searched_until)
@@ -137,7 +135,7 @@ def _first_table(region: Region) -> tuple[Piece, Region | None]:
             break
         is_kept[title_start:end] = False
         searched_until, repeated = end, repeated + end - following.start
-    stop = _helper_cells_start(region, header, stop)
+    stop = helper_cells_start(region, header, stop)
     if stop == region.height and not repeated:
         return Piece(region, header), None
     table = region.with_rows(np.flatnonzero(is_kept[:stop]))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -23,12 +24,17 @@ class LeadIns:
 
     prefixes: dict[int, str] = field(default_factory=dict)
     """The words that its label continues."""
+    suffixes: dict[int, str] = field(default_factory=dict)
+    """The words that continue its label."""
     openers: dict[int, str] = field(default_factory=dict)
     """The whole lead-in, which may say "darunter"."""
     depths: dict[int, int] = field(default_factory=dict)
     """The indent of the first line of a label that is wrapped."""
     codes: dict[int, str] = field(default_factory=dict)
     """The code that stands on that first line."""
+
+    def around(self, place: int, label: str | None) -> str:
+        return reduce(continued, filter(None, (self.prefixes.get(place), label, self.suffixes.get(place))))
 
 
 def _label(region: Region, index: int, label_count: int) -> str:
@@ -42,7 +48,7 @@ def _is_total(label: str) -> bool:
 def _join_finishing_lines(headings: Sequence[Heading]) -> list[Heading]:
     """ "Veränderung in %" and "zum" are one heading."""
     joined: list[Heading] = []
-    for heading in headings:
+    for heading in (heading for heading in headings if heading.style is not Style.TAIL):
         last = joined[-1] if joined else None
         is_next_line = (
             last is not None and last.index + 1 == heading.index and Style.BANNER not in (last.style, heading.style)
@@ -71,7 +77,8 @@ def lead_ins(
     region: Region, headings: Sequence[Heading], data: Indices, depths: Sequence[int], label_count: int
 ) -> LeadIns:
     """A lead-in reaches over the rows that are indented under it, or that are indented with it."""
-    found = LeadIns()
+    tails = (heading for heading in headings if heading.style is Style.TAIL)
+    found = LeadIns(suffixes={int(np.searchsorted(data, tail.index)) - 1: tail.text for tail in tails})
     headings = _join_finishing_lines(headings)
     starts = {int(np.searchsorted(data, heading.index)) for heading in headings}
     for heading in (heading for heading in headings if heading.style is Style.LEAD_IN):
@@ -177,4 +184,6 @@ def years_before_months(labels: pl.Series) -> pl.Series | None:
     # Years may head their months, or close them, or stand by themselves above the latest months.
     if is_year[0] and not is_year[-1] and (is_year & is_period.shift(-1)).sum() > 1:
         opens_year = is_year
+    elif is_period[0] and is_year[-1] and is_year.sum() > 1:
+        return labels.str.extract(rf"^({vocabulary.YEAR})\b").backward_fill()
     return labels.str.extract(rf"^({vocabulary.YEAR})\b").forward_fill() if opens_year.any() else None

@@ -26,6 +26,8 @@ class Style(Enum):
     """It stands among the labels."""
     LEAD_IN = auto()
     """ "Kinos mit" or "darunter:", which the labels below complete."""
+    TAIL = auto()
+    """The end of the label above, which has its figures on its first line."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,8 @@ class _Reader:
         index, depth, following = int(self._body[place]), self._depth_at(place), self._row(place + 1)
         if len(labels) == 1:
             is_opener = re.search(vocabulary.SOME_OF_LABEL, labels[0]) or re.search(vocabulary.ALL_OF_LABEL, labels[0])
+            if is_opener and self._repeats_first_label(place):
+                return Heading(index, labels[0], Style.SIDE, depth)
             is_lead_in = is_opener or self._is_first_line(place, labels[0])
             return Heading(index, labels[0], Style.LEAD_IN, depth) if is_lead_in else None
         is_code_for_next = self._row(place).filled[0] == 0 < following.filled[0] and len(labels[0]) <= _LONGEST_CODE
@@ -144,13 +148,24 @@ class _Reader:
         is_unfinished = above.style is Style.LEAD_IN and not re.search(vocabulary.BARE_LEAD_IN, above.text)
         return is_unfinished and above.index + 1 == self._body[place] and not self._row(place).is_after_gap
 
+    def _is_last_line(self, place: int, label: str) -> bool:
+        if place == 0 or not self._figure_columns or self._row(place).is_after_gap:
+            return False
+        above = self._row(place - 1)
+        start = above.words.get(self._row(place).filled[0], "")
+        goes_on = re.search(vocabulary.UNFINISHED_LABEL, start) or re.match(r"(?:und|u\.|sowie|oder) (?!zwar)", label)
+        return bool(start and above.values and goes_on and not re.search(vocabulary.OPEN_LEAD_IN, label))
+
+    def _repeats_first_label(self, place: int) -> bool:
+        return place > 1 and self._row(place + 1).first == self._row(0).first != self._row(place - 1).first
+
     def _starts_over(self, place: int) -> bool:
         """It follows a total, or the rows below it begin again with the table's first label."""
         if place == 0 or not self._figure_columns:
             return False
-        above, first, following = self._row(place - 1), self._row(0), self._row(place + 1)
+        above, following = self._row(place - 1), self._row(place + 1)
         is_after_total = any(re.search(vocabulary.TOTAL_LABEL, word) for word in above.words.values())
-        return bool(following.values) and (is_after_total or following.first == first.first != above.first)
+        return bool(following.values) and (is_after_total or self._repeats_first_label(place))
 
     def _is_shown_as_heading(self, place: int, label: str) -> bool:
         row = self._row(place)
@@ -195,6 +210,8 @@ class _Reader:
             labels = [" ".join((row.cells[at] or "").split()) for at in beside]
             if len(labels) == len(row.filled) == 1 and found and self._is_next_line_of(found[-1], place):
                 found.append(Heading(int(self._body[place]), labels[0], Style.LEAD_IN, self._depth_at(place)))
+            elif len(labels) == len(row.filled) == 1 and self._is_last_line(place, labels[0]):
+                found.append(Heading(int(self._body[place]), labels[0], Style.TAIL))
             elif labels and (banner or len(labels) == len(row.filled)):
                 side = self._side_heading(place, labels, is_habit or bool(banner))
                 found += [side] if side else []
