@@ -172,3 +172,11 @@ async def test_a_result_names_its_months_and_the_group_of_empty_cells(reader):
         reader.says("March 2024", "März 2024"),
         reader.says("(no value)", "(ohne Angabe)"),
     ]
+
+
+async def test_codes_show_their_names_in_the_table_and_in_a_result(reader, site, portal):
+    reader.url, killed = site.url, reader.says("killed 1", "Getötete 1")
+    name = portal.table("UKATEGORIE;UART;UTYP1;UJAHR\n1;2;3;2020\n1;5;3;2020\n3;2;6;2020\n")
+    for state in ({}, {"tab": "ask", "by": "column:UKATEGORIE"}):
+        await reader.open(dataset=name, **state)
+        assert (await reader.column(1))[0] == killed

@@ -7,6 +7,7 @@ import orjson
 from pydantic import Field
 
 from app.charts.drawing import Classes, Drawing, Kind
+from app.charts.titles import code_labels
 from app.core.spelling import shorten
 from app.mcpkit.operation import Function
 from app.service.arguments import QueryTables, Sql
@@ -50,9 +51,8 @@ async def result(visit: Visit, sql: Sql, tables: QueryTables = None) -> ResultVi
     # Whoever selects a helper column wants to see it.
     columns = headings([replace(column, is_helper=False) for column in shown.columns], voice)
     remarks = said(shown.findings.remarks, voice)
-    return ResultView(
-        columns, cells(shown.rows), found.names, shown.rows.total, shown.geometries, found.drawing, remarks
-    )
+    names = found.names | code_labels(shown.columns, visit.language)
+    return ResultView(columns, cells(shown.rows), names, shown.rows.total, shown.geometries, found.drawing, remarks)
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,7 @@ function results(state, found) {
       warnings(found.said),
       found.said.map((one) => one.weight !== "warning" && h("p", { class: "notice" }, one.text)),
       suggestions.length > 0 && h("p", { class: "notice bar" }, t("similar"), suggestions),
+      !found.total && link({}, { class: "button" }, t("browseTopics")),
       h("ol", { class: "hits" }, found.hits.map(hitCard)),
       pager(found, () => scrollTo(0, 0)),
     ),

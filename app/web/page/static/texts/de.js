@@ -66,6 +66,7 @@ export const GERMAN = {
   weakMatch: "Passt nur teilweise",
   otherYears: "Weitere Jahre:",
   clearFilters: "Alle Filter entfernen",
+  browseTopics: "Nach Thema stöbern",
   searchUnfiltered: "Ohne Filter suchen",
 
   // A dataset

@@ -66,6 +66,7 @@ export const ENGLISH = {
   weakMatch: "Partial match",
   otherYears: "Other years:",
   clearFilters: "Clear all filters",
+  browseTopics: "Browse by topic",
   searchUnfiltered: "Search without filters",
 
   // A dataset
