@@ -30,12 +30,18 @@ async def down(_request):
         ("Straße des 17. Juni 135", "strasse des 17 juni", 135, "", ()),
         ("Straße des 17. Juni", "strasse des 17 juni", None, "", ()),
         ("Straße 614 12 in Britz", "strasse 614", 12, "", ("britz",)),
+        ("Ku'damm 21", "kurfuerstendamm", 21, "", ()),
+        ("PLZ 10115", "10115", None, "", ()),
         ("Berliner Straße 1", "berliner strasse", 1, "", ()),
     ],
 )
 def test_what_people_type_is_taken_apart(typed, name, number, letter, qualifiers):
     first = readings_of(typed)[0]
     assert (first.name, first.number, first.letter, first.qualifiers) == (name, number, letter, qualifiers)
+
+
+def test_a_street_may_be_named_without_its_last_word():
+    assert [reading.name for reading in readings_of("Warschauer 5")][:2] == ["warschauer", "warschauer strasse"]
 
 
 @pytest.mark.parametrize(
@@ -146,3 +152,23 @@ async def test_the_crosswalk_shares_an_area_by_where_people_live(own_portal, tmp
     ]
     assert "an estimate" in reply.text
     assert ["only the share of the area" in warning for warning in reply.warnings] == [True] * (not has_blocks)
+
+
+CARRIED = "FROM t JOIN lor_crosswalk c ON c.plr_id_{} = RAUMID GROUP BY c.plr_id_{} ORDER BY 1"
+FORWARDS, BACKWARDS = CARRIED.format(2019, 2021), CARRIED.format(2021, 2019)
+
+
+@pytest.mark.parametrize(
+    ("sql", "years", "warning"),
+    [
+        (f"SELECT sum(E_E * resident_share) {FORWARDS}", [2020, 2020], None),
+        (f"SELECT sum(E_EM * resident_share) / sum(E_E * resident_share) {FORWARDS}", [2020, 2020], None),
+        (f"SELECT sum(E_E) {FORWARDS}", [2020, 2020], "sum(E_E * resident_share)"),
+        (f"SELECT sum(E_EM / E_E * resident_share) {FORWARDS}", [2020, 2020], "gives no rate"),
+        (f"SELECT sum(E_E * resident_share) {FORWARDS}", [2019, 2020], "is a stock"),
+        (f"SELECT sum(E_E * resident_share) {BACKWARDS}", [2024, 2024], "only from old to new"),
+    ],
+)
+async def test_a_wrong_use_of_the_crosswalk_is_warned_of(demo, sql, years, warning):
+    reply = await demo.sql(sql, t={"dataset_id": "einwohner-lor-2024", "years": years})
+    assert warning in reply.warnings[0] if warning else reply.warnings == []

@@ -16,6 +16,10 @@ _ABBREVIATIONS = {
     r"pl(?:\.|\b)": "platz ",
     r"\bhbf\b": "hauptbahnhof",
     r"\bsankt\b": "st",
+    r"\bku\W?damm\b": "kurfuerstendamm",
+    r"\bprenzl\W?berg\b": "prenzlauer berg",
+    r"\bkotti\b": "kottbusser tor",
+    r"^alex$": "alexanderplatz",
 }
 _ENDINGS = "strasse|allee|platz|weg|damm|ufer|ring|chaussee|steig|promenade"
 # In a shorter name, one or two other letters make another name.

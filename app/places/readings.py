@@ -7,6 +7,7 @@ from app.places.names import spelled_out
 from app.places.place import Kind
 
 _POSTCODE = r"\b1[0-4]\d{3}\b"
+_BEFORE_A_POSTCODE = rf"\b(?:plz|postleitzahl):?\s*(?={_POSTCODE})"
 _CITY = r"\b(?:berlin|deutschland|germany)\b"
 _NUMBER = (
     r"(?:nr\.?\s*)?(?P<number>\d{1,4})(?!\d|\.\s*[^\W\d])\s*(?P<letter>[a-z]\b)?(?:\s*[-–/]\s*(?:\d+\s*)?[a-z]?\b)?"
@@ -14,6 +15,7 @@ _NUMBER = (
 _NUMBER_LAST = re.compile(rf"(?P<name>.*?[^\W\d].*?)(?<![\d/–-])\s*{_NUMBER}\s*(?P<rest>\D*)")
 _NUMBER_FIRST = re.compile(rf"{_NUMBER}\s+(?P<name>\D+)(?P<rest>)")
 _STATION_WORDS = r"(?:[su] ){0,2}(?:bahn ?)?(?:bahnhof|bhf|station|haltestelle)|(?:[su] )?[su](?: bahn)?"
+_UNSPOKEN = ("strasse", "allee")
 _KIND_WORDS = {
     _STATION_WORDS: (Kind.STATION,),
     "bezirk": (Kind.BEZIRK,),
@@ -69,7 +71,7 @@ def _with_district(reading: Reading) -> list[Reading]:
 
 def readings_of(typed: str) -> list[Reading]:
     """The likeliest comes first."""
-    text = typed.lower()
+    text = re.sub(_BEFORE_A_POSTCODE, "", typed.lower())
     postcodes = re.findall(_POSTCODE, text)
     parts = [part.strip() for part in re.split(rf"[,;()\[\]]|{_POSTCODE}", text) if _without_city(part)]
     if not parts:
@@ -87,7 +89,10 @@ def readings_of(typed: str) -> list[Reading]:
     if address := _NUMBER_LAST.fullmatch(main) or _NUMBER_FIRST.fullmatch(main):
         after = tuple(filter(None, (*qualifiers, _without_city(address["rest"]))))
         number, letter = int(address["number"]), address["letter"] or ""
-        return [Reading(spelled_out(address["name"]), after, number, letter, (Kind.ADDRESS,)), *_with_kind(named)]
+        found = Reading(spelled_out(address["name"]), after, number, letter, (Kind.ADDRESS,))
+        # As in "Warschauer 5".
+        in_full = [replace(found, name=f"{found.name} {kind}") for kind in _UNSPOKEN if found.name.endswith("er")]
+        return [found, *in_full, *_with_kind(named)]
     whole = [Reading(spelled_out(main), qualifiers)] if spelled_out(main) != named.name else []
     of_kinds = _with_kind(named)
     return [*whole, *of_kinds, *_with_district(of_kinds[-1]), *others]
