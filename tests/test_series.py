@@ -56,6 +56,8 @@ SERIES = {
     "Abschluss {}": {2018: "Konto;Soll\nA;1\nB;2", 2019: "Baum;Höhe\nA;9\nB;9", 2020: "Konto;Soll\nA;3\nB;4"},
     "Hunde {}": {2019: "Bezirk;Hunde\n01;1\n03;2", 2020: "Bezirk;Hunde\nMitte;3\nPankow;4"},
     "Notizen {}": {year: f"Stand der Liste: Fassung {year}\n\nOrt;n\nA;{year}\nB;1" for year in range(2001, 2013)},
+    "Bußen 1. Halbjahr {}": {2019: "Ort;n\nA;1\nB;2", 2020: "Ort;n\nA;3\nB;4"},
+    "Katzen {}": {2019: "Bezirk;n\nMitte;1\nNeukoelln;2", 2020: "Bezirk;n\nMitte;3\nNeukölln;4"},
     "Kopie {}": {2019: "Ort;n\nA;1\nB;2", 2020: "Ort;n\nB;2\nA;1"},
 }
 
@@ -134,6 +136,11 @@ async def by_year(endpoint, table, measure="sum(n)"):
         ("Unfälle März 2021", "unfalle", (2021,), "03"),
         ("Daten 2019 (Stand 01.03.2021)", "daten", (2019,), ""),
         ("Luftbilder 1969, Maßstab 1:2000", "luftbilder massstab 1", (1969,), ""),
+        ("Anträge 2. Quartal 2021", "antrage", (2021,), "04–06"),
+        ("antraege_2021_Q4", "antrage", (2021,), "10–12"),
+        ("Halbjahr 2 2021 (vorläufig)", "", (2021,), "07–12"),
+        ("Kasse Januar bis März 2021", "kasse", (2021,), "01–03"),
+        ("Wasserstoff H3 2021", "wasserstoff h3", (2021,), ""),
         ("Mai-Demo", "mai demo", (), ""),
     ],
 )
@@ -349,6 +356,9 @@ async def test_totals_and_secret_values_of_some_editions(stacks):
         (ref("Bestand am 30.06.2019", 2018, 2020), "sum(n)", {2019: "100", 2020: "200"}, None),
         (ref("Abschluss 2020", 2018, 2020), "count(*)", {2018: "2", 2020: "2"}, "another kind of table: 2019"),
         (ref("Hunde 2020", 2019, 2020), "count(*) FILTER (Bezirk = 'Mitte')", {2019: "0", 2020: "1"}, '"01"'),
+        (ref("Schulen 2016/17", 2018, 2018), "sum(n)", {2018: "7"}, "under the first"),
+        (ref("Bußen 1. Halbjahr 2020", 2019, 2020), "sum(n)", {2019: "3", 2020: "7"}, "6 of its months"),
+        (ref("Katzen 2020", 2019, 2020), "count(*) FILTER (Bezirk = 'Neukölln')", {2019: "0", 2020: "1"}, "Neukoelln"),
         (ref("Kopie 2020", 2019, 2020), "sum(n)", {2019: "3", 2020: "3"}, "very same rows"),
         (ref("Bänke 2020", 2019, 2020), "sum(n)", {2020: "4"}, None),
         (ref("Bilanz 2020", 2019, 2020), "sum(n)", {2019: "2", 2020: "4"}, "different publishers"),
@@ -473,6 +483,9 @@ async def test_a_file_for_the_whole_city_is_a_total(stacks, shelf, whole, is_mar
         (("Liste 2015-2019", "Liste 2015-2020"), True),
         (("Liste 2020", "Liste Mai 2020"), True),
         (("Liste 2016/17", "Liste 2017/18"), False),
+        (("Liste 2020", "Liste 2020 (korrigiert)"), True),
+        (("Liste Januar 2020", "Liste Januar bis März 2020"), True),
+        (("Liste 1. Halbjahr 2020", "Liste 2. Halbjahr 2020"), False),
         (("Liste April 2020", "Liste Mai 2020"), False),
     ],
 )
@@ -530,3 +543,18 @@ async def test_no_value_lands_in_another_column(stacks, shelf, seed):
     )
     records = await stacks.records(shelf.dataset(*files), years=[2016, 2020], where={"Ort": "A"})
     assert {row["year"]: {name: row[name] for name in names if row.get(name)} for row in records} == tables
+
+
+async def test_a_year_that_lacks_a_quarter_is_warned_of(stacks, shelf):
+    quarters = [(2022, 1), (2022, 2), (2022, 3), (2022, 4), (2023, 1), (2023, 2), (2023, 3)]
+    files = [named(shelf, f"Anträge {q}. Quartal {year}", f"Ort;n\nA;{q}\nB;{year}") for year, q in quarters]
+    table = {"dataset_id": shelf.dataset(*files), "resource_id": "*", "years": [2022, 2023]}
+    found, reply = await by_year(stacks, table, "count(*)")
+    assert found == {2022: "8", 2023: "6"}
+    assert ["of the parts: 2023." in warning for warning in reply.warnings] == [True]
+
+
+async def test_a_running_list_does_not_get_the_year_of_its_name(stacks, shelf):
+    name = shelf.dataset(named(shelf, "Funde 2024", "Gefunden am;n\n03.05.2023;1\n09.11.2023;2\n02.01.2024;3"))
+    reply = await stacks.attempt("get_schema", dataset_id=name, years=[2023, 2024])
+    assert "no series" in reply.text and "Gefunden am" in reply.text

@@ -20,6 +20,14 @@ _MONTHS = [
     *("juli", "august", "september", "oktober", "november", "dezember"),
 ]
 _MONTH_NAME = re.compile(rf"(?<![a-z])(?:(?P<day>\d\d?)\. ?)?(?P<month>{'|'.join(_MONTHS)})(?![a-z])")
+_ANY_MONTH = "|".join(_MONTHS)
+_MONTH_SPAN = re.compile(rf"(?<![a-z])({_ANY_MONTH})[ _]*(?:bis|-|–)[ _]*({_ANY_MONTH})(?![a-z])")
+_MONTHS_IN = {"quartal": 3, "q": 3, "halbjahr": 6, "hj": 6, "h": 6}
+_PARTS_OF_A_YEAR = (
+    re.compile(r"(?<![a-z\d])(?P<number>[1-4])\.?[ _]?(?P<part>quartal|halbjahr|hj)(?![a-z])"),
+    re.compile(r"(?<![a-z])(?P<part>(?:quartal|halbjahr|hj)(?=[ _]?\d)|[qh](?=\d))[ _]?(?P<number>[1-4])(?![a-z\d])"),
+)
+_VERSION = re.compile(r"(?<![a-z])(?:korrigiert|vorlaufig|endgultig|revidiert|aktualisiert)e?(?![a-z])")
 _AS_OF = re.compile(r"\bstand\b:? ?[\d.-]+")
 
 
@@ -30,6 +38,13 @@ class Dated:
     years: tuple[int, ...]
     month: int = 0
     day: int = 0
+    first_month: int = 0
+    """Of a quarter or the like, of which `month` is the last."""
+
+    @property
+    def months(self) -> set[int]:
+        """Those that it covers of its year."""
+        return set(range(self.first_month or self.month, self.month + 1) if self.names_a_month else range(1, 13))
 
     @property
     def names_a_month(self) -> bool:
@@ -38,6 +53,8 @@ class Dated:
 
     @property
     def within_year(self) -> str:
+        if self.first_month:
+            return f"{self.first_month:02}–{self.month:02}"
         return f"{self.day:02}.{self.month:02}." if self.day else f"{self.month:02}" if self.month else ""
 
 
@@ -46,19 +63,36 @@ def _written_out(span: re.Match[str]) -> str:
     return f"{span[1]}/{following}" if following[2:] == span[2] else span[0]
 
 
+def _within_its_year(text: str) -> tuple[str, int, int, int]:
+    """The rest of the text, and the month, day and first month that it names."""
+    if found := _MONTH_SPAN.search(text):
+        first, last = (_MONTHS.index(name) + 1 for name in found.groups())
+        if first < last:
+            return _MONTH_SPAN.sub(" ", text), last, 0, first
+    for pattern in _PARTS_OF_A_YEAR:
+        if (found := pattern.search(text)) and (last := int(found["number"]) * _MONTHS_IN[found["part"]]) <= 12:
+            return pattern.sub(" ", text), last, 0, last - _MONTHS_IN[found["part"]] + 1
+    for pattern in (_DAY_FIRST, _YEAR_FIRST, _MONTH_NAME):
+        if found := pattern.search(text):
+            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
+            return pattern.sub(" ", text), month, int(found["day"] or 0), 0
+    return text, 0, 0, 0
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text))
+
+
 @lru_cache(10_000)
 def dated(name: str) -> Dated:
     text = _SHORT_SPAN.sub(_written_out, fold(name))
     # "Daten 2019 (Stand 01.03.2021)" is about 2019.
     if years_in(undated := _AS_OF.sub(" ", text)):
         text = undated
-    years, month, day = tuple(sorted(years_in(text))), 0, 0
-    for pattern in (_DAY_FIRST, _YEAR_FIRST, _MONTH_NAME) if years else ():
-        if found := pattern.search(text):
-            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
-            day, text = int(found["day"] or 0), pattern.sub(" ", text)
-            break
-    return Dated(" ".join(re.findall(r"[^\W_]+", YEAR.sub(" ", text) if years else text)), years, month, day)
+    if not (years := tuple(sorted(years_in(text)))):
+        return Dated(_words(text), ())
+    rest, *within = _within_its_year(text)
+    return Dated(_words(_VERSION.sub(" ", YEAR.sub(" ", rest))), years, *within)
 
 
 def has_several_a_year(dates: Collection[Dated]) -> bool:

@@ -12,11 +12,14 @@ from app.core.messages import Message, listed, sentences
 from app.core.remarks import Fix, Remark, merged, note, warning
 from app.core.spelling import fold
 from app.core.table import TABLE_NAME
+from app.tables import resources
 from app.tables.address import ALL, TableRef
-from app.tables.editions import Series, date_of_dataset
+from app.tables.dating import Dated
+from app.tables.editions import Series, date_of_dataset, date_of_table
 from app.tables.stack.gathering import Gathered, Lost
 from app.tables.stack.job import StoredStack
-from app.tables.stack.pieces import RESOURCE_NAME, YEAR, named, said_of, years_named
+from app.tables.stack.pieces import RESOURCE_NAME, YEAR, Place, named, said_of, years_named
+from app.tables.table import Table
 
 _WORDINGS_OF_ONE_CODE = 3
 # Ministries are renamed with every government, and stay above this.
@@ -42,7 +45,7 @@ def _missing_years(span: Sequence[int], gathered: Gathered, stack: StoredStack) 
     left_out = (place for number, (place, _) in enumerate(gathered.tables) if number not in kept)
     accounted = {year for place in left_out if place.is_one_of_a_series for year in place.years[:1]}
     accounted |= {year for lost in gathered.lost for year in lost.place.years}
-    if missing := set(range(span[0], span[1] + 1)) - set(stack.years) - accounted:
+    if missing := set(range(span[0], span[1] + 1)) - set(stack.covered_years) - accounted:
         yield note("years-missing", years=years_named(missing))
 
 
@@ -66,6 +69,23 @@ def _dates_within_years(dataset: Dataset, series: Series, editions: Sequence[Dat
     elif len({date.within_year for date in dates} - {""}) > 1 or len({date.names_a_month for date in dates}) > 1:
         examples = {date.within_year: edition.plain_title for date, edition in zip(dates, editions, strict=True)}
         yield remark("editions-of-other-days", titles=listed(examples.values(), 2))
+
+
+def _date_of_part(place: Place, table: Table) -> Dated:
+    """By the innermost of its names that says which months it covers."""
+    names = (place.table_name or table.info.name, resources.title(table.resource), table.dataset.plain_title)
+    dates = [date_of_table(name) for name in names]
+    return next((date for date in dates if date.names_a_month), dates[-1])
+
+
+def _years_in_part(parts: Sequence[tuple[Place, Table]]) -> Iterator[Remark]:
+    """One month's edition of every year may be of a stock. A quarter is not, nor months that vary in number."""
+    dates = [(place.years[0], _date_of_part(place, table)) for place, table in parts if len(place.years) == 1]
+    months: dict[int, set[int]] = {}
+    for year, date in dates:
+        months.setdefault(year, set()).update(date.months)
+    if short := {year: own for year, own in months.items() if 1 < len(own) < 12}:
+        yield warning("years-in-part", years=years_named(short), months=min(map(len, short.values())))
 
 
 def _publishers(editions: Sequence[Dataset]) -> Iterator[Remark]:
@@ -119,6 +139,7 @@ def remarks_on(
     if ref.years:
         editions = list({(d := gathered.tables[kept.number][1].dataset).id: d for kept in stack.kept}.values())
         remarks += _missing_years(ref.years, gathered, stack)
+        remarks += _years_in_part([gathered.tables[kept.number] for kept in stack.kept])
         remarks += [*_dates_within_years(dataset, series, editions), *_publishers(editions)]
     remarks += [*stack.info.remarks, *_contents(ref, gathered, stack)]
     for place, remark in gathered.remarks:

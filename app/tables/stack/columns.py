@@ -8,6 +8,7 @@ import polars as pl
 from app.core.columns import AddsUp, Column, Role, ValueType
 from app.core.messages import say
 from app.core.remarks import Remark, warning
+from app.core.spelling import squash
 from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.readers.meaning.roles import value_type
 from app.readers.meaning.units import plain_unit
@@ -116,6 +117,16 @@ def _relabelled(column: Column, line: Line, cells: Mapping[int, pl.Series]) -> I
     newest = next(iter(values.values()), set())
     if others := [year for year, own in values.items() if not own & newest]:
         yield warning("values-differ", column.name, parts=named(others), old=min(values[others[0]]), new=min(newest))
+        return
+    spellings = {squash(value): value for value in newest}
+    respelled = {
+        year: old
+        for year, own in values.items()
+        for old in sorted(own - newest)
+        if squash(old) and spellings.get(squash(old), old) not in own
+    }
+    for old in list(respelled.values())[:1]:
+        yield warning("values-differ", column.name, parts=named(respelled), old=old, new=spellings[squash(old)])
 
 
 def join(name: str, line: Line, slabs: Sequence[Slab]) -> Joined:

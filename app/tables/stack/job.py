@@ -44,6 +44,8 @@ class StoredStack(Entry, frozen=True):
     info: TableInfo
     kept: tuple[Kept, ...] = ()
     years: tuple[int, ...] = ()
+    covered_years: tuple[int, ...] = ()
+    """Those, and the further years of editions that stand under one of theirs."""
     offered_years: tuple[int, ...] = ()
     """Those of all the pieces' rows, asked for or not."""
 
@@ -170,5 +172,6 @@ def store_stack(pieces: Sequence[Piece], span: Sequence[int] | None, options: Re
         info=info,
         kept=tuple(Kept(slab.number, renamed[slab.number]) for slab in lined),
         years=tuple(years),
+        covered_years=tuple({*years, *(year for slab in lined if slab.is_undivided for year in slab.place.years)}),
         offered_years=tuple(sorted(offered)),
     )

@@ -55,6 +55,8 @@ class Slab:
     columns: list[Column]
     years: pl.Series | None = None
     """Of each row, in a stack of years."""
+    is_undivided: bool = False
+    """An edition of several years, with no column to tell them apart."""
 
     @property
     def place(self) -> Place:

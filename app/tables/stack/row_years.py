@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from app.core.columns import ValueType
 from app.core.failures import Invalid
 from app.core.messages import listed, say
 from app.core.remarks import Remark, note, warning
@@ -34,6 +35,13 @@ def _own_years(frame: pl.DataFrame) -> pl.Series | None:
     return None
 
 
+def _dates_belie_its_name(slab: Slab) -> bool:
+    """A running list is named for the year in which it was saved, and holds earlier ones."""
+    days = (slab.frame[column.name] for column in slab.columns if column.type in (ValueType.DATE, ValueType.TIMESTAMP))
+    strays = [(~own.dt.year().is_in(slab.place.years)).sum() / own.count() for own in days if own.count()]
+    return not slab.place.is_one_of_a_series and min(strays, default=0) > _STRAY_SHARE
+
+
 def _date(slab: Slab, remarks: dict[Remark, list[str]]) -> None:
     def remark(said: Remark) -> None:
         remarks.setdefault(said, []).append(slab.label)
@@ -46,9 +54,10 @@ def _date(slab: Slab, remarks: dict[Remark, list[str]]) -> None:
         remark(note("year-from-column", name=own.name))
         if own.has_nulls():
             remark(warning("rows-without-year", name=own.name))
-    elif place.years:
+    elif place.years and not (own is None and _dates_belie_its_name(slab)):
         slab.years = pl.repeat(place.years[0], slab.frame.height, dtype=pl.Int64, eager=True)
         if len(place.years) > 1:
+            slab.is_undivided = True
             remark(warning("edition-of-several-years"))
         elif own is not None and (own != place.years[0]).sum() > _STRAY_SHARE * len(own):
             remark(warning("own-years-differ", name=f"{YEAR}_source" if own.name.lower() == YEAR else own.name))
@@ -71,9 +80,12 @@ def each_year_once(slabs: Sequence[Slab], span: Sequence[int]) -> tuple[list[Sla
     """The slabs that have rows in the span, cut to those."""
     edition_of: dict[int, str] = {}
     kept, repeated = [], set()
+    held = {year for slab in slabs for year in slab.years_held}
     for slab in slabs:
         if slab.years is None:
             continue
+        if slab.is_undivided and span[0] in slab.place.years and span[0] not in held:
+            slab.years = pl.repeat(span[0], slab.frame.height, dtype=pl.Int64, eager=True)
         asked = {year for year in slab.years_held if span[0] <= year <= span[1]}
         own = {year for year in asked if edition_of.setdefault(year, slab.place.edition) == slab.place.edition}
         repeated |= asked - own

@@ -144,7 +144,9 @@ def _overlap(one: Dated, other: Dated) -> bool:
     if one.subject != other.subject or not (shared := set(one.years) & set(other.years)):
         return False
     if one.years == other.years:
-        return one.names_a_month != other.names_a_month and not (one.month and other.month)
+        if one.day or other.day:
+            return one.within_year == other.within_year
+        return bool(one.months & other.months)
     return len(shared) > 1 or 1 in (len(one.years), len(other.years))
 
 

@@ -1,4 +1,4 @@
-not-a-series = This is no series: no dataset, file, sheet or column of it is named for a year. Call again without years.
+not-a-series = This is no series: no name of a dataset, file, sheet or column gives its rows their years. Call again without years.
 column-missing-in-parts = { $columns }: missing in { $parts }, and null in those rows.
 years-of-one-of-several =
     These are only the years of "{ $name }". Beside it there are also { $others }. { $kind ->
