@@ -46,6 +46,12 @@ TABLES = {
     "points": geojson([shapely.Point(13.40 + n / 100, 52.5) for n in range(3)], ostwert=[391000.5, 392000.5, 393000.5]),
     "lines": geojson([shapely.LineString([(13.39, 52.5), (13.45, 52.5)])]),
     "halves": geojson([shapely.box(13.3, 52.4, 13.41, 52.6), shapely.box(13.41, 52.4, 13.5, 52.6)]),
+    "blocks": geojson(
+        [shapely.box(13.38 + n / 100, 52.5, 13.3901 + n / 100, 52.51) for n in range(6)], Einwohner=[10] * 6
+    ),
+    "calls": csv(
+        "Bezirk;calls_all;calls_fire;calls_help", [(name, 9 + n, 2, 4 * n % 5) for n, name in enumerate(NAMES)]
+    ),
     "wide": csv("Bezirk;2022;2023", [(name, 1 + n, 7 * n) for n, name in enumerate(NAMES)] + [("Insgesamt", 15, 70)]),
 }
 RATE = '"je 1000 Einwohner"'
@@ -53,6 +59,8 @@ BY_YEAR = "SELECT year(Datum), sum(Einsätze) FROM daily GROUP BY 1 ORDER BY 1"
 OF_YEAR = "sum(Einsätze) FILTER (year(Datum) = {})"
 UNION = "FROM (SELECT * FROM y22 UNION ALL SELECT * FROM y23)"
 ACROSS = "FROM lines l JOIN halves h ON ST_Intersects(l.geom, h.geom) GROUP BY h.nr"
+WEST = "FROM blocks b, halves h WHERE h.nr = 0"
+SPOT = "ST_Point(13.405, 52.505)"
 
 
 def asked(sql, use=Use.TABLE):
@@ -107,6 +115,19 @@ MISLEADING = [
         [(3,)],
     ),
     (f"SELECT sum(l.length_m) {ACROSS}", "shapes-given-to-both-sides", None),
+    (f"SELECT sum(Einwohner) {WEST} AND ST_Intersects(b.geom, h.geom) AND b.nr > 1", "shapes-partly-inside", None),
+    (f"SELECT count(*) {WEST} AND ST_Within(b.geom, h.geom)", "shapes-partly-inside", [(3,)]),
+    (f"SELECT sum(Einwohner) FROM blocks WHERE ST_DWithin(geom, {SPOT}, 400)", "shapes-partly-inside", [(10,)]),
+    ("SELECT count(*) FROM points p JOIN blocks b ON ST_Contains(p.geom, b.geom)", "shape-has-no-inside", None),
+    ("SELECT count(*) FROM points p JOIN lines l ON ST_Intersects(p.geom, l.geom)", "shape-has-no-inside", None),
+    (f"SELECT count(*) FROM points WHERE ST_Within(geom, {SPOT})", "shape-has-no-inside", None),
+    ("SELECT sum(ST_Area(geom)) FROM lines", "shape-has-no-size", None),
+    (f"SELECT count(*) FROM points WHERE ST_Distance(geom, {SPOT}) < 0.01", "radius-not-in-metres", None),
+    (f"SELECT ST_Distance(geom, {SPOT}) * 111320 FROM points", "metres-scaled-as-degrees", None),
+    ("SELECT round(sum(ST_Area(ST_Buffer(geom, 9000))) / 1e8) FROM points", "buffers-overlap", [(3,)]),
+    ("SELECT p.nr FROM points p JOIN blocks b ON ST_Distance(p.geom, b.geom) > 500", "joined-by-farness", None),
+    ("SELECT sum(calls_all + calls_fire) FROM calls", "whole-added-to-part", None),
+    ("SELECT * FROM areas WHERE PLR_ID = '01011101'", "key-of-other-edition", None),
     ('SELECT sum(n) FROM (UNPIVOT wide ON "2022", "2023" INTO NAME year VALUE n)', "totals-with-parts", None),
     ("FROM years PIVOT (sum(Einwohner) FOR Bezirk IN ('Mitte') GROUP BY Geburten)", "stock-over-time", [(3, 123)]),
 ]
@@ -140,6 +161,13 @@ SOUND = [
     "SELECT sum(E_EM + E_EW), sum(E_EU1 + E_E1U6) FROM ages",
     "SELECT nr FROM points ORDER BY distance_m(lon, lat, 13.4, 52.5)",
     f"SELECT sum(ST_Length(ST_Intersection(l.geom, h.geom))) {ACROSS}",
+    f"SELECT sum(Einwohner) {WEST} AND ST_Within(ST_Centroid(b.geom), h.geom)",
+    f"SELECT sum(Einwohner) {WEST} AND ST_Within(b.geom, h.geom) AND b.nr < 2",
+    f"SELECT count(*), sum(area_m2) FROM blocks WHERE ST_DWithin(geom, {SPOT}, 400)",
+    "SELECT count(*) FROM points a JOIN points b ON ST_DWithin(a.geom, b.geom, 2000) AND a.nr < b.nr",
+    "SELECT sum(ST_Area(ST_Buffer(geom, 50))) FROM points",
+    "SELECT p.nr FROM points p JOIN blocks b ON ST_Distance(p.geom, b.geom) > 500 WHERE b.nr = 0",
+    "SELECT sum(calls_fire + calls_help) FROM calls",
     "PIVOT years ON Jahr IN (2022, 2023) USING sum(Einwohner) GROUP BY Bezirk",
     'SELECT year, sum(n) FROM wide UNPIVOT (n FOR year IN ("2022", "2023")) WHERE NOT is_total GROUP BY 1',
 ]
@@ -185,3 +213,8 @@ def test_a_query_that_cannot_be_traced_says_so():
     answer = asked('UNPIVOT wide ON "2022" AS early, "2023" AS late INTO NAME year VALUE n')
     assert len(answer.rows) == 12
     assert answer.codes == ["not-audited"]
+
+
+def test_many_groups_beside_a_total_row_take_no_more_memory_than_their_rows():
+    names = csv("Name;Kinder", [*((f"Name {n}", 1) for n in range(40_000)), ("Insgesamt", 40_000)])
+    assert ask("SELECT Name, sum(Kinder) FROM t GROUP BY 1 ORDER BY 1 DESC LIMIT 1", t=names).rows == [("Name 9999", 1)]

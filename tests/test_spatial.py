@@ -185,3 +185,14 @@ async def test_shapes_agree_with_the_keys_that_rows_were_given(demo):
     sql = "SELECT count(*), count_if(plr_id = geo_plr_id) FROM k JOIN planungsraeume p ON ST_Within(k.geom, p.geom)"
     ((joined, agreeing),) = (await demo.sql(sql, k="kitas")).rows
     assert joined == agreeing == str(sum(bool(row["lon"]) for row in await demo.records("kitas")))
+
+
+def test_the_nearest_as_postgis_spells_it():
+    points = geojson([shapely.Point(13.4 + n / 100, 52.5) for n in range(3)])
+    sql = "SELECT nr FROM t ORDER BY geom::geography <-> ST_Point(13.412, 52.5)::geography"
+    assert ask(sql, t=points).rows == [(1,), (2,), (0,)]
+
+
+def test_subqueries_need_no_names():
+    points = geojson([shapely.Point(13.4, 52.5)])
+    assert ask("SELECT ST_X(geom) FROM (SELECT * FROM t) JOIN (SELECT 0 AS nr) USING (nr)", t=points).rows == [(13.4,)]

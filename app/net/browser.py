@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -87,6 +88,8 @@ class PageBrowser:
 
     async def find_file(self, page_url: str) -> str | None:
         """The URL of the file that the page fetches or goes to; None if it does neither in time."""
+        # The first import takes half a second, in which nobody else would be answered.
+        await asyncio.to_thread(import_module, "playwright.async_api")
         from playwright.async_api import Error
 
         self._visitors += 1

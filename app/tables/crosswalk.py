@@ -20,7 +20,8 @@ CROSSWALK = "lor_crosswalk"
 BLOCKS = "ua_einwohnerdichte_2018:ua_einwohnerdichte_2018"
 _RESIDENTS = "ew2018"
 _OLD, _NEW = "plr_id_2019", "plr_id_2021"
-_SHARES = ("resident_share", "area_share")
+RESIDENT_SHARE = "resident_share"
+_SHARES = (RESIDENT_SHARE, "area_share")
 # The two editions draw the same border a little differently. What lies between is no part of another area.
 _SLIVER_SHARE = 0.002
 

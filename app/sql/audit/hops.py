@@ -61,6 +61,12 @@ def picking_tests(node: exp.Expr) -> list[exp.Expr]:
     return [*filters, *(part for branch in node.find_all(exp.If) for part in conjuncts(branch.this))]
 
 
+def conditions_of(select: exp.Select) -> list[exp.Expr]:
+    """What every row of a SELECT has to meet."""
+    clauses = [*(join.args.get("on") for join in select.args.get("joins") or ()), select.args.get("where")]
+    return [condition for clause in clauses for condition in conjuncts(clause)]
+
+
 def folds_rows(select: exp.Select) -> bool:
     return bool(select.args.get("group") or aggregates_of(select))
 

@@ -15,6 +15,7 @@ from app.sql.audit.hops import Hop, aggregates_of, group_keys, picking_tests
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
 from app.sql.audit.probes import ROWS, Probe, numbered
 from app.sql.engine import Session
+from app.tables.crosswalk import CROSSWALK
 
 _MOST_PAIRS = 3_000_000
 _FUNCTIONS: dict[type[exp.Expr], str] = {
@@ -119,6 +120,11 @@ class Call:
             return False
         above, below = (set(self.query.on_time(picking_tests(side))) for side in (quotient.left, quotient.right))
         return above == below
+
+    @property
+    def is_apportioned(self) -> bool:
+        """Whether a share of the crosswalk goes into it, which leaves an amount the kind of amount that it was."""
+        return any(other.node is self.node and other.origin.table == CROSSWALK for other in self.query.calls)
 
     @property
     def is_aggregated_again(self) -> bool:

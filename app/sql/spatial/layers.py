@@ -60,6 +60,10 @@ class Layer:
     def tree(self) -> shapely.STRtree:
         return shapely.STRtree(self.shapes)
 
+    @cached_property
+    def mean_area(self) -> float:
+        return float(np.nanmean(shapely.area(self.shapes)))
+
     @property
     def estimated_bytes(self) -> int:
         return len(self) * _BYTES_A_SHAPE + int(shapely.get_num_coordinates(self.shapes).sum()) * _BYTES_A_VERTEX

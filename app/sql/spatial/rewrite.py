@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from sqlglot import exp
+from sqlglot.errors import OptimizeError
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
 from app.core.failures import Invalid
@@ -39,6 +40,16 @@ def _call(name: str, *arguments: exp.Expr) -> exp.Expr:
     return exp.Anonymous(this=name, expressions=[argument.copy() for argument in arguments])
 
 
+def _from_postgis(node: exp.Expr) -> exp.Expr:
+    """Its operator for the nearest, and the casts by which it is asked for metres."""
+    if isinstance(node, exp.Distance) and names_geom(node):
+        left, right = (side.transform(_from_postgis) for side in (node.left, node.right))
+        return exp.StDistance(this=left, expression=right)
+    if isinstance(node, exp.Cast) and node.is_type(exp.DataType.Type.GEOGRAPHY, exp.DataType.Type.GEOMETRY):
+        return node.this.transform(_from_postgis)  # type: ignore[no-any-return]
+    return node
+
+
 def _index_distance(distance: exp.StDistance) -> None:
     test = distance.parent
     if test and _LIMITS.get(type(test)) == distance.arg_key:
@@ -55,6 +66,12 @@ def _unite_a_list(union: exp.Anonymous) -> None:
     outer = exp.Anonymous(this="ST_Union")
     whole.replace(outer)
     outer.append("expressions", whole)
+
+
+def _name_subqueries(tree: exp.Expr) -> None:
+    sources = (one for one in tree.find_all(exp.Subquery) if isinstance(one.parent, exp.From | exp.Join))
+    for number, source in enumerate([one for one in sources if not one.alias and isinstance(one.unnest(), exp.Query)]):
+        source.set("alias", exp.TableAlias(this=exp.to_identifier(f"unnamed_{number}")))
 
 
 class _Stars:
@@ -100,7 +117,7 @@ class _Stars:
 
 def for_the_database(tree: exp.Expr, tables: Collection[str]) -> exp.Expr:
     """`tables` are those that were given a `geom`."""
-    tree = tree.copy()
+    tree = tree.transform(_from_postgis)
     for call in list(tree.find_all(exp.Anonymous)):
         # In PostGIS, the aggregate is called ST_Union too.
         is_union = function_name(call) in (UNION_AGG.lower(), "st_union") and len(call.expressions) == 1
@@ -108,5 +125,9 @@ def for_the_database(tree: exp.Expr, tables: Collection[str]) -> exp.Expr:
             _unite_a_list(call)
     for distance in list(tree.find_all(exp.StDistance)):
         _index_distance(distance)
-    _Stars(tables).hide(tree)
+    _name_subqueries(tree)
+    try:
+        _Stars(tables).hide(tree)
+    except OptimizeError as error:
+        raise Invalid("query-not-checkable", exception=str(error)) from None
     return tree

@@ -138,3 +138,23 @@ distance-of-metres = distance_m() erwartet Grad, bekam aber Koordinaten in Meter
 shapes-given-to-one-side = „{ $key }“ rechnet jede Form ganz dem Gebiet ihrer Mitte zu, obwohl etwa { $percent } % von { $columns } jenseits einer Grenze liegen. Verknüpfen Sie die Gebiete mit ST_Intersects, und addieren Sie { $function }(ST_Intersection(…)).
 shapes-given-to-both-sides = Formen, die mehrere der verknüpften berühren ({ $count }), zählen für jede ganz. Addieren Sie { $function }(ST_Intersection(…)), um nur den Teil darin zu zählen.
 shapes-cross-borders = { $columns } ist das Gebiet der Mitte jeder Form; etwa { $percent } % von „{ $size }“ liegen in einem anderen.
+shape-has-no-inside = { $shape } besteht aus Punkten oder Linien und ist keine Fläche; darin oder darauf liegt so gut wie nichts. Nutzen Sie ST_DWithin mit einer Entfernung, oder nennen Sie ein Gebiet.
+shape-has-no-size =
+    { $shape } { $size ->
+        [area] ist keine Fläche; der Flächeninhalt
+       *[length] besteht nur aus Punkten; die Länge
+    } ist deshalb 0.
+shapes-partly-inside =
+    Von den Flächen, die die andere Form berühren, liegen etwa { $percent } % zum Teil außerhalb oder grenzen nur an. Sie { $how ->
+        [dropped] entfallen
+       *[taken] zählen
+    } ganz. Prüfen Sie ihren ST_Centroid, nutzen Sie Gebietsschlüssel, oder schneiden Sie sie mit ST_Intersection.
+buffers-overlap = Die Umkreise überlappen sich: Addiert sind es { $added } m², bedeckt aber { $united } m².
+joined-by-farness = Die Verknüpfung paart jede Zeile mit allen entfernten, sodass fast alle Zeilen bleiben. Zeilen ohne Nachbarn findet NOT EXISTS (… ST_DWithin(…)).
+crosswalk-without-share = { $columns } eines alten Gebiets geht ganz in jedes neue ein, das einen Teil davon hat. Multiplizieren Sie mit resident_share.
+crosswalk-backwards = { $columns } gilt für die Gebiete seit 2021; die Anteile sind aber Teile der alten Gebiete und übertragen Zahlen nur von alt nach neu. Rechnen Sie stattdessen die ältere Tabelle um.
+crosswalk-of-rates = Quoten werden mit den Anteilen gewichtet und addiert; das ergibt keine Quote. Rechnen Sie beide Anzahlen um, und teilen Sie danach.
+whole-added-to-part = { $columns } werden addiert, obwohl nach Namen und Werten die eine Spalte das Ganze ist und die andere enthält.
+radius-not-in-metres = Entfernungen sind hier Meter, nicht Grad oder Kilometer; { $radius } ist also weniger als ein Meter.
+metres-scaled-as-degrees = Entfernungen und Längen sind schon Meter, werden aber multipliziert, als wären es Grad.
+key-of-other-edition = „{ $typed }“ ist ein Schlüssel der { lor-edition }, { $columns } hat die der anderen Ausgabe. lor_crosswalk verbindet beide.

@@ -144,3 +144,23 @@ distance-of-metres = distance_m() takes degrees, and was given coordinates in me
 shapes-given-to-one-side = "{ $key }" gives each shape whole to the area of its middle, though about { $percent }% of { $columns } lies across a border. Join the areas with ST_Intersects, and sum { $function }(ST_Intersection(…)).
 shapes-given-to-both-sides = Shapes that touch several of the joined ones ({ $count }) count whole for each. Sum { $function }(ST_Intersection(…)) to count only the part inside.
 shapes-cross-borders = { $columns } is the area of each shape's middle; about { $percent }% of "{ $size }" lies in another.
+shape-has-no-inside = { $shape } is points or lines, not an area, so next to nothing lies in or on it. Use ST_DWithin with a distance, or name an area.
+shape-has-no-size =
+    { $shape } is { $size ->
+        [area] no area, so its area
+       *[length] only points, so its length
+    } is 0.
+shapes-partly-inside =
+    Of the areas that meet the other shape, about { $percent }% lie partly outside it, or only share a border. They are { $how ->
+        [dropped] left out
+       *[taken] taken
+    } whole. Test their ST_Centroid, use area keys, or cut them with ST_Intersection.
+buffers-overlap = The surroundings overlap: they add up to { $added } m², but cover { $united } m².
+joined-by-farness = The join pairs each row with every one that is far from it, which leaves nearly all rows. For those with none nearby, use NOT EXISTS (… ST_DWithin(…)).
+crosswalk-without-share = { $columns } of an old area is added whole to each new area that has a part of it. Multiply it by resident_share.
+crosswalk-backwards = { $columns } is of the areas since 2021, but the shares are parts of the old areas, and carry figures only from old to new. Convert the older table instead.
+crosswalk-of-rates = Rates are weighted by the crosswalk's shares and added, which gives no rate. Carry both counts over, and divide afterwards.
+whole-added-to-part = { $columns } are added, though by their names and values one is the whole and contains the other.
+radius-not-in-metres = Distances are metres here, not degrees or kilometres, so { $radius } is less than one metre.
+metres-scaled-as-degrees = Distances and lengths are metres already, and are multiplied as if they were degrees.
+key-of-other-edition = "{ $typed }" is a key of the { lor-edition }, and { $columns } has those of the other edition. lor_crosswalk relates the two.

@@ -14,6 +14,7 @@ from app.core.columns import Column, Role
 from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
+from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 
 
@@ -71,6 +72,11 @@ def _row_counts(query: Inspection) -> list[list[Call]]:
 
 def _pairs_counted(calls: list[Call]) -> Iterator[Remark]:
     """count(*) counts the rows of one table as long as one of the joined tables has no row twice."""
+    # Who orders the two sides of a join, as by a.id < b.id, means each pair once.
+    tests = (test for test in conditions_of(calls[0].hop.select) if isinstance(test, exp.LT | exp.GT))
+    sides = ([calls[0].query.plain_origin(side) for side in (test.left, test.right)] for test in tests)
+    if any(left and right and left[0] is right[0] and left[1] == right[1] for left, right in sides):
+        return
     if all(map(_repeats, sorted(calls, key=lambda call: -call.source.frame.height))):
         counts = (say("rows-of-table", count=call.rows["row"].n_unique(), table=call.origin.table) for call in calls)
         yield warning("join-counts-pairs", count=calls[0].rows.height, tables=listed(counts))

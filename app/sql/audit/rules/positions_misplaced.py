@@ -9,9 +9,11 @@ from dataclasses import replace
 from sqlglot import exp
 
 from app.core.columns import Role
-from app.core.remarks import Remark, warning
+from app.core.remarks import Remark, Weight, warning
 from app.geo.shapes import POSITION_COLUMNS
 from app.sql.audit.inspection import Inspection, Source
+
+_NEGLIGIBLE_SHARE = 0.0005
 
 
 def _uses_positions(query: Inspection, source: Source) -> bool:
@@ -26,4 +28,5 @@ def check(query: Inspection) -> Iterator[Remark]:
         if (misplaced := source.info.misplaced) and _uses_positions(query, source):
             kilometres = round(misplaced.farthest_m / 1000, 1)
             remark = warning("positions-misplaced", count=misplaced.count, name=misplaced.column, kilometres=kilometres)
-            yield replace(remark, table=source.name)
+            is_rare = misplaced.count < _NEGLIGIBLE_SHARE * source.info.rows
+            yield replace(remark, table=source.name, weight=Weight.NOTE if is_rare else Weight.WARNING)

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.remarks import Fix, Remark, warning
+from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.statement import conjuncts, function_name
+from app.sql.statement import function_name
 
 _MEASURES = {"length_m": "ST_Length", "area_m2": "ST_Area"}
 _AREAS = {"geo_bezirk_id": ("bezirke", "bezirk_id"), "geo_plr_id": ("planungsraeume", "plr_id")}
@@ -40,11 +41,7 @@ def _cut_at_borders(call: Call, size: str, key: str) -> Fix | None:
 
 
 def _given_to_one_side(call: Call, size: str) -> Iterator[Remark]:
-    hops = (call.hop, *call.inner_hops)
-    steering = [*call.keys, *(test for hop in hops for test in conjuncts(hop.select.args.get("where")))]
-    steering += [
-        test for hop in hops for join in hop.select.args.get("joins") or () for test in conjuncts(join.args.get("on"))
-    ]
+    steering = [*call.keys, *(test for hop in (call.hop, *call.inner_hops) for test in conditions_of(hop.select))]
     used = {
         o.column.name
         for one in steering

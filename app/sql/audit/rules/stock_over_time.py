@@ -66,7 +66,8 @@ def check(query: Inspection) -> Iterator[Remark]:
     stocks = [
         (call, call.column)
         for call in query.aggregates("sum")
-        if call.column and call.column.adds_up is AddsUp.STOCK and call.is_plain and not call.is_part_of_a_quotient
+        if call.column and call.column.adds_up is AddsUp.STOCK
+        if (call.is_plain or call.is_apportioned) and not call.is_part_of_a_quotient
     ]
     yield from _over_a_union([call for call, _ in stocks])
     for call, column in stocks:

@@ -35,11 +35,8 @@ def _exceeds_the_whole(call: Call, rows: pl.DataFrame) -> pl.Series:
         return rows["group"].clear()
     cells = frame[column.name].abs()
     whole = float(cells.filter(~frame[IS_TOTAL].fill_null(False)).sum())
-    sums = (
-        rows.unique(["group", "row"])
-        .group_by("group")
-        .agg(sum=pl.lit(cells).gather(pl.col("row")).sum(), count=pl.len())
-    )
+    once = rows.unique(["group", "row"])
+    sums = once.with_columns(sum=cells.gather(once["row"])).group_by("group").agg(pl.sum("sum"), count=pl.len())
     return sums.filter(pl.col("sum") > whole * _ROUNDING, pl.col("count") > 1, pl.lit(whole > 0))["group"]
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 import polars as pl
 from sqlglot import exp
 
+from app.berlin.lor import lor_edition
 from app.core.columns import ValueType
 from app.core.remarks import Remark, warning
 from app.core.spelling import nearest, squash
@@ -50,6 +51,11 @@ def check(query: Inspection) -> Iterator[Remark]:
         cells = source.frame[column.name]
         listed = {literal.name for literal in literals}
         for literal in literals:
-            if literal.name not in cells and (meant := _meant(literal.name, cells)) and meant not in listed:
+            if literal.name in cells:
+                continue
+            if column.area and (edition := lor_edition([literal.name])) and column.area.edition not in (None, edition):
+                remark = warning("key-of-other-edition", column.name, typed=literal.name, edition=edition.value)
+                yield replace(remark, table=source.name)
+            elif (meant := _meant(literal.name, cells)) and meant not in listed:
                 remark = warning("value-misspelled", column.name, typed=literal.name, meant=meant)
                 yield replace(remark, table=source.name, fix=fixes.with_change(query, literal, _replacing(meant)))
