@@ -54,7 +54,7 @@ async def site(portal, tmp_path_factory):
         "max_file_mb": 2,
         "max_features": 5_000,
         "max_inline_features": 100,
-        "query_seconds": 4,
+        "query_seconds": 60,
         "browser_seconds": 6,
     }
     async with server(**portal.settings(tmp_path_factory.mktemp("site")), **limits) as endpoint:

@@ -14,7 +14,7 @@ from app.sql.near_names import close_matches
 from app.sql.spatial.space import Space
 from app.tables.views import Rows
 from app.tools.replies.grids import fitted_grid
-from tests.harness import refused
+from tests.harness import refused, server
 
 PEOPLE, THEFTS, ATLAS = "einwohner-lor-2024", "fahrraddiebstahl", "kriminalitaetsatlas"
 COLUMNS = ["SCHADENSHOEHE", "Erlaubte Plätze", "tatzeit_anfang", "Bezirksname"]
@@ -271,16 +271,17 @@ def test_a_former_name_still_means_its_column():
 
 
 @pytest.mark.parametrize(
-    ("sql", "kind"),
-    [
-        ("SELECT sum(hash(range)) FROM range(1000000000000)", "timeout"),
-        ("SELECT length(repeat('x', 3000000000))", "too_large"),
-        ("SELECT repeat('x', 600000) || range FROM range(400)", "too_large"),
-    ],
+    "sql", ["SELECT length(repeat('x', 3000000000))", "SELECT repeat('x', 600000) || range FROM range(400)"]
 )
-async def test_a_runaway_query_is_stopped_and_the_next_works(site, sql, kind):
-    await site.refusal(kind, "query_data", sql=sql)
+async def test_a_query_that_outgrows_its_memory_is_stopped_and_the_next_works(site, sql):
+    await site.refusal("too_large", "query_data", sql=sql)
     assert (await site.sql("SELECT count(*) FROM bezirke")).rows == [["12"]]
+
+
+async def test_an_endless_query_is_stopped_and_the_next_works(portal, tmp_path):
+    async with server(**portal.settings(tmp_path), query_seconds=3) as own:
+        await own.refusal("timeout", "query_data", sql="SELECT sum(hash(range)) FROM range(1000000000000)")
+        assert (await own.sql("SELECT count(*) FROM bezirke")).rows == [["12"]]
 
 
 async def test_a_query_does_not_see_an_earlier_ones_tables(demo):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import shapely
 from numpy.typing import NDArray
 
 from app.berlin.area_tables import AREA_TABLES
+from app.cache.files import CachedFile
 from app.charts.areas import keys_of, matched
 from app.charts.colours import PALETTE
 from app.charts.labels import data_labels, placed, text_layers
@@ -22,6 +24,7 @@ from app.core.messages import Message, listed, say
 from app.core.remarks import warning
 from app.geo import crs
 from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
+from app.tables.parquet import frame_of
 from app.wording import word
 
 _HEIGHT = 560
@@ -32,7 +35,19 @@ _MOST_OF_THE_CITY = 0.65
 _MOST_VERTICES = 400_000
 _MOST_PLACED_WITH_CARE = 200
 _POLYGONS = (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)
+_OUTLINE = "outline"
 _POSITION = {"longitude": {"field": "x"}, "latitude": {"field": "y"}}
+
+
+@lru_cache(4)
+def areas_to_draw(file: CachedFile) -> pl.DataFrame:
+    """With their outlines in metres, as WKB, which is read twenty times as fast as their text."""
+    frame = frame_of(file)
+    return frame.with_columns(pl.Series(_OUTLINE, shapely.to_wkb(in_utm(shapes_of(frame))).tolist(), pl.Binary))
+
+
+def _outlines(areas: pl.DataFrame) -> Shapes:
+    return np.asarray(shapely.from_wkb(areas[_OUTLINE].to_numpy()))
 
 
 @dataclass(frozen=True)
@@ -49,23 +64,32 @@ class _Window:
         def scale(bounds: NDArray[np.float64]) -> float:
             return float(((bounds[2:] - bounds[:2]) / (WIDTH, _HEIGHT)).max())
 
-        city, own = shapely.total_bounds(in_utm(shapes_of(districts))), shapely.total_bounds(shapes)
+        city, own = shapely.total_bounds(_outlines(districts)), shapely.total_bounds(shapes)
         is_zoomed = scale(own) < _MOST_OF_THE_CITY * scale(city)
         bounds = own if is_zoomed else np.concatenate([np.minimum(own, city)[:2], np.maximum(own, city)[2:]])
         step = max(scale(bounds) * (_MARGIN if is_zoomed else 1.01), _NARROWEST_METRES / WIDTH)
         centre, half = (bounds[:2] + bounds[2:]) / 2, np.array([WIDTH, _HEIGHT]) * step / 2
         return cls(districts, shapely.box(*(centre - half).round(), *(centre + half).round()), step, is_zoomed)
 
+    @property
+    def clipping(self) -> Spec:
+        """It doubles the time that a picture takes."""
+        return {"clip": True} if self.is_zoomed else {}
+
     def features(self, shapes: Shapes, values: list[dict[str, Any]] | None = None) -> Spec:
-        simple = shapely.transform(shapely.simplify(shapes, self.metres_per_pixel / 3), np.round)
+        # The fast way drops what is thinner than the tolerance, which should still show as a speck.
+        simple = shapely.simplify(shapes, self.metres_per_pixel / 3, preserve_topology=False)
+        is_lost = shapely.is_empty(simple) | (shapely.get_num_geometries(simple) < shapely.get_num_geometries(shapes))
+        simple[is_lost] = shapely.simplify(shapes[is_lost], self.metres_per_pixel / 3)
+        simple = shapely.transform(simple, np.round)
         if (count := int(shapely.get_num_coordinates(simple).sum())) > _MOST_VERTICES:
             raise TooLarge("map-too-detailed", count=count, most=_MOST_VERTICES)
         pairs = zip(shapely.to_geojson(simple), values or [{}] * len(simple), strict=True)
         return {"values": [{"type": "Feature", "geometry": orjson.loads(shape), **value} for shape, value in pairs]}
 
     def outlines(self, style: str) -> Spec:
-        mark = {"type": "geoshape", "style": style, "filled": style == "land", "strokeWidth": 0.8, "clip": True}
-        shapes = in_utm(shapes_of(self.districts))
+        mark = {"type": "geoshape", "style": style, "filled": style == "land", "strokeWidth": 0.8} | self.clipping
+        shapes = _outlines(self.districts)
         return {"data": self.features(shapes[shapely.intersects(shapes, self.box)]), "mark": mark}
 
     def _spots(self, shapes: Shapes) -> tuple[pl.DataFrame, NDArray[np.float64]]:
@@ -82,7 +106,7 @@ class _Window:
     def _district_names(self) -> list[Spec]:
         """Without them, a part of the city could be anywhere."""
         inner = self.box.buffer(-40 * self.metres_per_pixel)
-        parts = shapely.intersection(made_valid(in_utm(shapes_of(self.districts))), inner)
+        parts = shapely.intersection(made_valid(_outlines(self.districts)), inner)
         seen = ~shapely.is_empty(parts)
         if not seen.any():
             return []
@@ -171,6 +195,14 @@ def _shape_layers(window: _Window, shapes: Shapes, rows: list[dict[str, Any]], c
     return layers
 
 
+def _mind_hidden_values(plot: Plot, shapes: Shapes) -> None:
+    """Several places at one address are usual. A line or area that comes again is another year's, or a join's."""
+    channels = [channel for channel in ("x", "y", "color") if channel in plot.data]
+    drawn = plot.data.filter(pl.Series(shapely.get_dimensions(shapes) > 0)).select(channels).unique()
+    if hidden := drawn.height - drawn["x"].n_unique():
+        plot.remarks.append(warning("shapes-drawn-over", count=hidden))
+
+
 def shape_map(plot: Plot, districts: pl.DataFrame) -> Spec:
     def shapes() -> Shapes:
         return np.asarray(shapely.from_wkb(plot.data["x"].to_numpy(), on_invalid="ignore"))
@@ -182,6 +214,7 @@ def shape_map(plot: Plot, districts: pl.DataFrame) -> Spec:
     _keep(plot, shapely.intersects(shapes(), shapely.box(*crs.BERLIN)))
     colour = _colour(plot, "y", "color")
     metric = in_utm(shapes())
+    _mind_hidden_values(plot, metric)
     plot.data = plot.data.drop("x")
     window = _Window.around(metric, districts)
     layers = _shape_layers(window, metric, plot.values()["values"], colour)
@@ -229,9 +262,9 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
     plot.data = plot.data.sort("x").with_columns(shaded["area"])
     if "label" in plot.data and plot.columns["label"].name == plot.columns["x"].name:
         plot.data = plot.data.with_columns(label="area")
-    color, shapes = shading(plot, "y"), in_utm(shapes_of(shaded))
+    color, shapes = shading(plot, "y"), _outlines(shaded)
     window = _Window.around(shapes, districts)
-    edge = {"type": "geoshape", "style": "seam", "strokeWidth": 0.3, "clip": True}
+    edge = {"type": "geoshape", "style": "seam", "strokeWidth": 0.3} | window.clipping
     values = window.features(shapes, plot.values()["values"])
     drawn = [{"name": DATA_MARK, "data": values, "mark": edge, "encoding": {"color": color}}]
     if blank.height:
@@ -240,7 +273,7 @@ def area_map(plot: Plot, layers: Mapping[str, pl.DataFrame], districts: pl.DataF
         plot.remarks.append(
             warning("areas-without-value", count=blank.height, total=areas.height, areas=kind.label, examples=examples)
         )
-        unknown = window.features(in_utm(shapes_of(blank)), blank.select("area").to_dicts())
+        unknown = window.features(_outlines(blank), blank.select("area").to_dicts())
         drawn.append({"name": f"{DATA_MARK}_blank", "data": unknown, "mark": edge | {"style": ["seam", "blank"]}})
     area = {"field": "area", "label": word(say("area-kind", kind=kind.area.kind.value), plot.voice), "form": "text"}
     plot.told = [area, *plot.tooltip(("y",))]

@@ -49,6 +49,13 @@ async def test_lines_polygons_and_points_are_drawn_as_such_and_zoomed_to(site, p
         assert spec["vconcat"][0]["layer"][0]["mark"]["style"] == "land"
 
 
+async def test_a_shape_that_comes_twice_is_warned_of_and_the_reply_shows_its_rows(demo):
+    sql = "SELECT geom, bezirk, area_km2 + range AS n FROM bezirke, range({})"
+    (once, _), (twice, _) = [await drawn(demo, sql.format(times), "map", "geom", y="n") for times in (1, 2)]
+    assert (once.warnings, len(once.rows)) == ([], 12)
+    assert "(12) are hidden" in twice.warnings[0]
+
+
 async def test_a_computed_geometry_is_shaded_over_the_whole_city(demo):
     sql = "SELECT bezirk, area_km2, ST_Buffer(ST_Centroid(geom), 1000) AS kreis FROM bezirke"
     _, spec = await drawn(demo, sql, "map", "kreis", y="area_km2")

@@ -85,3 +85,4 @@ caption-outlines = Geometrien: { geodata-publisher }
 column-of-sections = Abschnitt { $depth }
 column-as-numbers = { $label } (als Zahl)
 caption-strays = Keinem Gebiet zugeordnet: { $examples }.
+shapes-drawn-over = Mehrere Zeilen haben dieselbe Form; einige ihrer Werte ({ $count }) sind deshalb vom letzten verdeckt. Geben Sie jeder Form nur eine Zeile.

@@ -85,3 +85,4 @@ caption-outlines = Outlines: { geodata-publisher }
 column-of-sections = Section { $depth }
 column-as-numbers = { $label } (as a number)
 caption-strays = In no area: { $examples }.
+shapes-drawn-over = Several rows have the same shape, so some of their values ({ $count }) are hidden under the last one. Give each shape one row.
