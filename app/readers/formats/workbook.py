@@ -22,6 +22,7 @@ from app.readers.types.values import columns_where
 
 # Up to this size, reading a sheet a second time costs no time to speak of.
 _SMALL_SHEET_CELLS = 30_000
+_LONG_LIST_ROWS = 10_000
 # fastexcel writes a number with nine decimals, which leaves too few digits of a very small one.
 _ROUNDED_AWAY = r"^-?0\.000[0-9]{5,6}$"
 _TIME_OR_TYPED_PERCENT = r"^(?:1899|190[0-4])-[0-9]{2}-|[0-9] ?%$"
@@ -37,6 +38,11 @@ def _cells(sheet: fastexcel.ExcelSheet) -> pl.DataFrame:
 
 def _is_small(texts: pl.DataFrame) -> bool:
     return texts.height * texts.width <= _SMALL_SHEET_CELLS
+
+
+def _is_long_list(texts: pl.DataFrame) -> bool:
+    """With a header of one full line and a label in every row, it has no merges that are worth a second pass."""
+    return texts.height > _LONG_LIST_ROWS and all(texts.row(0)) and not texts[:, 0].has_nulls()
 
 
 def _with_true_numbers(book: fastexcel.ExcelReader, name: str, texts: pl.DataFrame) -> pl.DataFrame:
@@ -72,7 +78,7 @@ def _style_reader(data: bytes, format: str, options: ReadOptions) -> Callable[[s
 
     if format == "XLSX":
         styles = XlsxStyles(data)
-        return lambda name, texts: styles.of_sheet(name, texts.height)
+        return lambda name, texts: styles.of_sheet(name, texts.height, _is_long_list(texts))
     return of_xls if format == "XLS" else lambda name, _texts: ods_styles(data, name, options)
 
 

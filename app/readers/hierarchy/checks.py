@@ -96,6 +96,8 @@ def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
     """A first or last row with no word for it, that falls just beside the sum of the others in every count."""
     amounts = reading.amounts
     for row in map(int, amounts.first_and_last()):
+        if not amounts.is_largest_somewhere(row):
+            continue
         if reading.is_explained[row] or reading.cues.strength[row] >= Cue.WORDED:
             continue
         if len(others := reading.plain_rows_beside(row)) < 4:

@@ -33,9 +33,9 @@ def sections_of_other_measures(reading: Reading) -> Iterator[Remark]:
 
 def lines_of_shares(reading: Reading) -> Iterator[Remark]:
     """Each place has a line of counts and one of percentages, which only a letter may tell apart."""
-    values = np.nan_to_num(reading.amounts.values)
-    for column in reading.label_columns[1:]:
-        kinds = column.head(_MOST_ROWS_OF_A_PROFILE).drop_nulls().unique(maintain_order=True)
+    values = np.nan_to_num(reading.amounts.values[:_MOST_ROWS_OF_A_PROFILE])
+    for column in (column.head(len(values)) for column in reading.label_columns[1:]):
+        kinds = column.drop_nulls().unique(maintain_order=True)
         if not 1 < len(kinds) <= min(_MOST_KINDS_OF_LINES, len(column) / 3) or (reading.amounts.step == 1).all():
             continue
         cells = [values[as_mask(column == kind)][:, reading.amounts.step < 1] for kind in kinds]

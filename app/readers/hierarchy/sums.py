@@ -17,6 +17,7 @@ CONVINCING = 2.5
 _MOST_DECIMALS = 4
 _MOST_ZEROS = 7
 _SHORT_RUN = 64
+_MOST_OVERSHOOT = 10
 _MOST_ENDS_TRIED = 6
 # As a multiple of the largest part that is shown.
 _MOST_HIDDEN_SIZE = 3
@@ -118,17 +119,29 @@ class Amounts:
             sum({(whole, first): n for whole, first, n in zip(total, values[0], digits, strict=True)}.values())
         )
 
+    def _growing_sums(self, total: Numbers, run: Indices) -> Numbers:
+        """Until they have passed `total` for good. Negative numbers may bring a sum back from some way beyond."""
+        beyond = np.where(self._is_signed, _MOST_OVERSHOOT * np.abs(total), 1.01 * total)
+        length = _SHORT_RUN
+        while True:
+            sums = self._known[run[:length]].cumsum(axis=0)
+            if length >= len(run) or not ((sums[-1] <= beyond) & (total != 0)).any():
+                return np.asarray(sums)
+            length *= 8
+
     def lengths_that_fit(self, row: int, run: Indices, allows_noise: bool) -> list[int]:
         """After how many rows of `run` the most columns add up to `row`."""
         total = self._known[row]
-        sums = self._known[run[:_SHORT_RUN]].cumsum(axis=0)
-        if len(run) > _SHORT_RUN and (((sums[-1] <= total * 1.01) | self._is_signed) & (total != 0)).any():
-            sums = self._known[run].cumsum(axis=0)
-        counts = np.arange(1, len(sums) + 1)[:, None]
-        agreeing = ((np.abs(sums - total) <= self.tolerance(total, counts, allows_noise)) & (total != 0)).sum(axis=1)
-        if not agreeing.any():
+        sums = self._growing_sums(total, run)
+        gaps = np.abs(sums - total)
+        # The tolerance grows with the run, so that of the whole run rules out most lengths at once.
+        is_near = (gaps <= self.tolerance(total, len(sums), allows_noise)) & (total != 0)
+        if not is_near.any():
             return []
-        best = np.flatnonzero(agreeing == agreeing.max()) + 1
+        lengths = np.unique(np.nonzero(is_near)[0]) + 1
+        tolerances = self.tolerance(total, lengths[:, None], allows_noise)
+        agreeing = (is_near[lengths - 1] & (gaps[lengths - 1] <= tolerances)).sum(axis=1)
+        best = lengths[(agreeing == agreeing.max()) & (agreeing > 0)]
         return [
             int(length)
             for length in (best if len(best) <= _MOST_ENDS_TRIED else (*best[: _MOST_ENDS_TRIED - 1], best[-1]))
@@ -161,6 +174,9 @@ class Amounts:
         """Of the rows that have a number in the first column."""
         rows = np.flatnonzero(self._known[:, 0])
         return np.concatenate([rows[:1], rows[-1:]])
+
+    def is_largest_somewhere(self, row: int) -> bool:
+        return any(column[row] == column.max() for column in self._known.T)
 
     def may_hide_the_rest(self, row: int, parts: Indices) -> Mask:
         """The columns in which the suppressed parts would fill the gap if they were of the size of the others."""

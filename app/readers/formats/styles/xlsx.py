@@ -12,6 +12,7 @@ from app.readers.formats.styles.number_formats import BUILT_IN, applies, format_
 from app.readers.grid import MOST_INDENTED_ROWS, SPACES_PER_INDENT, Format, FormattedCell, Merge, Styles
 
 _CHUNK_BYTES = 4_000_000
+_SAMPLE_BYTES = 500_000
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 _REFERENCE = re.compile(rb' r="([A-Z]+)(\d+)"')
 _FORMULA = re.compile(rb"</(?:\w+:)?f>(?:<(?:\w+:)?v>([^<]*))?")
@@ -87,14 +88,20 @@ class XlsxStyles:
                 if indent := _indent(style, code):
                     self._indents[b"%d" % number] = indent
 
-    def of_sheet(self, name: str, height: int) -> Styles:
+    def _shows_nothing(self, member: str) -> bool:
+        """No cell of the workbook has a format that matters, and the sheet's first rows have no formula."""
+        with self._archive.open(member) as sheet:
+            return not self._formats and b"f>" not in sheet.read(_SAMPLE_BYTES)
+
+    def of_sheet(self, name: str, height: int, is_long_list: bool) -> Styles:
         styles = Styles()
-        if (member := self._members.get(name)) not in self._archive.namelist():
+        member = str(self._members.get(name))
+        if member not in self._archive.namelist() or (is_long_list and self._shows_nothing(member)):
             return styles
         indents = self._indents if height <= MOST_INDENTED_ROWS else {}
         without_result: list[bytes] = []
         zeros: list[bytes] | None = [] if self._was_never_calculated else None
-        for xml in whole_rows(self._archive, str(member)):
+        for xml in whole_rows(self._archive, member):
             styles.merges += (
                 Merge(int(top), column_position(left), int(bottom), column_position(right))
                 for left, top, right, bottom in _MERGE.findall(xml)
