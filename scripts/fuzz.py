@@ -16,6 +16,27 @@ from app.readers.parsed import ReadOptions
 from app.readers.read import read_table
 from app.tables.export import file_bytes
 from app.wording import word
+from scripts.printing.sheet import as_csv
+from scripts.printing.styles import Printed
+
+_PRINT_CELLS = [
+    "",
+    "",
+    "•",
+    "–",
+    "0",
+    "2021",
+    "Januar",
+    "darunter",
+    "davon",
+    "Insgesamt",
+    "w",
+    "i",
+    "5 - 9",
+    "und",
+    "%",
+    "  Teil,",
+]
 
 _HEADERS = [
     "Bezirk",
@@ -79,10 +100,24 @@ def _rows(chance: random.Random) -> list[list[str]]:
     return [chance.choices(_HEADERS, k=len(columns)), *rows]
 
 
+def _damaged_print(chance: random.Random) -> list[list[str]]:
+    """A table in a print style, with cells changed and rows dropped, doubled or moved."""
+    rows = list(
+        csv.reader(as_csv(Printed(chance.randrange(10**6)).lines).decode("utf-8-sig").splitlines(True), delimiter=";")
+    )
+    for _ in range(chance.randint(1, 12)):
+        row = rows[at := chance.randrange(len(rows))]
+        if row and chance.random() < 0.7:
+            row[chance.randrange(len(row))] = chance.choice(_PRINT_CELLS)
+        else:
+            rows.insert(chance.randrange(len(rows)), rows.pop(at) if chance.random() < 0.5 else list(row))
+    return rows[: chance.randint(len(rows) // 2, len(rows))]
+
+
 def _file(rows: list[list[str]], chance: random.Random) -> bytes:
     if chance.random() < 0.1:
         return workbook_file({"a": rows})
-    if chance.random() < 0.2:
+    if rows[0] and chance.random() < 0.2:
         return json.dumps([dict(zip(rows[0], row, strict=False)) for row in rows[1:]]).encode()
     text = io.StringIO()
     csv.writer(text, delimiter=chance.choice(";,\t")).writerows(rows)
@@ -95,7 +130,7 @@ def _file(rows: list[list[str]], chance: random.Random) -> bytes:
 def main(seconds: float, seed: int) -> None:
     chance, end, runs, seen = random.Random(seed), time.monotonic() + seconds, 0, set()
     while time.monotonic() < end:
-        rows, runs = _rows(chance), runs + 1
+        rows, runs = chance.choice((_rows, _damaged_print))(chance), runs + 1
         try:
             parsed = read_table(_file(rows, chance), None, ReadOptions())
             frame = parsed.frame

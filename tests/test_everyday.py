@@ -104,6 +104,17 @@ def test_dates_in_a_1904_workbook():
     assert columns(xlsx("Tag", [(date(2023, 5, 17), "dd.mm.yyyy")] * 2, date_1904=True))["Tag"][0] == date(2023, 5, 17)
 
 
+def test_a_raised_footnote_digit_is_no_part_of_its_number():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet, raised = book.add_worksheet(), book.add_format({"font_script": 1})
+        for at, row in enumerate([["Jahr", "Geburten"], [2018, 20191], [2019, 412], [2020, 301]]):
+            sheet.write_row(at, 0, row)
+        sheet.write_rich_string(2, 0, "2019", raised, "1")
+        sheet.write_rich_string(3, 1, "301", raised, "2)")
+    assert read(file.getvalue()).frame.rows() == [(2018, 20191), (2019, 412), (2020, 301)]
+
+
 def test_formulas_without_results_are_not_zero():
     found = read(xlsx("Plätze", [40, "=B2*2", "=B2*3"]))
     assert found.frame["Plätze"].to_list() == [40, None, None] and "2 formulas" in found.warned_of("Plätze")
@@ -179,9 +190,10 @@ def test_geojson_that_is_one_page_of_more(envelope, is_partial):
     assert bool(found.warnings) == is_partial
 
 
-def test_arcgis_json():
+@pytest.mark.parametrize("system", [25833, 25833.0])
+def test_arcgis_json(system):
     document = {
-        "spatialReference": {"wkid": 25833},
+        "spatialReference": {"wkid": system},
         "fields": [{"name": "seit", "type": "esriFieldTypeDate", "alias": "In Betrieb seit"}],
         "features": [{"attributes": {"seit": 1_700_000_000_000, "kw": 22}, "geometry": {"x": 392000, "y": 5820000}}],
     }

@@ -9,7 +9,7 @@ import shapely
 from app.readers.formats.features import Features, from_geometries
 
 # ArcGIS has numbers of its own for Web Mercator.
-_SYSTEMS = {102100: 3857, 102113: 3857}
+_SYSTEMS = {"102100": "3857", "102113": "3857"}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -59,7 +59,7 @@ def arcgis_features(document: Mapping[str, Any]) -> Features:
     fields = [field for field in document.get("fields") or [] if isinstance(field, dict) and "name" in field]
     dates = [field["name"] for field in fields if field.get("type") == "esriFieldTypeDate"]
     reference = document.get("spatialReference") or {}
-    system = reference.get("latestWkid") or reference.get("wkid")
+    system = str(reference.get("latestWkid") or reference.get("wkid") or "").removesuffix(".0")
     items = document["features"]
     features = from_geometries(
         [_with_dates(item["attributes"], dates) for item in items],

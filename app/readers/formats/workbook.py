@@ -13,6 +13,7 @@ from app.readers.choice import choose
 from app.readers.formats.sheet_sizes import within_limits
 from app.readers.formats.sniff import kind_of
 from app.readers.formats.styles.ods import ods_styles
+from app.readers.formats.styles.raised_marks import raised_marks
 from app.readers.formats.styles.xls import xls_styles
 from app.readers.formats.styles.xlsx import XlsxStyles
 from app.readers.grid import Styles, grid_of
@@ -70,6 +71,15 @@ def _with_true_numbers(book: fastexcel.ExcelReader, name: str, texts: pl.DataFra
     return texts
 
 
+def _with_raised_marks(
+    book: fastexcel.ExcelReader, name: str, texts: pl.DataFrame, marks: dict[str, str]
+) -> pl.DataFrame:
+    if not marks or not (names := columns_where(texts, pl.all().is_in(list(marks)).any())):
+        return texts
+    numbers = _cells(_load(book, name, "boolean"))
+    return texts.with_columns(texts[n].zip_with(numbers[n].is_not_null(), texts[n].replace(marks)) for n in names)
+
+
 def _style_reader(data: bytes, format: str, options: ReadOptions) -> Callable[[str, pl.DataFrame], Styles]:
     def of_xls(name: str, texts: pl.DataFrame) -> Styles:
         # xlrd is ten times slower than fastexcel, so a large sheet is asked only if its values depend on it.
@@ -86,6 +96,8 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
     """An XLSX file must be `within_limits`."""
 
     def read(name: str, texts: pl.DataFrame, block: str | None) -> Parsed:
+        if format == "XLSX" and not _is_long_list(texts):
+            texts = _with_raised_marks(book, name, texts, raised_marks(data))
         grid = grid_of(_with_true_numbers(book, name, texts), styles_of(name, texts))
         return read_grid(grid, block, Notation(",", is_sheet=True), options)
 

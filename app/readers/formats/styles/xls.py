@@ -11,7 +11,10 @@ _RIGHT_ALIGNED = 3
 def xls_styles(data: bytes, name: str) -> Styles:
     import xlrd
 
-    with xlrd.open_workbook(file_contents=data, formatting_info=True, on_demand=True, logfile=io.StringIO()) as book:
+    # Many programs write a container that xlrd finds fault with and Excel does not.
+    with xlrd.open_workbook(
+        file_contents=data, formatting_info=True, on_demand=True, ignore_workbook_corruption=True, logfile=io.StringIO()
+    ) as book:
         sheet = book.sheet_by_name(name)
         codes = [getattr(book.format_map.get(style.format_key), "format_str", None) or "" for style in book.xf_list]
         formats = list(map(format_of, codes))
