@@ -52,6 +52,13 @@ REPEATS = {
         unter 18|89|61 *
         18 - 65|74|46 *
         """,
+    "ranges that only overlap": """
+        Hausnummer|Wohnungen|Fläche
+        1 - 9|60|3805
+        2 - 4|14|1693
+        6 - 8|31|1388
+        11 - 15|13|1137
+        """,
     "i and w": """
         Fach||Studierende|Anfänger
         Sport|i|1219|1044

@@ -89,7 +89,7 @@ OPEN_LEAD_IN = rf"{_LEAD_IN}(?: (?:aus|in|im|nach|mit|für|bei|an|auf|von|wegen)
 CONTINUING_LABEL = r"^(?:(?:und|u\.|oder|sowie|bzw\.|von|v\.|für|der|des) \w|\()"
 UNFINISHED_LABEL = r"(?:[a-zäöüß]-|[,;]|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
 DERIVED_LABEL = (
-    r"(?i)%|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
+    r"(?i)[%‰]|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
 )
 """Of rows that are computed from others, and so are in another unit."""
 MEASURED_THING = (

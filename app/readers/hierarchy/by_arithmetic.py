@@ -98,6 +98,9 @@ class SumSearch:
             parts, is_whole_group = run[:length], self._ends_group(row, run, length)
             if not is_whole_group and (rules.allows_noise or not rules.allows_open_end):
                 continue
+            # What is too much may be no noise, but a small row that repeats a part of another.
+            if rules.allows_noise and len(parts) > 2 and self._amounts.repeated_part(row, parts) is not None:
+                continue
             fit = self._amounts.fit(row, parts, rules.allows_noise)
             needs = self._needed_again if rules.is_second_breakdown else self._needed
             needed = needs(row, parts, is_whole_group)

@@ -25,11 +25,20 @@ def fold_some_of_rows(tree: Tree) -> None:
             tree.add(Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False))
 
 
-def fold_narrower(tree: Tree) -> None:
-    for row, rows in tree.cues.narrower.items():
+def fold_periods(tree: Tree) -> None:
+    for row, rows in tree.cues.shorter_periods.items():
         if len(parts := rows[tree.is_open[rows]]) and not tree.is_broken_down[row]:
             fit = tree.amounts.fit(row, parts, allows_noise=True)
             tree.add(Breakdown(row, parts, fit, is_complete=fit.relation is not Relation.MORE))
+
+
+def fold_ranges(tree: Tree) -> None:
+    """Only if they add up: house numbers, or the ages that courses are for, overlap without repeating anything."""
+    for row, rows in tree.cues.narrower_ranges.items():
+        if len(parts := rows[tree.is_open[rows]]) > 1 and not tree.is_broken_down[row]:
+            fit = tree.amounts.fit(row, parts)
+            if fit.agrees.sum() > fit.contradictions and fit.evidence >= 1:
+                tree.add(Breakdown(row, parts, fit))
 
 
 def _as_parts_of_its_parent(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
@@ -51,7 +60,7 @@ def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     fit = amounts.fit(row, parts, allows_noise=True)
     if fit.relation is Relation.SUM and (fit.agrees.any() or not tree.is_broken_down[row]):
         return Breakdown(row, parts, fit)
-    if row in cues.narrower:
+    if row in cues.shorter_periods:
         return None
     may_be_rate = cues.strength[row] >= Cue.SUBJECT or (amounts.step < 1).all() or not fit.is_mean.any()
     if not tree.is_broken_down[row] and (cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate)):

@@ -13,8 +13,8 @@ from app.readers.layout.region import Indices
 def _declared_parts(tree: Tree, row: int) -> Indices | None:
     """Codes count as indents once a sum has confirmed one of them."""
     cues = tree.cues
-    if (narrower := cues.narrower.get(row)) is not None:
-        return np.asarray(narrower[tree.is_open[narrower]])
+    if (periods := cues.shorter_periods.get(row)) is not None:
+        return np.asarray(periods[tree.is_open[periods]])
     trusts_codes = cues.is_decreed[row] or (cues.coded[row] and cues.coded[tree.is_broken_down].any())
     under = max(cues.indented[row], cues.coded[row] if trusts_codes else 0)
     return tree.open_below(row, under) if under else None

@@ -133,7 +133,7 @@ def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
     """A section's only total should take in all of its rows, and a total of several sections all of the table's."""
     cues, is_top = reading.cues, reading.is_top
     for found in (found for found in reading.breakdowns if found.is_complete and len(found.parts) > 1):
-        if not is_top[row := found.total] or row in cues.narrower:
+        if not is_top[row := found.total] or row in cues.shorter_periods:
             continue
         is_within_section = (cues.section[found.parts] == cues.section[row]).all()
         beside = np.flatnonzero(

@@ -56,8 +56,8 @@ class Cues:
     """ "Saldo" makes income the sum of spending and itself, without being a part of it."""
     shape: Indices
     """The same number for rows that are indented alike and whose codes look alike."""
-    narrower: dict[int, Indices] = field(default_factory=dict)
-    """For a period or a range, the rows of those within it."""
+    shorter_periods: dict[int, Indices] = field(default_factory=dict)
+    narrower_ranges: dict[int, Indices] = field(default_factory=dict)
 
     @classmethod
     def of_labels(cls, labels: pl.Series, strength: Indices) -> "Cues":

@@ -5,7 +5,7 @@ from functools import partial
 
 from app.readers.hierarchy.by_arithmetic import SumSearch
 from app.readers.hierarchy.by_label import fold_labelled_totals
-from app.readers.hierarchy.by_layout import fold_narrower, fold_outline, fold_some_of_rows
+from app.readers.hierarchy.by_layout import fold_outline, fold_periods, fold_ranges, fold_some_of_rows
 from app.readers.hierarchy.cues import Cues
 from app.readers.hierarchy.sums import CONVINCING, Amounts
 from app.readers.hierarchy.tree import Tree
@@ -13,7 +13,8 @@ from app.readers.layout.region import Mask
 
 
 def _fold_declared(tree: Tree) -> None:
-    fold_narrower(tree)
+    fold_periods(tree)
+    fold_ranges(tree)
     fold_outline(tree)
 
 

@@ -1,4 +1,4 @@
-"""A range of ages, sizes or years repeats the narrower ones within it, wherever they stand."""
+"""A range of ages, sizes or years may be the sum of the narrower ones within it, wherever they stand."""
 
 import math
 import re

@@ -64,19 +64,27 @@ def _women_only(column: pl.Series) -> Mask:
     if is_female.sum() < max(2, len(column) / 4) or is_female[0] or (is_female[1:] & is_female[:-1]).any():
         return np.zeros(len(column), dtype=bool)
     others = column.filter(~is_female & (cue_readers.strength_of(column) < Cue.WORDED)).drop_nulls()
-    has_siblings = others.is_duplicated().any() or others.str.contains(vocabulary.MALE_LABEL).any()
+    has_siblings = (
+        column.has_nulls() or others.is_duplicated().any() or others.str.contains(vocabulary.MALE_LABEL).any()
+    )
     return np.asarray(is_female & (not has_siblings))
 
 
-def _strength(columns: Sequence[pl.Series], height: int) -> Indices:
+def _lone_totals(is_total: Mask, outer: Sequence[pl.Series]) -> Mask:
     """Among groups that end in a total, one that has nothing but its total counts itself."""
+    if not outer or is_total.sum() <= 2 or outer[-1].has_nulls():
+        return np.zeros(len(is_total), dtype=bool)
+    is_lone = is_total & as_mask(pl.DataFrame(outer).to_struct().is_unique())
+    is_habit = is_lone.sum() == is_total.sum()
+    # The first or last may be the total of all groups.
+    is_lone[[0, -1]] = False
+    return np.asarray(is_lone & (not is_habit))
+
+
+def _strength(columns: Sequence[pl.Series], height: int) -> Indices:
     strengths = list(map(cue_readers.strength_of, columns))
     for at, own in enumerate(strengths):
-        if at and (own == Cue.CERTAIN).sum() > 2 and not columns[at - 1].has_nulls():
-            group = pl.DataFrame(columns[:at]).to_struct()
-            is_alone = as_mask(group.is_unique())
-            is_alone[[0, -1]] = False
-            own[is_alone & (own == Cue.CERTAIN) & (is_alone[own == Cue.CERTAIN].mean() < 1)] = Cue.NONE
+        own[_lone_totals(own == Cue.CERTAIN, columns[:at])] = Cue.NONE
     return np.asarray(np.max([np.zeros(height, dtype=np.intp), *strengths], axis=0))
 
 
@@ -101,8 +109,8 @@ def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outli
             labels, indents, outline.lead_ins, cues.strength, cues.section
         )
         cues.coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
-        cues.narrower = shorter_periods([*(groups[name] for name in outline.sections), *columns])
-        cues.narrower |= narrower_ranges(labels, cues.section) if len(outline.labels) < 2 or groups.width else {}
+        cues.shorter_periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
+        cues.narrower_ranges = narrower_ranges(labels, cues.section)
         cues.is_some_of |= np.any([nothing > 0, *map(_women_only, columns)], axis=0)
         cues.shape = _shapes(columns[0], indents) if columns else nothing
         cues.is_second_line = _second_lines(labels) & ~cues.is_some_of & (indents <= np.roll(indents, 1))

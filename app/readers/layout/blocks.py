@@ -158,6 +158,9 @@ class _Table:
                 ]
             if (years := groups.years_before_months(labels)) is not None:
                 found.insert(0, years)
+                if not labels.str.contains(rf"^{vocabulary.YEAR}\W*$").any():
+                    # The months are indented only to line up with the one that has the year before it.
+                    self.outline.indents = None
         return found
 
     def add_sections(self) -> None:

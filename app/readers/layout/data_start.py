@@ -112,7 +112,8 @@ class Opening:
         if value_labels.is_row_of_units(row, value_columns):
             return True
         if are_periods:
-            return is_unlabelled or (is_needed and len(row.values) > 1)
+            has_years_already = all(any(label.kinds[at] == Kind.YEAR for label in above) for at in row.values)
+            return is_unlabelled or (is_needed and len(row.values) > 1 and not has_years_already)
         if is_sequence:
             return is_needed and (is_unlabelled or not any(label.cells[0] for label in above))
         return is_unlabelled and sum(at in value_columns for at in row.words) >= len(row.values)
