@@ -252,3 +252,30 @@ def test_groups_are_filled_between_the_subtotals_of_a_pivot_table():
 def test_indents_survive_in_a_csv_file_with_quotes():
     text = '"Art";Fälle\nEuropa;900\n  Polen;120\nAsien;410\n  Syrien;75\nAfrika;300\n'
     assert read(text.encode()).frame["is_total"].to_list() == [False, True, False, True, False]
+
+
+def test_signs_in_a_column_of_their_own():
+    frame = sketch("Bezirk|Fälle|Veränderung|<\nMitte|148|+|3,1\nBuch|284|–|2,4\nTegel|87|–|1,9\nRudow|83||0").frame
+    assert frame.columns == ["Bezirk", "Fälle", "Veränderung"] and frame[:, 2].to_list() == [3.1, -2.4, -1.9, 0]
+
+
+def test_a_year_holds_for_its_months_below_years_that_have_none():
+    frame = sketch("Jahr|Monat|Gäste\n2019||1348\n2020||292\n2021||930\n2022|Januar|331\n|Februar|618").frame
+    assert frame["Jahr"].to_list() == [2019, 2020, 2021, 2022, 2022]
+
+
+def test_groups_are_filled_beside_row_numbers():
+    frame = sketch("Nr.|Ort|Art|Zahl\n1|Buch|Kita|54\n2||Hort|25\n3|Tegel|Kita|212\n4||Hort|63").frame
+    assert frame["Ort"].to_list() == ["Buch", "Buch", "Tegel", "Tegel"]
+
+
+def test_the_same_years_under_another_corner_are_no_figures():
+    text = "Bezirk|2020|2021\nMitte|434|315\nBuch|152|134\nAlter|2020|2021\njung|165|201\nalt|421|248"
+    assert sketch(text).frame["2020"].to_list() == [434, 152]
+
+
+def test_headings_with_their_units():
+    table = sketch(
+        "Zweig|2020|2021\nBetriebe|Anzahl|<\nBau|50|41\nGlas|20|11\nUmsatz|1 000 EUR|<\nBau|637|461\nGlas|546|642"
+    )
+    assert table.frame["2020"].to_list() == [50, 20, 637, 546] and "Umsatz" in table.frame.row(-1) and table.warnings

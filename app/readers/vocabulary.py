@@ -25,6 +25,7 @@ MONTHS = {
     )
     for name in names.split()
 }  # fmt: skip
+PART_OF_YEAR = rf"(?:{'|'.join(MONTHS)}|(?:[1-4]|i{{1,3}}|iv)\. ?(?:vj|quartal|vierteljahr|halbjahr|hj))\b"
 UNIT = r"(?:T?€|T?EUR|Euro|\$|%|‰|°C|km²|m²|m³|qm|ha|km/h|km|cm|mm|m|kg|t|kWh|MWh|kW|MW|µg/m³|Std\.|min)"
 LOOKS_LIKE_DATE = (
     r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.] ?[0-9]{2,4}"

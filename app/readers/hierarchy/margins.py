@@ -22,6 +22,7 @@ from app.readers.layout.region import Indices, Mask
 _MOST_VALUES = 200
 # The others may be rates.
 _MOST_COLUMNS = 0.6
+_FAR_OFF = 0.2
 _MOST_ROWS_WITHOUT_A_WORD = 5_000
 
 
@@ -53,7 +54,7 @@ def _have_one_total(summed: Amounts, cues: Cues, rows: Indices) -> bool:
 def _smaller_values(tree: Tree, found: Sequence[Breakdown], is_crossed: Mask, are_blocks: bool) -> Breakdown | None:
     """Beside "insgesamt", what does not help to make it up is some of it: "Ausländer" after "Männer" and "Frauen"."""
     wholes = np.flatnonzero(is_crossed & (tree.cues.strength == Cue.CERTAIN))
-    if len(wholes) != 1 or not (are_blocks or any(own.total == wholes[0] and own.is_complete for own in found)):
+    if len(wholes) != 1:
         return None
     whole, values = int(wholes[0]), tree.amounts.values
     is_placed = np.isin(np.arange(len(values)), [whole, *(part for own in found for part in own.parts)])
@@ -62,7 +63,11 @@ def _smaller_values(tree: Tree, found: Sequence[Breakdown], is_crossed: Mask, ar
     parts = np.flatnonzero(is_crossed & ~is_placed)
     if not len(parts) or not is_smaller[parts].all():
         return None
-    return Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False)
+    fit = tree.amounts.fit(whole, parts)
+    is_made_up = any(own.total == whole and own.is_complete for own in found)
+    # Parts that nearly make up the whole are its parts, of which a few are missing.
+    are_far_off = whole < parts[0] and (np.abs(fit.sums - values[whole]) > _FAR_OFF * values[whole]).all()
+    return Breakdown(whole, parts, fit, is_complete=False) if are_blocks or is_made_up or are_far_off else None
 
 
 def _margins_of(column: pl.Series, amounts: Amounts, is_worded: bool, are_blocks: bool) -> Margins | None:

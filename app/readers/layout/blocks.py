@@ -20,6 +20,7 @@ from app.readers.layout.columns import name_columns
 from app.readers.layout.headings import COLUMN_INDENT, count_label_columns, read_headings
 from app.readers.layout.names import without_column_numbers
 from app.readers.layout.region import Indices, Kind, Region, whole
+from app.readers.layout.signs import with_signs_joined
 from app.readers.layout.split_labels import with_ranges_joined, with_steps_joined
 from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
@@ -75,7 +76,7 @@ class _Table:
         self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count)
         check_line_widths(region, header, self._data, self.seen)
         self.outline = Outline()
-        self.cells = self._named_cells()
+        self.cells = with_signs_joined(self._named_cells(), self.seen)
 
     def _named_cells(self) -> pl.DataFrame:
         region, header, data = self._region, self._header, self._data
@@ -102,7 +103,7 @@ class _Table:
     def join_split_labels(self) -> None:
         """One column for a label that is spread over several, and how far each row's label is indented."""
         region, data, names = self._region, self._data, self._names
-        columns = [at for at in names if at < self._label_count]
+        columns = [at for at in names if at < self._label_count and names[at] in self.cells]
         self.outline.indents = _indents(region, data, columns)
         if self._header.value_columns:
             self.cells = with_ranges_joined(self.cells, [names[at] for at in columns], self.seen)
@@ -140,7 +141,7 @@ class _Table:
     def fill_parents(self) -> None:
         if not self.outline.parents:
             cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
-            if sparse := parents.sparse_parents(cells):
+            if sparse := parents.named_once(cells):
                 self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
         if self.outline.parents:
             self.seen.add(detail("filled-downwards", *self.outline.parents))

@@ -29,14 +29,17 @@ class Piece:
 
 
 def _looks_like_header(region: Region, header: Header) -> Mask:
-    """Rows without amounts that begin with the header's corner, or have no label and years where it has them."""
+    """Rows without amounts that begin with the header's corner, repeat its years, or have others and no label."""
     is_alike = ~region.has_amounts & (region.fill > 1)
     rows = np.flatnonzero(is_alike)
-    if header.is_missing or not header.value_columns or 2 * len(rows) > region.height:
+    if header.is_missing or not header.value_columns or len(rows) > min(region.height / 2, _MOST_FALSE_STARTS * 5):
         return np.zeros(region.height, dtype=bool)
     of_header = region.kinds[header.start : header.end]
     years = np.count_nonzero((region.kinds[rows] == Kind.YEAR) & (of_header == Kind.YEAR).any(axis=0), axis=1)
-    are_years = (years > 1) & (region.kinds[rows, 0] == Kind.EMPTY)
+    figures = {tuple(row.cells[1:]) for row in region.rows(header.start, header.end)}
+    are_years = years > 1
+    for at in np.flatnonzero(are_years & (region.kinds[rows, 0] != Kind.EMPTY)):
+        are_years[at] = tuple(region.row(int(rows[at])).cells[1:]) in figures
     corners = [row.cells[0] for row in region.rows(header.start, header.end) if row.cells[0]]
     is_alike[rows] = are_years | region.cells(rows)[:, 0].is_in(corners[:1]).fill_null(False).to_numpy()
     return np.asarray(is_alike)

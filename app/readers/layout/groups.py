@@ -176,7 +176,7 @@ def corner_as_first_section(section: pl.Series, labels: pl.Series, corner: str) 
 
 def years_before_months(labels: pl.Series) -> pl.Series | None:
     """The year of each row, where only the first month has it: "2021 Januar", "Februar"."""
-    period = rf"(?:{'|'.join(vocabulary.MONTHS)}|[1-4]\. ?(?:vj|quartal|vierteljahr|halbjahr|hj))\b"
+    period = vocabulary.PART_OF_YEAR
     if labels.head(40).str.contains(f"(?i)^{period}[^0-9]*$").sum() < 2:
         return None
     opens_year = labels.str.contains(rf"(?i)^{vocabulary.YEAR}\s+{period}")

@@ -9,6 +9,7 @@ from app.readers.layout import value_labels
 from app.readers.layout.data_start import DEEPEST_HEADER, ROWS_SEARCHED, Opening
 from app.readers.layout.names import count_names
 from app.readers.layout.region import Kind, Region, Row
+from app.readers.layout.value_labels import is_heading_with_unit
 
 _LONGEST_GROUP_LABEL = 100
 
@@ -87,6 +88,8 @@ class _Search:
     def _continues(self, header: list[Row], index: int) -> bool:
         row = self._row(index)
         if len(row.filled) < 2 or row.number > max(above.bottom for above in header) + 3:
+            return False
+        if is_heading_with_unit(row) and any(map(is_heading_with_unit, self._region.rows(index + 1, self._stop))):
             return False
         if not row.cells[0] and not row.words and not row.values:
             return True

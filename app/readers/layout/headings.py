@@ -9,7 +9,7 @@ import numpy as np
 from app.readers import vocabulary
 from app.readers.layout.header import Header
 from app.readers.layout.region import Indices, Kind, Region, Row
-from app.readers.layout.value_labels import is_row_of_units, is_unit
+from app.readers.layout.value_labels import is_heading_with_unit, is_row_of_units, is_unit
 
 COLUMN_INDENT = 100
 """A label that starts one column further right counts as indented by this many spaces."""
@@ -78,13 +78,17 @@ class _Reader:
         """Places in the body of the rows that have a label or two and no figures."""
         region, body = self._region, self._body
         figures = region.kinds[:, self._figure_columns][body]
-        has_no_figures = ~(figures >= Kind.PLACEHOLDER).any(axis=1)
+        has_no_figures = np.asarray(~(figures >= Kind.PLACEHOLDER).any(axis=1))
         is_short = region.fill[body] <= (2 if self._figure_columns else 1)
         is_unlabelled = ~region.kinds[body, : self._label_count].any(axis=1)
         are_units = is_unlabelled & (figures == Kind.WORD).any(axis=1)
         is_year_or_scale = is_unlabelled & (region.fill[body] == 1)
         for place in np.flatnonzero(is_year_or_scale & region.has_amounts[body])[:_MOST_HEADINGS]:
             is_year_or_scale[place] = is_unit(self._row(int(place)).first)
+        for place in (
+            np.flatnonzero(~has_no_figures & (region.fill[body] == 2))[:_MOST_HEADINGS] if region.grid.merges else ()
+        ):
+            has_no_figures[place] = is_heading_with_unit(self._row(int(place)))
         return np.flatnonzero((has_no_figures & is_short) | are_units | (is_year_or_scale & region.has_values[body]))
 
     def _depth(self, index: int) -> int:

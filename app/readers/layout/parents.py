@@ -30,7 +30,7 @@ def _sparse_columns(cells: pl.DataFrame) -> list[pl.Series]:
     return found
 
 
-def sparse_parents(cells: pl.DataFrame) -> list[str]:
+def _sparse_parents(cells: pl.DataFrame) -> list[str]:
     """Leading columns that name a group only on its first row, as merged cells do when they are saved as text."""
     parents = _sparse_columns(cells)
     if not 0 < len(parents) < cells.width or cells.height < 4:
@@ -48,6 +48,31 @@ def sparse_parents(cells: pl.DataFrame) -> list[str]:
     outermost = parents[0].drop_nulls()
     # A name that comes twice in a row is a value of its rows, not the name of a group.
     return [] if (outermost == outermost.shift()).any() else [column.name for column in parents]
+
+
+def _are_years_beside_months(cells: pl.DataFrame) -> bool:
+    """Years with no month may stand among them, so that most rows have one."""
+    years, months = cells[:, 0], cells[:, 1]
+    if not years.has_nulls() or years[0] is None or not years.str.contains(rf"^{vocabulary.YEAR}\b.{{0,4}}$").all():
+        return False
+    is_month = months.filter(years.is_null()).str.contains(f"(?i)^{vocabulary.PART_OF_YEAR}")
+    return 2 * is_month.sum() > len(is_month)
+
+
+def _parents_after_row_numbers(cells: pl.DataFrame) -> list[str]:
+    """In a numbered list a sparse column may be one of remarks, so the labels after it must recur."""
+    if cells[0, 0] != "1" or cells[-1, 0] != str(cells.height):
+        return []
+    found = _sparse_parents(cells[:, 1:])
+    is_crossed = found and cells[:, len(found) + 1].n_unique() <= cells.height / 2
+    return found if is_crossed and cells[0, 1] and cells[:, 1].drop_nulls().is_unique().all() else []
+
+
+def named_once(cells: pl.DataFrame) -> list[str]:
+    if cells.width < 2 or cells.height < 2:
+        return []
+    found = _sparse_parents(cells) or _parents_after_row_numbers(cells)
+    return found or (cells.columns[:1] if _are_years_beside_months(cells) else [])
 
 
 def with_names_at_cycle_starts(cells: pl.DataFrame) -> pl.DataFrame:

@@ -30,6 +30,16 @@ def is_row_of_units(row: Row, value_columns: Sequence[int]) -> bool:
     return bool(cells) and all(map(is_unit, cells)) and is_scale
 
 
+def is_heading_with_unit(row: Row) -> bool:
+    """ "Umsatz", and "1 000 EUR" merged across the figures."""
+    return (
+        len(row.filled) == 2
+        and 0 in row.words
+        and row.filled[1] in row.reach
+        and is_unit(row.cells[row.filled[1]] or "")
+    )
+
+
 def is_period(text: str) -> bool:
     return bool(_PERIOD.fullmatch(text))
 
