@@ -25,7 +25,7 @@ WORKBOOKS = [
     "sample-wahl-agh2016-xlsx",
     "sample-kriminalitaetsatlas-2015-2024-xlsx",
 ]
-_SAMPLE_SECONDS = 0.1
+_SAMPLE_SECONDS = 0.2
 
 
 def logged_queries(shared: Path) -> list[str]:

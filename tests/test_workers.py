@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import signal
 import time
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -125,3 +126,16 @@ def test_limits_follow_from_the_memory_unless_they_are_set():
     assert (small.query_workers, small.max_file_mb, round(small.cache_mb)) == (1, 20, 307)
     assert (large.query_workers, large.max_file_mb, large.cache_mb) == (2, 50, 2_000)
     assert own.max_file_mb == 40
+
+
+async def test_a_job_takes_the_worker_that_is_being_warmed():
+    async with pool_of(2) as pool:
+        pool.warm()
+        assert [await pool.run(os.getpid)] == pool.pids
+
+
+async def test_a_recalled_result_needs_no_worker():
+    async with pool_of(1) as pool:
+        first = await pool.recall(jobs.keep, 1)
+        os.kill(first, signal.SIGKILL)
+        assert await pool.recall(jobs.keep, 1) == first != await pool.recall(jobs.keep, 2)

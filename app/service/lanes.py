@@ -32,17 +32,23 @@ def lanes_for(settings: Settings) -> Lanes:
     cap, idle = settings.worker_memory_mb, settings.worker_idle_seconds
     load = Lane(settings.load_workers, settings.read_seconds, cap, idle, parquet.warm_up, niceness=_LOAD_NICENESS)
     query = Lane(
-        settings.query_workers, settings.query_seconds, cap, idle, pictures.warm_up, settings.max_queued_queries
+        settings.query_workers,
+        settings.query_seconds,
+        cap,
+        idle,
+        pictures.warm_up,
+        settings.max_queued_queries,
+        settings.wait_seconds,
     )
+    # Pictures get at most half of the cores that queries do.
+    png_lane = replace(
+        query,
+        size=max(1, query.size // 2),
+        memory_mb=cap + png.RESERVED_MB,
+        warm_up=png.warm_up,
+        niceness=_PNG_NICENESS,
+    )
+    export = replace(load, niceness=_EXPORT_NICENESS)
+    crawl = replace(load, size=1, idle_seconds=min(idle, _CRAWL_IDLE_SECONDS), niceness=_CRAWL_NICENESS)
     budget = Budget(settings.memory_mb)
-    return Lanes(
-        WorkerPool(load, budget),
-        WorkerPool(query, budget),
-        WorkerPool(
-            replace(query, memory_mb=cap + png.RESERVED_MB, warm_up=png.warm_up, niceness=_PNG_NICENESS), budget
-        ),
-        WorkerPool(replace(load, niceness=_EXPORT_NICENESS), budget),
-        WorkerPool(
-            replace(load, size=1, idle_seconds=min(idle, _CRAWL_IDLE_SECONDS), niceness=_CRAWL_NICENESS), budget
-        ),
-    )
+    return Lanes(*(WorkerPool(lane, budget) for lane in (load, query, png_lane, export, crawl)))

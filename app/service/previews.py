@@ -29,7 +29,7 @@ def table_remarks(table: Table, first: Iterable[Remark], columns: Iterable[str] 
 async def preview(services: Services, ref: TableRef, columns: Sequence[str] | None, offset: int, limit: int) -> Preview:
     services.query_workers.warm()
     table = await services.tables.load(ref, window=(offset, limit))
-    rows = await services.query_workers.run_light(page, table.view, columns, 0 if table.sample_of else offset, limit)
+    rows = await services.query_workers.recall(page, table.view, columns, 0 if table.sample_of else offset, limit)
     remarks = list(rows.remarks)
     if table.sample_of:
         rows = replace(rows, total=table.sample_of)

@@ -100,7 +100,7 @@ def _starter_sql(columns: Sequence[Described], has_totals: bool) -> str:
 async def describe_table(services: Services, ref: TableRef) -> Schema:
     services.query_workers.warm()
     table = await services.tables.load(ref)
-    found = await services.query_workers.run(profile, table.view)
+    found = await services.query_workers.recall(profile, table.view)
     columns = [Described(*pair) for pair in zip(table.info.columns, found.columns, strict=True)]
     without = [note("figures-without-totals", count=found.total_rows)] if found.total_rows else []
     remarks = table_remarks(table, [*found.remarks, *without])

@@ -26,7 +26,7 @@ from app.net.polite import PoliteClient
 from app.places.finder import Places
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
-from app.service.lanes import lanes_for
+from app.service.lanes import Lanes, lanes_for
 from app.service.links import Links, signing_secret
 from app.tables.areas import Areas
 from app.tables.documents import Documents
@@ -69,13 +69,15 @@ class Services:
         return await self.store.with_repairs(lambda: function(self, **arguments))
 
 
-async def _run_catalog(catalog: Catalog[SearchIndex], *pools: WorkerPool) -> None:
-    async def warm_when_settled() -> None:
+async def _run_catalog(catalog: Catalog[SearchIndex], lanes: Lanes) -> None:
+    async def warm_workers() -> None:
+        # The query worker is the slowest to start, and has the second core to itself while the index is built.
+        lanes.query.warm()
         await catalog.settled.wait()
-        for pool in pools:
-            pool.warm()
+        lanes.png.warm()
+        lanes.load.warm()
 
-    await asyncio.gather(catalog.keep_fresh(), warm_when_settled())
+    await asyncio.gather(catalog.keep_fresh(), warm_workers())
 
 
 async def _keep_saved(save_what_is_missing: Callable[[], None]) -> None:
@@ -146,7 +148,7 @@ async def open_services(
             catalog.save_if_missing()
 
         async with in_the_background(
-            _run_catalog(catalog, loads, queries),
+            _run_catalog(catalog, lanes),
             _keep_saved(save_what_is_missing),
             findings.keep_indexed(),
             tables.watcher.keep_learning(),

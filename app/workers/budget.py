@@ -46,8 +46,8 @@ class Budget:
         self._idle.pop(worker, None)
 
     def has_room_to_spare(self) -> bool:
-        """For a worker that no job needs yet."""
-        return self._free() >= _WORKER_MB + 2 * _JOB_MB
+        """For a worker that no job needs yet, beside another with a large job, which would otherwise end it unused."""
+        return self._free() >= 3 * _WORKER_MB
 
     @asynccontextmanager
     async def turn(self, own_idle: Collection[Worker], is_alone: bool) -> AsyncIterator[Turn]:
@@ -73,7 +73,8 @@ class Budget:
         return self._usable - used_mb(pids) - starting * _WORKER_MB
 
     def _end_one_idle(self, but: Collection[Worker] = ()) -> bool:
-        worker = next((worker for worker in self._idle if worker not in but), None)
+        """Of the least urgent lane."""
+        worker = max((idle for idle in self._idle if idle not in but), key=lambda idle: idle.niceness, default=None)
         if worker:
             self._idle[worker](worker)
         return worker is not None

@@ -2,11 +2,15 @@
 
 import asyncio
 import contextvars
+import hashlib
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+import pickle
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar, cast
+
+from cachetools import LRUCache
 
 from app.core.failures import Busy, TimedOut, TooLarge
 from app.workers.budget import Budget, Turn
@@ -16,6 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _ASKING_SECONDS = 0.25
+_RECALLED_BYTES = 4_000_000
 client_has_left: contextvars.ContextVar[Callable[[], Awaitable[bool]] | None] = contextvars.ContextVar(
     "client_has_left", default=None
 )
@@ -32,6 +37,7 @@ class Lane:
     idle_seconds: float
     warm_up: Callable[[], object]
     max_waiting: int | None = None
+    waiting_seconds: float | None = None
     niceness: int = 0
 
 
@@ -67,6 +73,8 @@ class WorkerPool:
         self._admitted = 0
         self._idle: list[Worker] = []
         self._alive: set[Worker] = set()
+        self._results = LRUCache[bytes, bytes](_RECALLED_BYTES, getsizeof=len)
+        self._warming: asyncio.Task[object] | None = None
         self._chores: set[asyncio.Task[Any]] = set()
 
     @property
@@ -75,8 +83,15 @@ class WorkerPool:
 
     def warm(self) -> None:
         """Start a worker in the background, so that it is ready when its job comes."""
-        if not self._alive and not self._admitted and self._budget.has_room_to_spare():
-            self._chore(self.run(os.getpid))
+        if not (self._alive or self._admitted or self._warming) and self._budget.has_room_to_spare():
+            self._warming = self._chore(self._attempt((os.getpid, (), {}), is_alone=False))
+            self._warming.add_done_callback(self._warmed)
+
+    def _warmed(self, warming: asyncio.Task[object]) -> None:
+        self._warming = None
+        # The next job meets the same trouble, and has somebody to tell.
+        if not warming.cancelled():
+            warming.exception()
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return cast(T, await self._admit((job, args, kwargs), self._slots))
@@ -85,6 +100,16 @@ class WorkerPool:
         """For a job that is known to be quick. When all workers are taken, one more is there for these alone."""
         slots = self._light_slot if self._slots.locked() else self._slots
         return cast(T, await self._admit((job, args, kwargs), slots))
+
+    async def recall(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Like `run_light`, for a job whose arguments alone decide its result. Asked again, it needs no worker."""
+        key = hashlib.sha256(pickle.dumps((job, args, kwargs))).digest()
+        if known := self._results.get(key):
+            return cast(T, pickle.loads(known))
+        result = await self.run_light(job, *args, **kwargs)
+        if len(kept := pickle.dumps(result)) <= _RECALLED_BYTES / 10:
+            self._results[key] = kept
+        return result
 
     async def close(self) -> None:
         for chore in self._chores:
@@ -101,6 +126,8 @@ class WorkerPool:
         self._admitted += 1
         try:
             async with _while_the_client_waits(), self._slot(slots):
+                if self._warming and (self._admitted == 1 or lane.size == 1):
+                    await asyncio.wait([self._warming])
                 try:
                     return await self._attempt(job, is_alone=False)
                 except _Crowded:
@@ -111,7 +138,7 @@ class WorkerPool:
     @asynccontextmanager
     async def _slot(self, slots: asyncio.Semaphore) -> AsyncIterator[None]:
         try:
-            async with asyncio.timeout(None if self._lane.max_waiting is None else self._lane.seconds):
+            async with asyncio.timeout(self._lane.waiting_seconds):
                 await slots.acquire()
         except TimeoutError:
             raise Busy("server-busy") from None
@@ -182,7 +209,8 @@ class WorkerPool:
         worker.process.stdin.close()
         self._chore(worker.process.communicate())
 
-    def _chore(self, work: Any) -> None:
+    def _chore(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[object]:
         task = asyncio.create_task(work, context=contextvars.Context())
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+        return task

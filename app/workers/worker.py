@@ -22,8 +22,9 @@ _FRUGAL = {
 
 
 class Worker:
-    def __init__(self, process: asyncio.subprocess.Process) -> None:
+    def __init__(self, process: asyncio.subprocess.Process, niceness: int) -> None:
         self.process = process
+        self.niceness = niceness
         self.idle_timer: asyncio.TimerHandle | None = None
         self.is_ready = False
         self.is_used = False
@@ -41,7 +42,7 @@ class Worker:
             # an equal share of the processor whatever its niceness.
             process_group=0,
         )
-        return cls(process)
+        return cls(process, niceness)
 
     @property
     def pid(self) -> int:
