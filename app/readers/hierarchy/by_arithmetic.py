@@ -32,6 +32,8 @@ class SumSearch:
         self._tree, self._amounts, self._cues = tree, tree.amounts, tree.cues
         self._heads_rows = (tree.cues.indented > 0) | (tree.cues.coded > 0)
         self._weak_cues = max(1, int(((tree.cues.strength == Cue.WEAK) | (tree.cues.coded > 0)).sum()))
+        self._hopeless: set[tuple[int, bool, int, int]] = set()
+        """Searches that met no sum, and need not be made again while the same rows are open."""
 
     def run(self) -> None:
         for _ in range(_MOST_ROUNDS):
@@ -93,8 +95,12 @@ class SumSearch:
         return len(tree.breakdowns) > count
 
     def _match(self, row: int, run: Indices, rules: _Pass) -> Breakdown | None:
+        search = (row, rules.allows_noise, int(run[-1]), len(run))
+        if search in self._hopeless or not (lengths := self._amounts.lengths_that_fit(row, run, rules.allows_noise)):
+            self._hopeless.add(search)
+            return None
         ranked = []
-        for length in self._amounts.lengths_that_fit(row, run, rules.allows_noise):
+        for length in lengths:
             parts, is_whole_group = run[:length], self._ends_group(row, run, length)
             if not is_whole_group and (rules.allows_noise or not rules.allows_open_end):
                 continue

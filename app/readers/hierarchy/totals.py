@@ -1,6 +1,7 @@
 """Marks the rows that repeat what others count: reads the cues, folds the rows into a tree, and checks the result."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -32,9 +33,10 @@ def _measures(frame: pl.DataFrame, outline: Outline) -> list[pl.Series]:
     most = min(_MOST_MEASURES, max(_FEWEST_MEASURES, _CELLS_COMPARED // frame.height))
     numeric = [column for column in frame if column.dtype.is_numeric() and not is_named_as_key(column.name)]
     figures = [column for column in numeric if column.name.removesuffix(" (number)") not in outline.labels] or numeric
-    return [column for column in figures[: 2 * most] if role_of(column) is Role.MEASURE and not time_unit_of(column)][
-        :most
-    ]
+    measures = (
+        column for column in figures[: 2 * most] if role_of(column) is Role.MEASURE and not time_unit_of(column)
+    )
+    return list(islice(measures, most))
 
 
 def _amounts(cells: pl.DataFrame, measures: Sequence[pl.Series]) -> Amounts:
