@@ -123,7 +123,7 @@ async def test_reads_and_queries_do_not_wait_for_exports(portal, tmp_path):
 
 def test_limits_follow_from_the_memory_unless_they_are_set():
     small, large, own = Settings(memory_mb=512), Settings(memory_mb=8_000), Settings(memory_mb=512, max_file_mb=40)
-    assert (small.query_workers, small.max_file_mb, round(small.cache_mb)) == (1, 20, 307)
+    assert (small.query_workers, small.max_file_mb, small.max_cells, round(small.cache_mb)) == (1, 13, 4_050_000, 307)
     assert (large.query_workers, large.max_file_mb, large.cache_mb) == (2, 50, 2_000)
     assert own.max_file_mb == 40
 

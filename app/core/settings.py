@@ -15,6 +15,8 @@ from app.core.version import NAME
 
 MEGABYTE = 1_000_000
 _LEAST_MEMORY_MB = 450
+# The server, one worker, and the margin that is kept free.
+_IDLE_MB = 350
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
@@ -145,13 +147,17 @@ class Settings(EnvironmentSettings):
     browser_idle_seconds: float = limit(60, "Idle time after which the browser is closed.")
 
     max_file_mb: float = by_memory(
-        lambda mb: min(50, (mb - 350) // 8),
-        "(MEMORY_MB − 350) / 8, up to `50`",
+        lambda mb: min(50, (mb - _IDLE_MB) // 12),
+        "(MEMORY_MB − 350) / 12, up to `50`",
         "Largest file or WFS page, counted after HTTP decompression.",
     )
     max_unpacked_mb: float = limit(500, "Largest content of an archive or workbook.")
     max_archive_members: int = limit(5_000, "Most files in an archive.")
-    max_cells: int = limit(20_000_000, "Most cells in a table.")
+    max_cells: int = by_memory(
+        lambda mb: min(20_000_000, (mb - _IDLE_MB) * 25_000),
+        "(MEMORY_MB − 350) × 25,000, up to `20000000`",
+        "Most cells in a table.",
+    )
     max_columns: int = limit(2_000, "Most columns in a table.")
     max_features: int = limit(1_000_000, "Most features loaded from a WFS layer.")
     wfs_page_size: int = limit(1_000, "Features asked for in one WFS request.")
