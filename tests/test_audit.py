@@ -2,11 +2,13 @@
 
 from datetime import date, timedelta
 
+import polars as pl
 import pytest
 import shapely
 
 from app.core.remarks import Weight
 from app.sql.audit.inspection import Use
+from app.sql.audit.periods import UNITS, Periods
 from tests.asking import ask, csv, geojson
 
 NAMES = ["Mitte", "Pankow", "Spandau", "Neukölln", "Lichtenberg"]
@@ -218,3 +220,18 @@ def test_a_query_that_cannot_be_traced_says_so():
 def test_many_groups_beside_a_total_row_take_no_more_memory_than_their_rows():
     names = csv("Name;Kinder", [*((f"Name {n}", 1) for n in range(40_000)), ("Insgesamt", 40_000)])
     assert ask("SELECT Name, sum(Kinder) FROM t GROUP BY 1 ORDER BY 1 DESC LIMIT 1", t=names).rows == [("Name 9999", 1)]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_periods_start_where_polars_has_them(unit):
+    periods, days = Periods(None, unit, None, None), pl.Series(DAYS)
+    assert [periods.start_of(day) for day in DAYS] == days.dt.truncate(unit).to_list()
+    assert [periods.start_of_next(day) for day in DAYS] == days.dt.truncate(unit).dt.offset_by(unit).to_list()
+
+
+def test_a_plain_join_loses_the_keys_that_any_other_does():
+    plain, computed = (
+        f"SELECT id FROM thefts t JOIN gaps g ON {key} = g.Bezirk JOIN plain p ON p.Bezirk = g.Bezirk"
+        for key in ("t.Bezirk", "trim(t.Bezirk)")
+    )
+    assert asked(plain).said == asked(computed).said != ""

@@ -1,9 +1,10 @@
 """What the rules see of a query: its aggregates, their source columns, and the rows behind them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import polars as pl
 from sqlglot import exp
@@ -16,6 +17,8 @@ from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
 from app.sql.audit.probes import ROWS, Probe, numbered
 from app.sql.engine import Session
 from app.tables.crosswalk import CROSSWALK
+
+T = TypeVar("T")
 
 _MOST_PAIRS = 3_000_000
 _FUNCTIONS: dict[type[exp.Expr], str] = {
@@ -163,7 +166,7 @@ class Inspection:
         self.use = use
         self.lineage = Lineage(written, {name: source.info for name, source in sources.items()})
         self._numbered: set[str] = set()
-        self._probed: dict[object, pl.DataFrame] = {}
+        self._known: dict[object, Any] = {}
         self.origins = [*(origin for column in self.outputs for origin in column), *self._steering()]
 
     @cached_property
@@ -238,9 +241,13 @@ class Inspection:
         first = next((hop for hop in origin.hops if hop.aggregate), None)
         way = tuple((hop.select.meta[SELECT_ID], hop.source, hop.conditions, kind(hop)) for hop in origin.hops)
         key = (way, partition is None or tuple(partition), keeps_limit)
-        if key not in self._probed:
-            self._probed[key] = self._probe(origin, partition, takes_all, keeps_limit)
-        return self._probed[key]
+        return self.once(key, lambda: self._probe(origin, partition, takes_all, keeps_limit))
+
+    def once(self, key: object, find: Callable[[], T]) -> T:
+        """For what several rules ask."""
+        if key not in self._known:
+            self._known[key] = find()
+        return cast(T, self._known[key])
 
     def _probe(
         self, origin: Origin, partition: Sequence[exp.Expr] | None, takes_all: bool, keeps_limit: bool

@@ -1,7 +1,7 @@
 """The weeks, months or years by which a sum or count goes, as the dates of its rows show them."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 
 import polars as pl
@@ -13,6 +13,7 @@ from app.sql.audit.inspection import Call, Source
 from app.sql.statement import conjuncts
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
+_MONTHS_IN = {"1mo": 1, "1q": 3, "1y": 12}
 _DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
 # The longest usual pause between two dates: the rarest hundredth are holes, and no rhythm.
 _USUAL_GAPS = 0.99
@@ -34,10 +35,13 @@ class Periods:
         return int(gaps.quantile(_USUAL_GAPS, "lower") or 1)
 
     def start_of(self, day: date) -> date:
-        return pl.Series([day]).dt.truncate(self.unit).item()  # type: ignore[no-any-return]
+        if self.unit == "1w":
+            return day - timedelta(day.weekday())
+        return date(day.year, day.month - (day.month - 1) % _MONTHS_IN[self.unit], 1)
 
     def start_of_next(self, day: date) -> date:
-        return pl.Series([day]).dt.truncate(self.unit).dt.offset_by(self.unit).item()  # type: ignore[no-any-return]
+        longest_days = 7 if self.unit == "1w" else 31 * _MONTHS_IN[self.unit]
+        return self.start_of(self.start_of(day) + timedelta(longest_days))
 
     def name(self, day: date) -> str:
         week = day.isocalendar()
@@ -111,6 +115,10 @@ def dated_rows(call: Call) -> tuple[Column, pl.Series, pl.DataFrame] | None:
 
 
 def periods_of(call: Call) -> Periods | None:
+    return call.query.once(("periods", id(call)), lambda: _periods_of(call))
+
+
+def _periods_of(call: Call) -> Periods | None:
     if not (found := dated_rows(call)):
         return None
     column, days, dated = found

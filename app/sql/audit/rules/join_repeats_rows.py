@@ -16,10 +16,29 @@ from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
+from app.sql.statement import conjuncts
+
+
+def _has_one_partner_at_most(call: Call) -> bool:
+    """The usual look-up in a table with a unique key, which needs no trial."""
+    select, query = call.hop.select, call.query
+    joins = select.args.get("joins") or []
+    if len(joins) != 1 or len(call.origin.hops) != 1:
+        return False
+    for test in (test for test in conjuncts(joins[0].args.get("on")) if isinstance(test, exp.EQ)):
+        keys = [side for side in (test.left, test.right) if isinstance(side, exp.Column)]
+        origins = [origin for key in keys for origin in query.lineage.origins(key) if len(origin.hops) == 1]
+        cells = {o.hops[0].source: query.sources[o.table].frame[o.column.name] for o in origins if o.column}
+        own = cells.pop(call.hop.source, None)
+        if own is not None and any(other.dtype == own.dtype and other.is_unique().all() for other in cells.values()):
+            return True
+    return False
 
 
 def _repeats(call: Call) -> int:
     """How many rows go into a group once too often."""
+    if _has_one_partner_at_most(call):
+        return 0
     rows = call.rows
     return rows.height - rows.n_unique()
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+import polars as pl
 from sqlglot import exp
 
 from app.berlin.lor import lor_edition
@@ -31,8 +32,8 @@ class _Side:
     is_lookup: bool
     kind: str
     """An expression that tells total rows from plain ones."""
-    columns: set[tuple[str, str]] | None
-    """For one plain table, each way to name a column of it: with its alias and without."""
+    columns: dict[tuple[str, str], pl.Series]
+    """Of one plain table, by each way to name them: with its alias and without."""
     keys: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
 
@@ -55,10 +56,16 @@ def _label(source: exp.Expr) -> str:
     return source.alias_or_name or (inner.name if inner else "the subquery")
 
 
-def _columns(named: exp.Expr, table: Source) -> set[tuple[str, str]] | None:
-    if named.alias_column_names:
-        return None
-    return {(alias, name.lower()) for alias in ("", named.alias_or_name.lower()) for name in table.frame.columns}
+def _columns(named: exp.Expr, table: Source) -> dict[tuple[str, str], pl.Series]:
+    aliases = () if named.alias_column_names else ("", named.alias_or_name.lower())
+    return {(alias, column.name.lower()): column for alias in aliases for column in table.frame}
+
+
+def _only_key(side: _Side) -> pl.Series | None:
+    """Its cells, if that is one plain column of text."""
+    key = exp.maybe_parse(side.keys[0], dialect="duckdb") if len(side.keys) == 1 and side.columns else None
+    cells = side.columns.get((key.table.lower(), key.name.lower())) if isinstance(key, exp.Column) else None
+    return cells if cells is not None and cells.dtype == pl.String else None
 
 
 class _JoinCheck:
@@ -73,7 +80,7 @@ class _JoinCheck:
             table = query.sources.get(sources[0].name.lower()) if isinstance(sources[0], exp.Table) else None
             has_marks = table and has_totals(table)
             kind = _sql(exp.column(IS_TOTAL, sources[0].alias_or_name)) if has_marks else "false"
-            columns = _columns(sources[0], table) if table and len(sources) == 1 and not self._with else None
+            columns = _columns(sources[0], table) if table and len(sources) == 1 and not self._with else {}
             # The built-in tables list every area, whether the data mentions it or not.
             return _Side(" + ".join(map(_label, sources)), clause, bool(table and table.is_built_in), kind, columns)
 
@@ -160,6 +167,12 @@ class _JoinCheck:
 
     def _unmatched(self, own: _Side) -> _Unmatched:
         other = self._right if own is self._left else self._left
+        cells, partners = _only_key(own), _only_key(other)
+        # The plainest join is also the commonest, and this is ten times as fast as asking the engine.
+        if cells is not None and partners is not None and not own.filters and own.kind == "false":
+            distinct = cells.unique()
+            lost = distinct.filter(~distinct.is_in(partners.unique().implode()).fill_null(False)).fill_null(_EMPTY)
+            return _Unmatched(len(distinct), len(lost), lost.sort().head(_EXAMPLES).to_list())
 
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))

@@ -10,7 +10,7 @@ import polars as pl
 
 from app.core.remarks import Remark, warning
 from app.sql.audit.inspection import Inspection
-from app.sql.audit.periods import dated_rows
+from app.sql.audit.periods import dated_rows, periods_of
 
 # Over many years, one more January changes little.
 _UNEVEN = 1.1
@@ -23,6 +23,7 @@ def check(query: Inspection) -> Iterator[Remark]:
             call.is_part_of_a_quotient
             or not call.hop.enters_plainly
             or not call.keys
+            or periods_of(call)
             or not (found := dated_rows(call))
         ):
             continue
