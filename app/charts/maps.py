@@ -24,7 +24,7 @@ from app.core.messages import Message, listed, say
 from app.core.remarks import warning
 from app.geo import crs
 from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 from app.wording import word
 
 _HEIGHT = 560

@@ -12,7 +12,7 @@ from app.places import streets
 from app.places.gazetteer import AREA_KINDS, Gazetteer
 from app.places.place import Fit, Place
 from app.places.readings import Reading
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 
 _MOST_NAMES = 5
 

@@ -12,7 +12,7 @@ from app.geo.crs import BERLIN, BERLIN_AND_BRANDENBURG, Box
 from app.geo.nearness import touching
 from app.geo.shapes import Shapes, shapes_of
 from app.sql.selection import Browsed, selected
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 
 _MOST_DOTS, _MOST_SHAPES, _MOST_VERTICES = 20_000, 10_000, 250_000
 # A shape of fewer pixels across is a dot.

@@ -26,10 +26,10 @@ from app.sql.spatial.rewrite import for_the_database, names_geom, spatial_calls
 from app.sql.spatial.setting import Outlines, for_a_file, for_a_reply, with_geom, with_wkb
 from app.sql.spatial.space import Space
 from app.sql.statement import parse_select
-from app.tables.areas import describe_areas
+from app.tables.area_frames import describe_areas
 from app.tables.crosswalk import CROSSWALK, describe_crosswalk
 from app.tables.export import Format, fit_for
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 from app.tables.views import Rows, View, plain_rows, select
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from app.sql.query import Findings, Query, check_exportable, run
 from app.sql.result_columns import result_columns
 from app.sql.spatial.setting import for_a_file, for_a_reply
 from app.tables.export import FileFormat
+from app.tables.frames import parquet_bytes
 from app.tables.names import names_in
-from app.tables.parquet import parquet_bytes
 from app.tables.views import Rows, plain_rows
 from app.tables.workbooks import About
 

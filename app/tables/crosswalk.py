@@ -14,7 +14,7 @@ from app.core.failures import Upstream
 from app.core.remarks import note
 from app.core.table import TableInfo
 from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
-from app.tables.parquet import frame_of, parquet_bytes
+from app.tables.frames import frame_of, parquet_bytes
 
 CROSSWALK = "lor_crosswalk"
 BLOCKS = "ua_einwohnerdichte_2018:ua_einwohnerdichte_2018"

@@ -11,7 +11,7 @@ from app.core.failures import Invalid, TooLarge
 from app.core.remarks import Remark, warning
 from app.geo.shapes import geojson_geometry
 from app.tables.csv_files import TIME, TIMESTAMP, csv_bytes, german_excel_csv_bytes
-from app.tables.parquet import parquet_bytes
+from app.tables.frames import parquet_bytes
 from app.tables.views import View, select
 from app.tables.workbooks import About, workbook_bytes
 

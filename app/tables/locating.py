@@ -14,7 +14,7 @@ from app.core.columns import Area, AreaKind
 from app.core.remarks import Remark, detail
 from app.core.table import Misplaced, TableInfo
 from app.geo.shapes import containing, in_utm, made_valid, shapes_of
-from app.tables.parquet import frame_of, parquet_bytes
+from app.tables.frames import frame_of, parquet_bytes
 
 # A place on a border, or one that its neighbour district looks after, is not far.
 _FAR_M = 1_000

@@ -8,7 +8,7 @@ from app.berlin.area_tables import AREA_TABLES, TABLE_OF_AREA
 from app.berlin.districts import DISTRICTS, district_id
 from app.cache.files import CachedFile
 from app.core.columns import Area, AreaKind, Column
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 
 _DISTRICT_NAMES = {district.id: district.name for district in DISTRICTS}
 

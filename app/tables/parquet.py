@@ -1,17 +1,12 @@
 """Worker jobs that make a table's Parquet file, and the entry that describes it."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-from cachetools import LRUCache, cached
-
 from app.cache.files import CachedFile, Entry
 from app.core.failures import Failure, Unreadable
-from app.core.settings import MEGABYTE
 from app.core.table import TableInfo
 from app.readers.documents import explains
 from app.readers.formats.workbook import sheet_texts
@@ -20,10 +15,9 @@ from app.readers.meaning.legends import state_legend
 from app.readers.parsed import Parsed, ReadOptions
 from app.readers.read import read_table
 from app.readers.stacking import stack
+from app.tables.frames import frame_of, parquet_bytes
 from app.wfs.pages import Expectation, Page, join_pages
-from app.workers.process import memory_cap_mb
 
-_HELD_BYTES = memory_cap_mb() * MEGABYTE // 15
 _WORKBOOKS = ("XLSX", "XLS", "ODS")
 
 
@@ -34,17 +28,6 @@ class StoredTable(Entry, frozen=True):
 
     def with_info(self, **changes: Any) -> "StoredTable":
         return self.model_copy(update={"info": replace(self.info, **changes)})
-
-
-def parquet_bytes(frame: pl.DataFrame) -> bytes:
-    buffer = io.BytesIO()
-    frame.write_parquet(buffer, compression="snappy")
-    return buffer.getvalue()
-
-
-@cached(LRUCache(_HELD_BYTES, getsizeof=lambda frame: frame.estimated_size() + 100_000))
-def frame_of(file: CachedFile) -> pl.DataFrame:
-    return pl.read_parquet(file.read()).rechunk()
 
 
 def store(parsed: Parsed, folder: Path) -> StoredTable:

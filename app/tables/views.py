@@ -19,7 +19,7 @@ from app.core.values import plain
 from app.geo.crs import Box
 from app.geo.shapes import shapes_of
 from app.readers.meaning.roles import value_type
-from app.tables.parquet import frame_of
+from app.tables.frames import frame_of
 
 _COMMONEST = 5
 _FEW_VALUES = 12

@@ -15,7 +15,7 @@ from app.readers.meaning.dividers import with_dividers
 from app.readers.meaning.own_columns import ROW_COLUMNS
 from app.readers.parsed import ReadOptions
 from app.tables.editions import date_of_table
-from app.tables.parquet import parquet_bytes
+from app.tables.frames import parquet_bytes
 from app.tables.stack import selection
 from app.tables.stack.alignment import aligned
 from app.tables.stack.pieces import RESOURCE_NAME, YEAR, Piece, Slab, named
