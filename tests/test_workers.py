@@ -26,7 +26,7 @@ MAP = {"sql": "SELECT bezirk_id, area_km2 FROM bezirke", "kind": "map", "x": "be
 @asynccontextmanager
 async def pool_of(size, room_mb=100_000, cap_mb=1_500):
     """`room_mb` is what the budget leaves beside this process."""
-    budget = Budget((used_mb([os.getpid()]) + room_mb) / 0.88)
+    budget = Budget(max((needed := used_mb([os.getpid()]) + room_mb) / 0.88, needed + 75))
     pool = WorkerPool(Lane(size, 60, cap_mb, 60, jobs.nothing), budget)
     try:
         yield pool

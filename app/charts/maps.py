@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ import shapely
 from numpy.typing import NDArray
 
 from app.berlin.area_tables import AREA_TABLES
-from app.cache.files import CachedFile
 from app.charts.areas import keys_of, matched
 from app.charts.colours import PALETTE
 from app.charts.labels import data_labels, placed, text_layers
@@ -23,8 +21,8 @@ from app.core.failures import Invalid, TooLarge
 from app.core.messages import Message, listed, say
 from app.core.remarks import warning
 from app.geo import crs
-from app.geo.shapes import Shapes, in_utm, made_valid, shapes_of
-from app.tables.frames import frame_of
+from app.geo.shapes import Shapes, in_utm, made_valid
+from app.tables.area_frames import OUTLINE
 from app.wording import word
 
 _HEIGHT = 560
@@ -35,19 +33,11 @@ _MOST_OF_THE_CITY = 0.65
 _MOST_VERTICES = 400_000
 _MOST_PLACED_WITH_CARE = 200
 _POLYGONS = (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)
-_OUTLINE = "outline"
 _POSITION = {"longitude": {"field": "x"}, "latitude": {"field": "y"}}
 
 
-@lru_cache(4)
-def areas_to_draw(file: CachedFile) -> pl.DataFrame:
-    """With their outlines in metres, as WKB, which is read twenty times as fast as their text."""
-    frame = frame_of(file)
-    return frame.with_columns(pl.Series(_OUTLINE, shapely.to_wkb(in_utm(shapes_of(frame))).tolist(), pl.Binary))
-
-
 def _outlines(areas: pl.DataFrame) -> Shapes:
-    return np.asarray(shapely.from_wkb(areas[_OUTLINE].to_numpy()))
+    return np.asarray(shapely.from_wkb(areas[OUTLINE].to_numpy()))
 
 
 @dataclass(frozen=True)

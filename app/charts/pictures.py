@@ -12,7 +12,7 @@ from app.berlin.area_tables import AREA_TABLES
 from app.cache.files import CachedFile
 from app.charts.areas import candidate_areas
 from app.charts.drawing import Drawing
-from app.charts.maps import are_points, are_shapes, area_map, areas_to_draw, point_map, shape_map
+from app.charts.maps import are_points, are_shapes, area_map, point_map, shape_map
 from app.charts.plot import Plot
 from app.charts.plots import plot_spec
 from app.charts.style import published
@@ -27,6 +27,7 @@ from app.sql.audit.inspection import Use
 from app.sql.query import Findings, Query, run
 from app.sql.result_columns import result_columns
 from app.sql.spatial.setting import for_a_reply
+from app.tables.frames import frame_of
 from app.tables.names import area_names
 from app.tables.views import Rows, plain_rows
 from app.wording import word
@@ -135,10 +136,10 @@ def draw(sketch: Sketch, drawing: Drawing, areas: Mapping[str, CachedFile], cred
         chart = plot_spec(plot)
     elif sketch.layers:
         chart, layer = area_map(
-            plot, {name: areas_to_draw(areas[name]) for name in sketch.layers}, areas_to_draw(areas["bezirke"])
+            plot, {name: frame_of(areas[name]) for name in sketch.layers}, frame_of(areas["bezirke"])
         )
     else:
-        chart = (shape_map if are_shapes(plot) else point_map)(plot, areas_to_draw(areas["bezirke"]))
+        chart = (shape_map if are_shapes(plot) else point_map)(plot, frame_of(areas["bezirke"]))
         title = drawing.title or credits.subject
     outlines = [_outline_credit([layer] if layer else [])] if drawing.kind == "map" else []
     footer = [word(line, plot.voice) for line in (*plot.captions, *credits.sources, *outlines)]

@@ -71,10 +71,12 @@ class Services:
 
 async def _run_catalog(catalog: Catalog[SearchIndex], lanes: Lanes) -> None:
     async def warm_workers() -> None:
-        # The query worker is the slowest to start, and has the second core to itself while the index is built.
-        lanes.query.warm()
+        # These two are slow to start, and have the second core to themselves while the index is built.
+        for pool in (lanes.query, lanes.png):
+            pool.warm()
+            # The budget counts the one before it is asked for the next.
+            await asyncio.sleep(0)
         await catalog.settled.wait()
-        lanes.png.warm()
         lanes.load.warm()
 
     await asyncio.gather(catalog.keep_fresh(), warm_workers())

@@ -26,7 +26,7 @@ from app.sql.spatial.rewrite import for_the_database, names_geom, spatial_calls
 from app.sql.spatial.setting import Outlines, for_a_file, for_a_reply, with_geom, with_wkb
 from app.sql.spatial.space import Space
 from app.sql.statement import parse_select
-from app.tables.area_frames import describe_areas
+from app.tables.area_frames import OUTLINE, describe_areas
 from app.tables.crosswalk import CROSSWALK, describe_crosswalk
 from app.tables.export import Format, fit_for
 from app.tables.frames import frame_of
@@ -72,7 +72,9 @@ class Findings:
 
 @cached(LRUCache(len(AREA_TABLES) + 1))
 def _built_in(name: str, file: CachedFile | None) -> Source:
-    frame = frame_of(file).drop("geometry_type", "geometry_coordinates", strict=False) if file else engine.BEZIRKE
+    frame = (
+        frame_of(file).drop("geometry_type", "geometry_coordinates", OUTLINE, strict=False) if file else engine.BEZIRKE
+    )
     info = describe_crosswalk(frame) if name == CROSSWALK else describe_areas(name, frame)
     return Source(name, info, frame, is_built_in=True)
 

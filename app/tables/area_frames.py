@@ -13,9 +13,12 @@ from app.core.columns import AddsUp, Column, Role
 from app.core.failures import Upstream
 from app.core.messages import say
 from app.core.table import TableInfo
-from app.geo.shapes import geometry_columns, made_valid, shapes_of
+from app.geo.shapes import geometry_columns, in_utm, made_valid, shapes_of
 from app.readers.meaning.roles import value_type
 from app.tables.frames import frame_of, parquet_bytes
+
+OUTLINE = "outline"
+"""In metres and as WKB, which a map reads twenty times as fast as the geometry's text."""
 
 
 def store_areas(layer: CachedFile, kind: AreaTable, folder: Path) -> Entry:
@@ -49,6 +52,7 @@ def store_areas(layer: CachedFile, kind: AreaTable, folder: Path) -> Entry:
     areas = areas.drop("parts").with_columns(
         *(pl.col(kind.key).str.head(width).alias(name) for name, width in parents.items() if width < kind.width),
         *geometry.select("geometry_type", "geometry_coordinates"),
+        pl.Series(OUTLINE, shapely.to_wkb(in_utm(merged)).tolist(), pl.Binary),
         area_km2=(geometry["area_m2"] / 1e6).round(4),
         centre_lon=shapely.get_x(centres).round(5),
         centre_lat=shapely.get_y(centres).round(5),

@@ -14,7 +14,7 @@ from app.workers.memory import private_mb, release_memory, used_mb
 from app.workers.worker import Worker
 
 # The rest is for what grows between two looks, and for the kernel.
-_USABLE_SHARE = 0.88
+_USABLE_SHARE, _LEAST_RESERVE_MB = 0.88, 75
 _LOOK_SECONDS = 0.02
 # A worker that has just started holds about this much, and an ordinary job adds the second figure.
 _WORKER_MB, _JOB_MB = 90, 40
@@ -32,7 +32,7 @@ class Turn:
 class Budget:
     def __init__(self, megabytes: float) -> None:
         self.megabytes = megabytes
-        self._usable = _USABLE_SHARE * megabytes
+        self._usable = min(_USABLE_SHARE * megabytes, megabytes - _LEAST_RESERVE_MB)
         self._turns: list[Turn] = []
         self._idle: dict[Worker, Callable[[Worker], None]] = {}
         """Longest idle first, with the way to end each."""
