@@ -152,3 +152,33 @@ def test_population_codes():
     ]
     assert word(info.column("E_E1U6").label, Voice.GERMAN).startswith("Einwohner von 1 bis unter 6")
     assert [remark.columns for remark in info.remarks] == [("E_E1U6", "E_U1")]
+
+
+@pytest.mark.parametrize("year", ["2018", "_2018", " 2018", " (2018)", " 2018/19"])
+@pytest.mark.parametrize(
+    ("name", "unit", "adds_up"),
+    [
+        ("ew_ha", "", AddsUp.NEVER),
+        ("Einwohner km²", "", AddsUp.NEVER),
+        ("ew", "", AddsUp.STOCK),
+        ("Geburtenrate", "", AddsUp.NEVER),
+        ("flaeche_ha", "ha", AddsUp.UNKNOWN),
+        ("Umsatz (T€)", "T€", AddsUp.FLOW),
+    ],
+)
+def test_a_year_at_the_end_hides_no_word_or_unit(name, unit, adds_up, year):
+    assert {(found.unit, found.adds_up) for found in (column(name), column(name + year))} == {(unit, adds_up)}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("Jahre", [2019, 2020, 2021], Role.TIME),
+        ("Jahre", [3, 12, 7], Role.MEASURE),
+        ("6 bis 10 Jahre", [2019, 1920, 2101], Role.MEASURE),
+        ("unter 1 Jahr", [2019, 1920, 2101], Role.MEASURE),
+        ("1. Quartal 2020", [3, 12, 7], Role.MEASURE),
+    ],
+)
+def test_words_of_time_above_years_and_above_counts(name, cells, role):
+    assert column(name, cells).role is role

@@ -10,7 +10,7 @@ from app.core.columns import AddsUp, Column, Ratio, Statistic, ValueType
 from app.core.messages import Message, say
 from app.readers.meaning.ratios import RatioFinder
 from app.readers.meaning.units import is_money
-from app.readers.meaning.words import WORDS, plain_words
+from app.readers.meaning.words import WORDS, plain_words, without_year
 from app.readers.parsed import Stated
 
 # Each search compares all pairs of columns.
@@ -20,7 +20,7 @@ _NEARLY = 0.06
 
 
 def statistic_named(text: str, unit: str = "") -> Statistic | None:
-    words = plain_words(f"{text} {unit}")
+    words = f"{plain_words(text)} {plain_words(unit)}".strip()
     named = next((Statistic(name) for name, pattern in WORDS["statistic"].items() if pattern.search(words)), None)
     # A "Gemeindeanteil in €" is an amount.
     if named is Statistic.SHARE and is_money(unit):
@@ -30,7 +30,7 @@ def statistic_named(text: str, unit: str = "") -> Statistic | None:
 
 def _statistic_in_header(column: Column) -> Statistic | None:
     label = column.label if isinstance(column.label, str) else ""
-    return statistic_named(f"{column.name} {label}", column.unit)
+    return statistic_named(f"{without_year(column.name)} {label}", column.unit)
 
 
 def _statistic_in_title(title: str) -> Statistic | None:

@@ -6,7 +6,7 @@ import polars as pl
 
 from app.berlin.keys import is_named_as_key
 from app.core.columns import Role, TimeUnit, ValueType
-from app.readers.meaning.words import WORDS, plain_words
+from app.readers.meaning.words import WORDS, plain_words, without_year
 from app.readers.types.coordinates import is_named_as_coordinate
 
 _RANGES = {
@@ -50,7 +50,9 @@ def time_unit_of(column: pl.Series) -> TimeUnit | None:
     if not column.count() or re.search(r"\b(je|pro|per|im|am)\b", words):
         return None
     named = (TimeUnit(name) for name, pattern in WORDS["time"].items() if pattern.search(words))
-    return next((unit for unit in named if _fits(column, unit)), None)
+    # "1. Quartal 2020" is one period, and heads what was counted in it.
+    is_dated = without_year(column.name) != column.name.removesuffix(" (number)")
+    return next((unit for unit in named if (unit is TimeUnit.YEAR or not is_dated) and _fits(column, unit)), None)
 
 
 def _numbers_the_rows(column: pl.Series) -> bool:

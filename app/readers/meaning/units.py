@@ -3,14 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from app.readers.meaning.words import without_year
+
 _SCALE = r"(?:1[ .]?000|Tsd\.?|Tausend|Mio\.?|Mill\.|Millionen|Mrd\.?|Milliarden)"
 _MONEY = r"T ?€|T ?EUR|T?Euro|EUR|€"
 _BASE = rf"(?:{_MONEY}|%|Prozent|‰|°C|km²|km2|m²|m2|m³|qm|ha|km|kg|[kMG]Wh?|µg|Std\.|Stunden|Minuten|Sekunden)"
 _UNIT = rf"(?:{_SCALE} ?)?{_BASE}(?: ?/ ?[\w²³]+)?"
 # "m" and "t" are too short to be told from a code, such as that for male, unless "in" or brackets announce them.
 _ANNOUNCED = rf"(?:{_UNIT}|(?:{_SCALE} )?(?:[mt]|cm|mm|Tonnen|Metern?)|{_SCALE}(?! ?(?:Einw|EW|Pers)))"
+# What follows these is what a rate is divided by: "je km²", "ew_ha".
+_NO_DIVISOR = "".join(rf"(?<!{word}[ _])" for word in ("je", "pro", "ew", "einw", "einwohner"))
 _IN_HEADER = re.compile(
-    rf"(?:\bin[ _]|[(\[])({_ANNOUNCED})(?![\w²³])|(?:(?<=[ _])|^)(?<!je )(?<!pro )({_UNIT})(?:_\d+)?$", re.I
+    rf"(?:\bin[ _]|[(\[])({_ANNOUNCED})(?![\w²³])|(?:(?<=[ _])|^){_NO_DIVISOR}({_UNIT})(?:_\d+)?$", re.I
 )
 _IN_CAPTION = re.compile(rf"(?:Angaben|Beträge|Werte|Zahlen|^\W*|[(–-]) ?in ({_ANNOUNCED})(?![\w²³])", re.I)
 _SPELLINGS = {"prozent": "%", "m2": "m²", "qm": "m²", "km2": "km²"}
@@ -27,7 +31,7 @@ def _spelled(unit: str) -> str:
 
 
 def unit_in_header(name: str) -> str:
-    found = _IN_HEADER.search(name.removesuffix(" (number)"))
+    found = _IN_HEADER.search(without_year(name))
     return _spelled(found[1] or found[2]) if found else ""
 
 
