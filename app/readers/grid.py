@@ -15,6 +15,8 @@ SPACES_PER_INDENT = 3
 # Indents matter only in the labels of a table that a person could read through.
 MOST_INDENTED_ROWS = 20_000
 INDENTED_COLUMNS = 8
+# Leading spaces that are rarer than this are slips of whoever typed a list.
+_ROWS_PER_STRAY_SPACE, _ROWS_PER_STRAY_INDENT = 15, 100
 
 Position = tuple[int, int]
 """A row, counted from 1 as the file does, and a column, counted from 0."""
@@ -98,7 +100,10 @@ def _typed_indents(column: pl.Series) -> dict[Position, int]:
     for is_range, group in groupby(labels, lambda label: bool(re.match(vocabulary.RANGE_LABEL, label[1].strip()))):
         spaces = {row: len(text) - len(text.lstrip()) for row, text in group}
         indents |= dict.fromkeys(spaces, min(spaces.values())) if is_range else spaces
-    return {(row, int(column.name)): spaces for row, spaces in indents.items() if spaces}
+    indents = {row: spaces for row, spaces in indents.items() if spaces}
+    rows_per_slip = _ROWS_PER_STRAY_SPACE if set(indents.values()) == {1} else _ROWS_PER_STRAY_INDENT
+    are_slips = len(indents) * rows_per_slip < len(labels)
+    return {} if are_slips else {(row, int(column.name)): spaces for row, spaces in indents.items()}
 
 
 def grid_of(texts: pl.DataFrame, styles: Styles | None = None, line_widths: pl.Series | None = None) -> Grid:

@@ -11,6 +11,10 @@ PLACEHOLDERS = frozenset(
 )
 # In a column of text, "x" is a tick and "-" may be a grade; only these mean nothing.
 TEXT_PLACEHOLDERS = ["NULL", "null"]
+DITTO_MARKS = [
+    '"', '""', "''", "„", "“", "”", "″", "〃", '-"-', '- " -', "-„-", "-“-", "-''-", "-//-", "-II-",
+    "dto.", "dto", "dito", "Dto.", "desgl.", "Desgl.", "dgl.", "s.o.", "s. o.", "wie oben", "wie vor",
+]  # fmt: skip
 BOOLEANS = {"true": True, "false": False, "wahr": True, "falsch": False}
 
 MONTHS = {
@@ -81,7 +85,11 @@ TOTALS_OF_SEXES = ("i", "z")
 """Insgesamt and zusammen, in a column that also has m or w."""
 FEMALE_LABEL = r"(?i)^(?:w|weibl\.|weiblich|frauen|mädchen)$"
 MALE_LABEL = r"(?i)^m$|männ|\bjungen\b"
-SOME_OF_LABEL = r"(?i)^[-–( ]*(?:darunter|dar\.|darin|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
+# "Darin" is also a first name.
+SOME_OF_LABEL = (
+    r"(?i)^[-–( ]*(?:(?:darunter|dar\.|(?-i:darin)|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
+    r"|darin(?::| enthalten))"
+)
 ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon)(?:\W|$)"
 _LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)"
 BARE_LEAD_IN = rf"{_LEAD_IN}\W*$"
@@ -105,17 +113,18 @@ LABEL_WITH_UNIT = (
     r"(?:\bin |\s)(?:1[ .]?000|Mio\.|Mill\.) ?(?:m²|m³|EUR|€|Euro|t)\W*$|\bin (?:1[ .]?000|EUR|€|Euro|m²|ha|km|t)\W*$"
 )
 
-CLOSING_LINE = r"(?i)^(?:[-_=*–—]{3,}$|©|(?:daten)?quellen?\s*:|source:)"
+CLOSING_LINE = r"(?i)^(?:[-_=*–—]{3,}$|©|(?:daten)?quellen?\s*:|source:|ende der tabelle)"
 FOOTNOTE_WITHIN = rf"{CLOSING_LINE}|^(?:#|[*0-9]\)|[¹²³⁴]|(?:stand|hinweis|anmerkung)\w*:)"
 FOOTNOTE = (
     r"(?i)^(?:[_*#©¹²³⁴`]|[-=]{3}|\(?[0-9a-z]\)|[0-9] \w+.{20}|(?:daten)?quellen?\b|source\b|stand\b|datenstand|hinweis"
-    r"|anmerkung|erläuterung|legende|zeichenerklärung|abkürzung|lizenz|notes?\b)"
+    r"|anmerkung|erläuterung|legende|zeichenerklärung|abkürzung|lizenz|notes?\b|ende der tabelle)"
 )
 CHART_CELLS = (
     r"(?i)\b(?:daten|werte|zahlen) (?:für|zur?|der) (?:die |das )?(?:gra[fp]h?ik|diagramm|abb)|^hilfs(?:tab|wert|zell)"
 )
 NUMBERED_TITLE = r"(?i)^(?:tab(?:elle|\.)?|übersicht)? ?[A-Z]?[0-9]{1,2}(?:\.[0-9]+)*[a-z]?[.:]?\s"
 CONTINUED_TITLE = r"(?i)^\W*noch\b|fortsetzung"
+PAGE_MARK = r"(?i)\b(?:seite|blatt|teil) (?:[0-9]+|[ivx]+)\b(?: ?(?:von|/) ?[0-9]+)?"
 PAGE_NUMBER = r"(?i)^\W*(?:seite )?[0-9]+\W*$"
 LINK_TO_CONTENTS = r"(?i)^(?:zurück )?zu[mr] (?:inhalt|übersicht)\w*$|^\w+![A-Z]+[0-9]+$"
 METADATA_LABEL = (
@@ -135,6 +144,7 @@ COUNTING_NAME = (
 IDENTIFIER_NAME = (
     r"(?:nr|nummer|\bid|_id|code|schluessel|key|kennzeichen|gliederung|version|position)\W*$|^(?:nr|id|wz)\b"
 )
+GROUP_NAME = r"(?:bezirk|kreis|region|land|gruppe|bereich|kategorie|abteilung|ressort|verwaltung)$"
 CODE_NAME = r"konto|bezirk$|kreis$|telefon|^titl?el?$"
 RATIO_NAME = r"(?:betreuungs|personal|fachkraft|kind|stellen|verteil\w*|umlage|pflege|steiner )-?schluessel"
 DATE_NAME = r"datum(?![a-z])|\bdate\b|_date\b|^date_|^datum|^\W*stichtag\W*$"

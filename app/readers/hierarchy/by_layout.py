@@ -30,6 +30,10 @@ def fold_periods(tree: Tree) -> None:
         if len(parts := rows[tree.is_open[rows]]) and not tree.is_broken_down[row]:
             fit = tree.amounts.fit(row, parts, allows_noise=True)
             tree.add(Breakdown(row, parts, fit, is_complete=fit.relation is not Relation.MORE))
+        # The year has taken in the months that this half of it repeats.
+        elif tree.is_open[row] and not tree.is_broken_down[row] and (tree.parent[rows] != NO_PARENT).all():
+            whole, own = tree.top_of(int(rows[0])), np.array([row])
+            tree.add(Breakdown(whole, own, tree.amounts.fit(whole, own), is_complete=False))
 
 
 def fold_ranges(tree: Tree) -> None:

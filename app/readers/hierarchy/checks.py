@@ -14,7 +14,7 @@ from app.readers.hierarchy.cues import Cue, strength_of
 from app.readers.hierarchy.reading import Reading
 from app.readers.hierarchy.sums import NOISE, Amounts, Fit, Relation
 from app.readers.hierarchy.tree import Breakdown
-from app.readers.layout.region import Mask
+from app.readers.layout.region import Indices, Mask
 
 _MOST_WORDED_ROWS = 20
 # Secrecy moves each number by a few units, whatever its size.
@@ -22,6 +22,9 @@ _MOST_NOISE_PER_PART = 3
 # A whole may include a few cases that none of its parts has.
 _UNASSIGNED_SHARE = 0.03
 _MOST_COUNTS = 0.8
+_MOST_ROWS_OF_SMALL_SUMS = 60
+# In powers of ten: enough for a warning, and too little to leave a row out.
+_HINT_OF_A_SUM = 2
 
 
 def _rounded(number: float) -> float:
@@ -111,6 +114,35 @@ def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
             yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
 
 
+def _runs_that_may_be_summed(reading: Reading) -> Iterator[tuple[int, Indices]]:
+    """Each unexplained row, with all that stand on one side of it in its section or since a row without a label."""
+    rows = np.flatnonzero(~reading.hierarchy.is_total & ~reading.is_derived)
+    is_explained, has_no_label = reading.is_explained, reading.cues.labels.is_null().to_numpy()
+    for group in np.split(rows, np.flatnonzero(np.diff(reading.cues.section[rows])) + 1):
+        start = 0
+        for at, row in enumerate(map(int, group)):
+            if not is_explained[row]:
+                yield from ((row, run) for run in (group[start:at], group[at + 1 :]) if len(run) > 1)
+            start = at + 1 if has_no_label[row] else start
+
+
+def _small_sums(reading: Reading) -> Iterator[Remark]:
+    """A row that is exactly the sum of its neighbours, in too few digits to rule out chance."""
+    values, section = np.nan_to_num(reading.amounts.values), reading.cues.section
+    for row, run in _runs_that_may_be_summed(reading) if len(values) <= _MOST_ROWS_OF_SMALL_SUMS else ():
+        is_equal = np.isclose(values[run].sum(axis=0), values[row]) & (np.count_nonzero(values[run], axis=0) > 1)
+        if (
+            not is_equal.any()
+            or (fit := reading.amounts.fit(row, run)).contradictions
+            or fit.is_mean.sum() > is_equal.sum()
+        ):
+            continue
+        is_set_apart = len(run) + 1 == (section == section[row]).sum() or reading.cues.labels[row] is None
+        if fit.evidence >= _HINT_OF_A_SUM or (is_set_apart and np.count_nonzero(values[run][:, is_equal]) > 2):
+            yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
+            return
+
+
 def _unexplained_indents(reading: Reading) -> Iterator[Remark]:
     is_explained = reading.is_explained
     heads = [int(row) for row in np.flatnonzero((reading.cues.indented > 1) & ~is_explained)]
@@ -165,6 +197,7 @@ _CHECKS = (
     _guessed_parts,
     _unexplained_total_label,
     _nearly_a_total,
+    _small_sums,
     _unexplained_indents,
     _unexplained_total_section,
     _rows_outside_the_total,
@@ -177,4 +210,4 @@ _CHECKS = (
 
 
 def doubts_about(reading: Reading) -> list[Remark]:
-    return [remark for check in _CHECKS for remark in check(reading)]
+    return list(dict.fromkeys(remark for check in _CHECKS for remark in check(reading)))

@@ -111,8 +111,9 @@ def _among_their_parts(column: pl.Series, distinct: pl.Series, worded: Sequence[
         if sum(map(bool, names)) < len(stems) - 2:
             continue
         cues |= dict.fromkeys(filter(None, names), Cue.WEAK)
-        times = np.median([(column == name).sum() for name in names])
-        cues |= {label: Cue.CERTAIN for label in worded if re.search(whole, label) and (column == label).sum() == times}
+        if wholes := [label for label in worded if re.search(whole, label)]:
+            times = np.median([(column == name).sum() for name in names])
+            cues |= {label: Cue.CERTAIN for label in wholes if (column == label).sum() == times}
     return cues
 
 

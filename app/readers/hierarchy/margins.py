@@ -70,7 +70,9 @@ def _smaller_values(tree: Tree, found: Sequence[Breakdown], is_crossed: Mask, ar
     return Breakdown(whole, parts, fit, is_complete=False) if are_blocks or is_made_up or are_far_off else None
 
 
-def _margins_of(column: pl.Series, amounts: Amounts, is_worded: bool, are_blocks: bool) -> Margins | None:
+def _margins_of(
+    column: pl.Series, amounts: Amounts, section: Indices, is_worded: bool, are_blocks: bool
+) -> Margins | None:
     if len(column) > _MOST_ROWS_WITHOUT_A_WORD and not is_worded:
         return None
     values = column.drop_nulls().unique(maintain_order=True)
@@ -91,6 +93,9 @@ def _margins_of(column: pl.Series, amounts: Amounts, is_worded: bool, are_blocks
         is_crossed = ~is_derived
     if is_crossed.sum() < max(2, 0.5 * len(values)):
         return None
+    has_words = (cues.strength >= Cue.WORDED).any() or cues.is_some_of.any()
+    if not has_words and not summed.may_hold_a_sum(np.flatnonzero(is_crossed)):
+        return None
     tree = fold(summed, cues, is_left_out=~is_crossed, is_settled=nothing)
     found = [
         breakdown
@@ -99,7 +104,11 @@ def _margins_of(column: pl.Series, amounts: Amounts, is_worded: bool, are_blocks
         if cues.strength[breakdown.total] >= Cue.WORDED or (counts[breakdown.parts] == counts[breakdown.total]).all()
     ]
     remarks = []
-    if smaller := _smaller_values(tree, found, is_crossed, are_blocks):
+    smaller = _smaller_values(tree, found, is_crossed, are_blocks)
+    # The total of one section says nothing of the rows in another.
+    if smaller and (
+        are_blocks or np.isin(section[np.isin(places, smaller.parts)], section[places == smaller.total]).any()
+    ):
         found.append(smaller)
         parts, whole = listed(values.gather(smaller.parts), 3), listed([values[smaller.total]])
         remarks.append(warning("parts-guessed", parts=parts, wholes=whole))
@@ -120,8 +129,8 @@ def find_margins(sections: Sequence[pl.Series], columns: Sequence[pl.Series], am
     is_worded = bool((cues.strength >= Cue.WORDED).any())
     of_columns = [
         *map(_blocks_of_some, sections),
-        *(_margins_of(section, amounts, is_worded, are_blocks=True) for section in sections),
-        *(_margins_of(column, amounts, is_worded, are_blocks=False) for column in columns),
+        *(_margins_of(section, amounts, cues.section, is_worded, are_blocks=True) for section in sections),
+        *(_margins_of(column, amounts, cues.section, is_worded, are_blocks=False) for column in columns),
     ]
     found, nothing = list(filter(None, of_columns)), np.zeros(len(cues.strength), dtype=bool)
     return Margins(

@@ -19,6 +19,8 @@ _MOST_ZEROS = 7
 _SHORT_RUN = 64
 _MOST_OVERSHOOT = 10
 _MOST_ENDS_TRIED = 6
+# One in this many.
+_FEW_COLUMNS = 5
 # As a multiple of the largest part that is shown.
 _MOST_HIDDEN_SIZE = 3
 
@@ -165,6 +167,19 @@ class Amounts:
                 )
             is_met |= hits[::direction] >= max(1, len(leading) // 2)
         return rows[is_met]
+
+    def may_hold_a_sum(self, rows: Indices) -> bool:
+        """A quick sieve: whether some run of `rows` comes near another of them, in more than a few columns."""
+        values = self._known[rows]
+        if np.isnan(self.values[rows]).any():
+            return True
+        sums = np.vstack([np.zeros_like(values[:1]), values.cumsum(axis=0)])
+        for at, total in enumerate(values):
+            runs = np.vstack([sums[at] - sums[:at], sums[at + 2 :] - sums[at + 1]])
+            is_near = (np.abs(runs - total) <= self.tolerance(total, len(rows), allows_noise=True)) & (total != 0)
+            if (_FEW_COLUMNS * is_near.sum(axis=1) >= max(1, np.count_nonzero(total))).any():
+                return True
+        return False
 
     def counts_that_differ(self, fit: Fit) -> int:
         """Unlike rates and changes, these columns have no excuse."""

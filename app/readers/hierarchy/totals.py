@@ -8,14 +8,18 @@ import polars as pl
 
 from app.berlin.keys import is_named_as_key
 from app.core.columns import Role
-from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT
+from app.core.messages import listed
+from app.core.remarks import detail, warning
+from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT, SECTION
 from app.readers import vocabulary
+from app.readers.hierarchy.case_lists import are_accidents
 from app.readers.hierarchy.checks import doubts_about
 from app.readers.hierarchy.counting import Hierarchy, count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask
 from app.readers.hierarchy.folding import fold
 from app.readers.hierarchy.leftovers import fold_afterthoughts, fold_distant_parts
 from app.readers.hierarchy.margins import Margins, find_margins
+from app.readers.hierarchy.nested_labels import enclosing_labels
 from app.readers.hierarchy.reading import Reading
 from app.readers.hierarchy.row_labels import label_columns, read_cues, unit_column
 from app.readers.hierarchy.sums import NOISE, Amounts
@@ -23,7 +27,7 @@ from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
 from app.readers.layout.blocks import Outline
 from app.readers.layout.region import Indices, Mask
 from app.readers.meaning.roles import role_of, time_unit_of
-from app.readers.parsed import Observations, with_own_columns
+from app.readers.parsed import Observations, distinct_names, with_own_columns
 
 _FEWEST_MEASURES, _MOST_MEASURES, _CELLS_COMPARED = 8, 60, 60_000
 
@@ -85,6 +89,12 @@ def _without_borrowed_groups(
                     group[row] = None
         frame = frame.with_columns(pl.Series(name, group, frame.schema[name]))
     return frame
+
+
+def _with_sections(frame: pl.DataFrame, labels: Sequence[pl.Series], seen: Observations) -> pl.DataFrame:
+    if names := distinct_names([SECTION] * len(labels), frame.columns):
+        seen.add(detail("sections-became-column", *names))
+    return frame.with_columns(column.alias(name) for column, name in zip(labels, names, strict=True))
 
 
 def _own_columns(hierarchy: Hierarchy, labels: pl.Series) -> pl.DataFrame:
@@ -149,10 +159,16 @@ def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen
     fold_afterthoughts(tree, is_derived)
     hierarchy = _hierarchy(tree, margins, is_derived)
 
+    if are_accidents(hierarchy.is_total, tree.breakdowns, cues):
+        for row in map(int, np.flatnonzero(hierarchy.is_total & (cues.strength == Cue.CERTAIN))[:1]):
+            seen.add(warning("total-does-not-add-up", row=row + 1, label=listed([cues.labels[row] or ""])))
+        return frame
+
     counted = [found for found in tree.breakdowns if not is_derived[found.total]]
     seen.add(*doubts_about(Reading(names, amounts, cues, sections, columns, units, counted, hierarchy, is_derived)))
     if not hierarchy.is_total.any():
         return frame
     _state_sums(frame, hierarchy, names, counted, seen)
     frame = _without_borrowed_groups(frame, groups, tree.breakdowns, cues)
-    return with_own_columns(frame, _own_columns(hierarchy, cues.labels), seen)
+    nested = enclosing_labels(hierarchy, cues, [*columns, *sections])
+    return with_own_columns(_with_sections(frame, nested, seen), _own_columns(hierarchy, cues.labels), seen)

@@ -9,6 +9,7 @@ import polars as pl
 from app.core.failures import Unreadable
 from app.core.messages import listed
 from app.core.remarks import detail, note, warning
+from app.core.spelling import squash
 from app.core.table import SECTION
 from app.readers import vocabulary
 from app.readers.grid import INDENTED_COLUMNS, Grid
@@ -17,6 +18,7 @@ from app.readers.layout.body import check_line_widths, check_rows_above, lines_o
 from app.readers.layout.boundaries import MOST_TABLES, Piece, split_into_tables
 from app.readers.layout.cell_formats import with_cell_formats
 from app.readers.layout.columns import name_columns
+from app.readers.layout.dittos import with_dittos_resolved
 from app.readers.layout.headings import COLUMN_INDENT, count_label_columns, read_headings
 from app.readers.layout.names import without_column_numbers
 from app.readers.layout.region import Indices, Kind, Region, whole
@@ -26,6 +28,7 @@ from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
 
 _MOST_HELPER_ROWS = 40
+_NOTE_AT_END = rf"{vocabulary.NOTE_MARK}$"
 _LEADER = r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$"
 
 
@@ -98,6 +101,8 @@ class _Table:
         self.outline.parents = [self._names[at] for at in filled]
         named = cells.select(pl.nth(at).alias(name) for at, name in self._names.items())
         positions = {name: region.positions[at] for at, name in self._names.items()}
+        has_words = (region.kinds[data] == Kind.WORD).any(axis=0)
+        named = with_dittos_resolved(named, [name for at, name in self._names.items() if has_words[at]], self.seen)
         return with_cell_formats(named, region.grid, positions, region.numbers[data], self.seen)
 
     def join_split_labels(self) -> None:
@@ -143,6 +148,12 @@ class _Table:
             cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
             if sparse := parents.named_once(cells):
                 self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
+            elif self._header.value_columns and parents.has_gaps_like_groups(cells, self.outline.labels):
+                name = cells.columns[0]
+                if parents.shows_its_groups(cells):
+                    self.cells, self.outline.parents = parents.filled_but_for_totals(cells), [name]
+                else:
+                    self.seen.add(warning("gaps-may-be-groups", name, count=cells[name].null_count()))
         if self.outline.parents:
             self.seen.add(detail("filled-downwards", *self.outline.parents))
 
@@ -198,11 +209,30 @@ def _is_table(piece: Piece) -> bool:
     return bool(has_rows or region.height > _MOST_HELPER_ROWS)
 
 
+def _table_numbers(block: Block) -> set[str]:
+    found = (re.search(vocabulary.NUMBERED_TITLE, line) for line in block.seen.captions)
+    return {squash(number[0]) for number in found if number}
+
+
+def _ends_in_a_total(block: Block) -> bool:
+    labels = block.cells.tail(1).select(block.outline.labels).rows()
+    return any(re.search(vocabulary.MAYBE_TOTAL_LABEL, label or "") for row in labels for label in row)
+
+
 def _goes_on(block: Block, following: Block) -> bool:
-    """The same columns, other rows, and no title that gives it a number of its own."""
-    is_numbered = any(re.search(vocabulary.NUMBERED_TITLE, line) for line in following.seen.captions)
-    is_alike = block.cells.columns == following.cells.columns and not is_numbered
-    return is_alike and not following.cells[:, 0].is_in(block.cells[:, 0].implode()).all()
+    """The same columns, and nothing that makes it a table of its own."""
+    names, others = (
+        [squash(re.sub(_NOTE_AT_END, "", name)) for name in own.cells.columns] for own in (block, following)
+    )
+    if names[1:] != others[1:]:
+        return False
+    if following.cells[:, 0].is_in(block.cells[:, 0].implode()).all():
+        # "Frauen" in the corner where "Männer" stood.
+        return not following.seen.captions
+    has_own_number = bool(_table_numbers(following) - _table_numbers(block))
+    closes_both = _ends_in_a_total(following) and not _ends_in_a_total(block)
+    is_continued = any(re.search(vocabulary.CONTINUED_TITLE, line) for line in following.seen.captions)
+    return is_continued or (names[0] == others[0] and (closes_both or not has_own_number))
 
 
 def cut_tables(grid: Grid) -> list[Block]:
@@ -222,6 +252,7 @@ def cut_tables(grid: Grid) -> list[Block]:
         note_lines(block.seen, "apart", apart)
         if following and _goes_on(block, following):
             block.seen.add(warning("table-goes-on", row=following.first_row))
+            following.seen.add(warning("table-began-earlier", row=block.first_row))
         elif following:
             block.seen.add(note("another-table-below", row=following.first_row))
         if has_more:

@@ -105,6 +105,10 @@ def _starts_over(region: Region, first: Header, again: int) -> bool:
     return len(set(opening)) == 3 and [row.first for row in region.rows(again, again + 3)] == opening
 
 
+def _without_page(title: str) -> str:
+    return squash(re.sub(vocabulary.PAGE_MARK, "", title))
+
+
 def _end_of_repeated_header(region: Region, first: Header, title_start: int, again: Header) -> int | None:
     """None unless a new page starts here: the same header, with no title or with one that was there before."""
     end = again.start + first.end - first.start
@@ -114,8 +118,8 @@ def _end_of_repeated_header(region: Region, first: Header, title_start: int, aga
     titles = [row.text for row in region.rows(title_start, again.start)]
     if any(re.search(vocabulary.CONTINUED_TITLE, title) for title in titles):
         return end
-    known = {squash(row.text) for row in region.rows(0, first.start)}
-    are_known = all(squash(title) in known or re.search(vocabulary.PAGE_NUMBER, title) for title in titles)
+    known = {"", *(_without_page(row.text) for row in region.rows(0, first.start))}
+    are_known = all(_without_page(title) in known or re.search(vocabulary.PAGE_NUMBER, title) for title in titles)
     return end if are_known and not (titles and _starts_over(region, first, end)) else None
 
 

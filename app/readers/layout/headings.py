@@ -53,6 +53,11 @@ def count_label_columns(region: Region, header: Header, body: Indices) -> int:
     if corners and corners[-1] < min(4, region.width - 1):
         codes_end = max(codes_end, corners[-1])
 
+    def is_sole_date(at: int, cells: list[str]) -> bool:
+        """The day that all rows were counted on, with more labels after it."""
+        is_date = len(set(cells)) == 1 and re.fullmatch(vocabulary.LOOKS_LIKE_DATE, cells[0])
+        return bool(is_date) and at + 1 not in figures and at < max(figures)
+
     def is_label(at: int) -> bool:
         cells = [cell for row in rows if (cell := row.cells[at])]
         is_padded = any(re.fullmatch("0[0-9]+", cell) for cell in cells)
@@ -60,7 +65,7 @@ def count_label_columns(region: Region, header: Header, body: Indices) -> int:
         is_key_part = (
             at < 4 and all(re.fullmatch("[0-9]{2}", cell) for cell in cells) and (rows[0].cells[0] or "")[:1] == "0"
         )
-        return at <= codes_end or at not in figures or is_padded or is_years or is_key_part
+        return at <= codes_end or at not in figures or is_padded or is_years or is_key_part or is_sole_date(at, cells)
 
     if not rows or region.width == 1:
         return region.width if not figures else 0

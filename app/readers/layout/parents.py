@@ -1,11 +1,13 @@
 """Columns that name a group of rows only once: each of its rows gets the name."""
 
+import re
 from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 import polars as pl
 
+from app.core.spelling import transliterate
 from app.readers import vocabulary
 from app.readers.layout.groups import continued
 from app.readers.layout.region import Indices, Region
@@ -13,6 +15,10 @@ from app.readers.layout.region import Indices, Region
 _VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
 _MOST_FILLED = 0.6
 _LONGEST_CYCLE = 6
+_WORDED = r"\p{L}{2}"
+_MOST_LABEL_COLUMNS = 3
+# Fewer gaps are names that someone forgot.
+_ROWS_PER_GAP = 20
 
 
 def _sparse_columns(cells: pl.DataFrame) -> list[pl.Series]:
@@ -32,7 +38,16 @@ def _sparse_columns(cells: pl.DataFrame) -> list[pl.Series]:
 
 def _sparse_parents(cells: pl.DataFrame) -> list[str]:
     """Leading columns that name a group only on its first row, as merged cells do when they are saved as text."""
-    parents = _sparse_columns(cells)
+    sparse = _sparse_columns(cells)
+    # The last of them may hold the rows' own labels, and be empty beside each group's name.
+    return _as_parents(cells, sparse) or _as_parents(cells, sparse[:-1] if _are_labels(sparse[-1:]) else [])
+
+
+def _are_labels(columns: Sequence[pl.Series]) -> bool:
+    return all(column.count() and column.str.contains(_WORDED).all() for column in columns)
+
+
+def _as_parents(cells: pl.DataFrame, parents: Sequence[pl.Series]) -> list[str]:
     if not 0 < len(parents) < cells.width or cells.height < 4:
         return []
     for at, outer in enumerate(parents):
@@ -73,6 +88,36 @@ def named_once(cells: pl.DataFrame) -> list[str]:
         return []
     found = _sparse_parents(cells) or _parents_after_row_numbers(cells)
     return found or (cells.columns[:1] if _are_years_beside_months(cells) else [])
+
+
+def _is_total(cells: pl.DataFrame) -> pl.Series:
+    has_word = pl.nth(0, 1).str.contains(vocabulary.MAYBE_TOTAL_LABEL).fill_null(False)
+    return cells.select(pl.any_horizontal(has_word)).to_series()
+
+
+def has_gaps_like_groups(cells: pl.DataFrame, labels: Sequence[str]) -> bool:
+    """Most groups have a single row, so that the column of their names has few gaps. No name comes twice."""
+    if (
+        not 1 < len(labels) <= _MOST_LABEL_COLUMNS
+        or list(labels[:2]) != cells.columns[:2]
+        or not cells[:, 0].has_nulls()
+    ):
+        return False
+    outer, inner = cells.filter(~_is_total(cells)).get_columns()[:2]
+    has_gaps = len(outer) > 3 and outer[0] is not None and outer.null_count() * _ROWS_PER_GAP >= len(outer)
+    is_named_once = outer.drop_nulls().is_unique().all() and not inner.filter(outer.is_null()).has_nulls()
+    return has_gaps and is_named_once and 2 * inner.count() > len(inner) and _are_labels([outer, inner])
+
+
+def shows_its_groups(cells: pl.DataFrame) -> bool:
+    """By a total, as tables for print have, or by a header that names what lists are grouped by."""
+    return _is_total(cells).any() or bool(re.search(vocabulary.GROUP_NAME, transliterate(cells.columns[0])))
+
+
+def filled_but_for_totals(cells: pl.DataFrame) -> pl.DataFrame:
+    """A total in the last row is that of all groups."""
+    names = cells[:, 0].forward_fill()
+    return cells.with_columns(names.scatter(cells.height - 1, cells[-1, 0]) if _is_total(cells)[-1] else names)
 
 
 def with_names_at_cycle_starts(cells: pl.DataFrame) -> pl.DataFrame:
