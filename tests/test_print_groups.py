@@ -157,3 +157,15 @@ def test_a_table_for_screen_readers():
     lines = [f"Zensus|15.05.2022|{label}" for label in ("Insgesamt|9162", "Männer|4893", "Frauen|4269")]
     table = sketch("\n".join(["Statistik|Stichtag|Geschlecht|Personen", *lines, "Ende der Tabelle"]))
     assert table.frame["is_total"].to_list() == [True, False, False] and table.warnings == []
+
+
+def test_headings_with_roman_numbers():
+    frame = sketch("""
+        Nr.|Maßnahme|Kosten|Rate
+        I.|Schulbau
+        1|Neubau|2502|648
+        2|Turnhalle|1580|202
+        II.|Straßenbau
+        1|Radweg|4863|353
+        """).frame
+    assert frame["section"].to_list() == ["I. Schulbau", "I. Schulbau", "II. Straßenbau"]

@@ -17,6 +17,7 @@ _MOST_HEADINGS = 5_000
 _LONGEST_CODE = 12
 _CONTINUED = re.compile(r"(?i)^noch\s*:\s*|^noch (?=\w)|\s*\(Fortsetzung\)$")
 _CODE = re.compile(r"[0-9][0-9.]*")
+_OUTLINE_MARK = re.compile(r"(?:[IVX]{1,4}|[A-H])[.)]?")
 
 
 class Style(Enum):
@@ -124,6 +125,12 @@ class _Reader:
         is_prefix = following.first.startswith(row.first) and len(following.first) > len(row.first)
         return bool(_CODE.fullmatch(row.first)) and is_prefix and following.filled[0] == row.filled[0]
 
+    def _heads_numbered_rows(self, place: int) -> bool:
+        """ "II. Straßenbau" above rows that are numbered in digits."""
+        row, following = self._row(place), self._row(place + 1)
+        is_numbered = _CODE.fullmatch(following.cells[0] or "") and len(following.filled) > len(row.filled)
+        return bool(len(row.filled) == 2 and _OUTLINE_MARK.fullmatch(row.cells[0] or "") and is_numbered)
+
     def _has_hanging_line(self, place: int) -> bool:
         """One indented row below it, among rows that have their figures on their only line."""
         if place + 2 >= len(self._body) or not self._row(place + 1).values:
@@ -188,6 +195,8 @@ class _Reader:
         label = _CONTINUED.sub("", " ".join(labels))
         if self._heads_codes(place):
             return Heading(index, label, Style.SIDE, code_length=len(row.first))
+        if self._figure_columns and self._heads_numbered_rows(place):
+            return Heading(index, label, Style.SIDE, self._depth(index))
         if self._figure_columns and (lead_in := self._lead_in(place, labels)):
             return lead_in
         if sum(at < self._label_count for at in row.filled) > 1 and not (is_habit and row.is_after_gap):
