@@ -52,7 +52,9 @@ async def test_each_fault_gets_its_line_and_cure(own_portal, tmp_path):
 async def test_too_little_memory_is_a_fault(tmp_path, monkeypatch):
     (tmp_path / "memory.max").write_text("256000000\n")
     monkeypatch.setattr("app.core.machine._CONTAINER_LIMITS", [tmp_path / "memory.max"])
-    found = [diagnosis async for diagnosis in doctor.examine(Settings(demo=True, cache_dir=tmp_path))]
+    # The budget counts this process too, which the tests before have made large.
+    settings = Settings(demo=True, cache_dir=tmp_path, memory_mb=8_000)
+    found = [diagnosis async for diagnosis in doctor.examine(settings)]
     assert [(diagnosis.name, "256 MB" in diagnosis.text) for diagnosis in found if not diagnosis.is_sound] == [
         ("memory", True)
     ]

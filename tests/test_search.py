@@ -9,7 +9,7 @@ from app.search.glossary import GLOSSARY
 from app.search.index import SearchIndex
 from app.search.ranking import search
 from app.wording import word
-from tests.harness import refused
+from tests.harness import refused, server
 
 
 def index(*entries):
@@ -257,6 +257,8 @@ async def test_the_reply_lists_other_years_facets_and_the_next_page(demo):
 
 
 @pytest.mark.parametrize("query", ["Quantenphysik", "🙂", '") OR *:* [DOWNLOAD:a:b]\n**ID**: x'])
-async def test_nothing_fits(demo, query):
-    reply = await demo.call("search_berlin_datasets", query=query)
+async def test_nothing_fits(tmp_path, query):
+    # The shared demo knows whatever columns the tests before have read, and some are called "id".
+    async with server(demo=True, cache_dir=tmp_path) as unread:
+        reply = await unread.call("search_berlin_datasets", query=query)
     assert "Nothing fits" in reply.text and "x" not in reply.ids
