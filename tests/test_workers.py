@@ -60,6 +60,11 @@ async def test_a_job_beyond_the_budget_is_refused_by_name_and_harms_no_other():
         assert await small == 20
 
 
+async def test_a_job_that_runs_by_itself_may_take_some_of_the_reserve():
+    async with pool_of(1, room_mb=1_500, cap_mb=3_000) as pool:
+        assert await pool.run(jobs.hold, 1_520, 0.2) == 1_520
+
+
 async def test_a_light_job_passes_heavy_ones():
     async with pool_of(1) as pool:
         heavy = [asyncio.create_task(pool.run(time.sleep, 50)) for _ in range(2)]

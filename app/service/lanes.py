@@ -47,6 +47,7 @@ def lanes_for(settings: Settings) -> Lanes:
         memory_mb=cap + png.RESERVED_MB,
         warm_up=png.warm_up,
         niceness=_PNG_NICENESS,
+        shares_libraries=False,
     )
     export = replace(load, niceness=_EXPORT_NICENESS)
     crawl = replace(load, size=1, idle_seconds=min(idle, _CRAWL_IDLE_SECONDS), niceness=_CRAWL_NICENESS)

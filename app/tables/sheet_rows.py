@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-_CELLS_AT_ONCE = 200_000
+_CELLS_AT_ONCE = 50_000
 # Excel counts days from the end of 1899.
 _DAYS_TO_1970, _MICROSECONDS_A_DAY = 25_569, 86_400e6
 _UNWRITABLE = [*range(9), *range(11, 32), 0xFFFE, 0xFFFF]

@@ -15,6 +15,8 @@ from app.workers.worker import Worker
 
 # The rest is for what grows between two looks, and for the kernel.
 _USABLE_SHARE, _LEAST_RESERVE_MB = 0.88, 75
+# A job that runs by itself cannot be helped by stopping it, and the kernel can drop mapped files for it.
+_SHARE_OF_RESERVE_FOR_THE_LAST = 0.5
 _LOOK_SECONDS = 0.02
 # A worker that has just started holds about this much, and an ordinary job adds the second figure.
 _WORKER_MB, _JOB_MB = 90, 40
@@ -69,8 +71,10 @@ class Budget:
     def _free(self) -> float:
         running = [turn.worker for turn in self._turns if turn.worker and not turn.is_stopped]
         starting = sum(not (turn.worker and turn.worker.is_ready) for turn in self._turns)
-        pids = [os.getpid(), *(worker.pid for worker in (*running, *self._idle) if worker.is_ready)]
-        return self._usable - used_mb(pids) - starting * _WORKER_MB
+        ready = [worker for worker in (*running, *self._idle) if worker.is_ready]
+        alike = used_mb([os.getpid(), *(worker.pid for worker in ready if worker.shares_libraries)])
+        apart = sum(used_mb([worker.pid]) for worker in ready if not worker.shares_libraries)
+        return self._usable - alike - apart - starting * _WORKER_MB
 
     def _end_one_idle(self, but: Collection[Worker] = ()) -> bool:
         """Of the least urgent lane."""
@@ -104,7 +108,8 @@ class Budget:
         while (free := self._free()) < _JOB_MB and self._end_one_idle():
             pass
         running = {turn.worker: turn for turn in self._turns if turn.worker and not turn.is_stopped}
-        if free < 0 and running:
+        leeway = _SHARE_OF_RESERVE_FOR_THE_LAST * (self.megabytes - self._usable) if len(running) == 1 else 0
+        if free < -leeway and running:
             largest = max(running, key=lambda worker: private_mb(worker.pid))
             running[largest].is_stopped = True
             largest.kill()

@@ -39,6 +39,8 @@ class Lane:
     max_waiting: int | None = None
     waiting_seconds: float | None = None
     niceness: int = 0
+    shares_libraries: bool = True
+    """Whether its workers map much the same files as the server and the other lanes do."""
 
 
 class _Crowded(Exception):
@@ -184,6 +186,7 @@ class WorkerPool:
                 return worker
             self._end(worker)
         worker = await Worker.start(self._lane.warm_up, self._lane.memory_mb, self._lane.niceness)
+        worker.shares_libraries = self._lane.shares_libraries
         self._alive.add(worker)
         return worker
 

@@ -26,6 +26,7 @@ class Worker:
         self.process = process
         self.niceness = niceness
         self.idle_timer: asyncio.TimerHandle | None = None
+        self.shares_libraries = True
         self.is_ready = False
         self.is_used = False
 
