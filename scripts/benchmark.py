@@ -16,7 +16,7 @@ import httpx2
 from scripts.bench_crawl import crawl_rows
 from scripts.bench_queries import query_rows
 from scripts.bench_readers import Row, bare_read, median_ms, reader_rows
-from scripts.bench_rig import THEFTS, WORKBOOKS, Session, logged_queries, memory_mb, peak_mb, replay, server
+from scripts.bench_rig import THEFTS, WORKBOOKS, Session, logged_queries, memory_mb, peak_mb, replay, seconds_of, server
 
 Work = Callable[[], Awaitable[object]]
 
@@ -24,9 +24,7 @@ _IDLE_SECONDS = 20
 
 
 async def _ms(work: Work) -> float:
-    started = time.perf_counter()
-    await work()
-    return (time.perf_counter() - started) * 1000
+    return await seconds_of(work()) * 1000
 
 
 async def _median(work: Work, runs: int) -> float:

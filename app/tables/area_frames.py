@@ -18,7 +18,7 @@ from app.readers.meaning.roles import value_type
 from app.tables.frames import frame_of, parquet_bytes
 
 OUTLINE = "outline"
-"""In metres and as WKB, which a map reads twenty times as fast as the geometry's text."""
+"""In metres and as WKB, which a map need neither parse as text nor project."""
 
 
 def store_areas(layer: CachedFile, kind: AreaTable, folder: Path) -> Entry:

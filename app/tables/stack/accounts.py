@@ -79,7 +79,7 @@ def _date_of_part(place: Place, table: Table) -> Dated:
 
 
 def _years_in_part(parts: Sequence[tuple[Place, Table]]) -> Iterator[Remark]:
-    """One month's edition of every year may be of a stock. A quarter is not, nor months that vary in number."""
+    """A single month's edition may be of a stock, so only years of two to eleven months count as partial."""
     dates = [(place.years[0], _date_of_part(place, table)) for place, table in parts if len(place.years) == 1]
     months: dict[int, set[int]] = {}
     for year, date in dates:

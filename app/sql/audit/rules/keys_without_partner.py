@@ -168,7 +168,7 @@ class _JoinCheck:
     def _unmatched(self, own: _Side) -> _Unmatched:
         other = self._right if own is self._left else self._left
         cells, partners = _only_key(own), _only_key(other)
-        # The plainest join is also the commonest, and this is ten times as fast as asking the engine.
+        # The plainest join is also the commonest, and needs no query of the engine.
         if cells is not None and partners is not None and not own.filters and own.kind == "false":
             distinct = cells.unique()
             lost = distinct.filter(~distinct.is_in(partners.unique().implode()).fill_null(False)).fill_null(_EMPTY)
