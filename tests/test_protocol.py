@@ -112,6 +112,8 @@ async def test_a_real_client_does_not_notice_a_deployment(tmp_path):
     async with AsyncExitStack() as old:
         own = await old.enter_async_context(server(demo=True, cache_dir=tmp_path / "old", secret="s", port=port))
         async with Client(own.mcp, mode="legacy") as client:
+            # The client ends its handshake in the background; an answer shows that it is through.
+            assert DATASETS in (await client.call_tool("get_portal_stats")).content[0].text
             await old.aclose()
             async with server(demo=True, cache_dir=tmp_path / "new", secret="s", port=port):
                 assert DATASETS in (await client.call_tool("get_portal_stats")).content[0].text
