@@ -9,6 +9,7 @@ import shapely
 from app.core.remarks import Weight
 from app.sql.audit.inspection import Use
 from app.sql.audit.periods import UNITS, Periods
+from app.wording import Voice, word
 from tests.asking import ask, csv, geojson
 
 NAMES = ["Mitte", "Pankow", "Spandau", "Neukölln", "Lichtenberg"]
@@ -195,6 +196,22 @@ def test_a_warning_has_the_figures():
     said = asked("SELECT sum(Einwohner) FROM thefts JOIN plain USING (Bezirk)").said
     assert "is 11,000 and not 5,000" in said
     assert "year 2023 is incomplete" in asked("SELECT year(Datum), sum(Einsätze) FROM spring GROUP BY 1").said
+
+
+@pytest.mark.parametrize(
+    ("sql", "german", "english"),
+    [
+        (BY_YEAR, "bis 31.03.2025", "with 2025-03-31"),
+        ("SELECT month(Datum), sum(Einsätze) FROM spring GROUP BY 1", "Monat März 2023", "month 2023-03"),
+        ("SELECT quarter(Datum), sum(Einsätze) FROM holes GROUP BY 1", "Q1/2023 fehlen", "2023-Q1 lacks"),
+        ("SELECT date_trunc('week', Datum), sum(Einsätze) FROM spring GROUP BY 1", "KW 11/2023", "2023-W11"),
+        ("SELECT month(Datum), sum(Einsätze) FROM holes GROUP BY 1", "der 11.02.2023", "on 2023-02-11"),
+        ("SELECT month(Datum), sum(Einsätze) FROM daily GROUP BY 1", "01.01.2023 bis 31.03.2025", "2023-01-01 to"),
+    ],
+)
+def test_dates_are_written_as_the_reader_does(sql, german, english):
+    warning = asked(sql).warnings[0]
+    assert german in word(warning, Voice.GERMAN) and english in word(warning)
 
 
 def test_a_chart_is_held_to_more_than_a_table():

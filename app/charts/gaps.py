@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from app.core.dates import said_date
 from app.core.remarks import Remark, warning
 from app.core.values import plain
 
@@ -42,6 +43,6 @@ def with_gaps_left_open(data: pl.DataFrame) -> tuple[pl.DataFrame, list[Remark]]
     marked = pl.concat(line.with_columns(opens=_after_a_gap(line, usual), before=pl.col("x").shift()) for line in lines)
     if (gaps := marked.filter("opens")).is_empty():
         return data, []
-    start, end = (plain(gaps[name][0]).removesuffix("T00:00:00") for name in ("before", "x"))
+    start, end = (said_date(plain(gaps[name][0]).removesuffix("T00:00:00")) for name in ("before", "x"))
     pieces = marked.with_columns(piece=pl.col("opens").cum_sum()).drop("opens", "before")
     return pieces, [warning("line-has-gaps", count=gaps.height, start=start, end=end)]

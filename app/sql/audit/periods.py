@@ -8,6 +8,8 @@ import polars as pl
 from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
+from app.core.dates import said_date
+from app.core.messages import Text
 from app.sql.audit.hops import picking_tests
 from app.sql.audit.inspection import Call, Source
 from app.sql.statement import conjuncts
@@ -43,14 +45,14 @@ class Periods:
         longest_days = 7 if self.unit == "1w" else 31 * _MONTHS_IN[self.unit]
         return self.start_of(self.start_of(day) + timedelta(longest_days))
 
-    def name(self, day: date) -> str:
+    def name(self, day: date) -> Text:
         week = day.isocalendar()
         names = {
             "1w": f"{week.year}-W{week.week:02}",
             "1mo": f"{day:%Y-%m}",
             "1q": f"{day.year}-Q{(day.month + 2) // 3}",
         }
-        return names.get(self.unit, str(day.year))
+        return said_date(names.get(self.unit, day.year))
 
 
 def _first(source: Source, *units: TimeUnit) -> Column | None:

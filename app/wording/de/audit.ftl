@@ -86,9 +86,9 @@ period-incomplete =
         [quarter] Das Quartal
        *[year] Das Jahr
     } { $period } ist unvollständig: Die Daten { $edge ->
-        [last] enden mit
-       *[first] beginnen mit
-    } { $day } und decken etwa { $share } % davon ab. Ein Vergleich mit ganzen Zeiträumen führt in die Irre. { $advice }
+        [last] reichen nur bis
+       *[first] gibt es erst ab
+    } { $day }; sie decken etwa { $share } % davon ab. Ein Vergleich mit ganzen Zeiträumen führt in die Irre. { $advice }
 period-lacks-days =
     { $period } { $count ->
         [one] fehlt 1 Tag

@@ -28,3 +28,23 @@ request-not-understood = Der Server versteht die Anfrage nicht. Laden Sie die Se
 file-being-prepared = Die Datei wird vorbereitet: { $status }. Versuchen Sie es gleich noch einmal.
 beyond-the-budget = Die Berechnung braucht mehr Speicher, als dieser Server hat (insgesamt { $megabytes } MB). Fragen Sie weniger auf einmal ab, etwa weniger Jahre, Spalten oder Zeilen.
 client-left = Die Berechnung wurde beendet, weil die Verbindung geschlossen wurde.
+date-day = { $day }.{ $month }.{ $year }
+date-moment = { $day }, { $time } Uhr
+date-week = KW { $week }/{ $year }
+date-month =
+    { $number ->
+        [1] Januar
+        [2] Februar
+        [3] März
+        [4] April
+        [5] Mai
+        [6] Juni
+        [7] Juli
+        [8] August
+        [9] September
+        [10] Oktober
+        [11] November
+        [12] Dezember
+       *[other] { $month } /
+    } { $year }
+date-quarter = Q{ $quarter }/{ $year }

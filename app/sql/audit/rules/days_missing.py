@@ -9,6 +9,7 @@ import polars as pl
 from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
+from app.core.dates import said_date
 from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
@@ -66,5 +67,5 @@ def check(query: Inspection) -> Iterator[Remark]:
             (say("period-lacks-days", period=periods.name(start), count=count) for start, count in by_period), 4
         )
         yield call.said(
-            warning("days-missing", periods=lacking, first=str(missing["day"][0])), _mean_per_day(call, periods)
+            warning("days-missing", periods=lacking, first=said_date(missing["day"][0])), _mean_per_day(call, periods)
         )

@@ -8,6 +8,7 @@ from datetime import date
 
 import polars as pl
 
+from app.core.dates import said_date
 from app.core.remarks import Remark, warning
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.periods import dated_rows, periods_of
@@ -42,7 +43,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         in_result = covered.filter(covered.dt.month().is_in(dated["day"].dt.month().unique().implode()))
         times = in_result.dt.month().unique_counts().to_numpy()
         if times.max() >= _UNEVEN * times.min():
-            start, end = str(dated["day"].min()), str(dated["day"].max())
+            start, end = said_date(dated["day"].min()), said_date(dated["day"].max())
             yield call.said(
                 warning("months-uneven", first=start, last=end, most=int(times.max()), fewest=int(times.min()))
             )

@@ -9,6 +9,7 @@ from datetime import date
 import polars as pl
 
 from app.core.columns import AddsUp, Role, TimeUnit
+from app.core.dates import said_date
 from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
@@ -62,7 +63,7 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
                 unit=UNITS[periods.unit],
                 period=periods.name(edge),
                 edge="last" if is_last else "first",
-                day=str(edge) if periods.usual_gap < 28 else f"{edge:%Y-%m}",
+                day=said_date(edge if periods.usual_gap < 28 else f"{edge:%Y-%m}"),
                 share=round(100 * (1 - missing / (end - start).days)),
                 advice=advice,
             )

@@ -9,6 +9,7 @@ import polars as pl
 from sqlglot import exp
 
 from app.core.columns import AddsUp, Column, Role, TimeUnit
+from app.core.dates import said_date
 from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
@@ -59,7 +60,9 @@ def _over_a_union(calls: list[Call]) -> Iterator[Remark]:
         first, *others = dated.values()
         is_one_column = len(list(first.node.find_all(exp.Column))) == 1
         if others and is_one_column and first.column and not _tells_tables_apart(first):
-            yield warning("stock-over-tables", first.column.name, dates=listed(sorted(dated), is_quoted=False))
+            yield warning(
+                "stock-over-tables", first.column.name, dates=listed(map(said_date, sorted(dated)), is_quoted=False)
+            )
 
 
 def check(query: Inspection) -> Iterator[Remark]:
