@@ -63,6 +63,8 @@ OF_YEAR = "sum(Einsätze) FILTER (year(Datum) = {})"
 UNION = "FROM (SELECT * FROM y22 UNION ALL SELECT * FROM y23)"
 ACROSS = "FROM lines l JOIN halves h ON ST_Intersects(l.geom, h.geom) GROUP BY h.nr"
 WEST = "FROM blocks b, halves h WHERE h.nr = 0"
+MEETS = "FROM halves h WHERE h.nr = 0 AND ST_Intersects(b.geom, h.geom)"
+PEOPLE = "SELECT sum(Einwohner) FROM blocks b WHERE"
 SPOT = "ST_Point(13.405, 52.505)"
 
 
@@ -119,6 +121,22 @@ MISLEADING = [
     ),
     (f"SELECT sum(l.length_m) {ACROSS}", "shapes-given-to-both-sides", None),
     (f"SELECT sum(Einwohner) {WEST} AND ST_Intersects(b.geom, h.geom) AND b.nr > 1", "shapes-partly-inside", None),
+    (f"{PEOPLE} EXISTS (SELECT 1 {MEETS})", "shapes-partly-inside", [(30,)]),
+    (f"{PEOPLE} NOT EXISTS (SELECT 1 {MEETS})", "shapes-partly-inside", [(30,)]),
+    (f"{PEOPLE} nr IN (SELECT b.nr {WEST} AND ST_Intersects(b.geom, h.geom))", "shapes-partly-inside", [(30,)]),
+    (f"{PEOPLE} ST_Intersects(geom, (SELECT geom FROM halves WHERE nr = 0))", "shapes-partly-inside", [(30,)]),
+    (
+        f"{PEOPLE} ST_Intersects(geom, (SELECT ST_Union_Agg(geom) FROM halves WHERE nr = 0))",
+        "shapes-partly-inside",
+        [(30,)],
+    ),
+    (f"SELECT ({PEOPLE} ST_Intersects(b.geom, h.geom)) FROM halves h", "shapes-partly-inside", [(30,), (30,)]),
+    (
+        f"SELECT n FROM halves h, LATERAL ({PEOPLE} ST_Intersects(b.geom, h.geom)) x(n)",
+        "shapes-partly-inside",
+        [(30,), (30,)],
+    ),
+    (f"SELECT sum(Einwohner) FILTER (ST_Intersects(b.geom, h.geom)) {WEST}", "shapes-partly-inside", [(30,)]),
     (f"SELECT count(*) {WEST} AND ST_Within(b.geom, h.geom)", "shapes-partly-inside", [(3,)]),
     (f"SELECT sum(Einwohner) FROM blocks WHERE ST_DWithin(geom, {SPOT}, 400)", "shapes-partly-inside", [(10,)]),
     ("SELECT count(*) FROM points p JOIN blocks b ON ST_Contains(p.geom, b.geom)", "shape-has-no-inside", None),
@@ -168,6 +186,11 @@ SOUND = [
     f"SELECT sum(Einwohner) {WEST} AND ST_Within(b.geom, h.geom) AND b.nr < 2",
     f"SELECT count(*), sum(area_m2) FROM blocks WHERE ST_DWithin(geom, {SPOT}, 400)",
     "SELECT count(*) FROM points a JOIN points b ON ST_DWithin(a.geom, b.geom, 2000) AND a.nr < b.nr",
+    f"{PEOPLE} b.nr < 2 AND EXISTS (SELECT 1 {MEETS})",
+    f"{PEOPLE} EXISTS (SELECT 1 FROM halves h WHERE ST_Intersects(b.geom, h.geom))",
+    "SELECT sum(Einwohner) FROM blocks b SEMI JOIN halves h ON ST_Intersects(b.geom, h.geom)",
+    f"{PEOPLE} EXISTS (SELECT 1 FROM halves h WHERE h.nr = 0 AND ST_Within(ST_Centroid(b.geom), h.geom))",
+    "SELECT count(*) FROM halves h WHERE EXISTS (SELECT 1 FROM points p WHERE ST_Within(p.geom, h.geom))",
     "SELECT sum(ST_Area(ST_Buffer(geom, 50))) FROM points",
     "SELECT p.nr FROM points p JOIN blocks b ON ST_Distance(p.geom, b.geom) > 500 WHERE b.nr = 0",
     "SELECT sum(calls_fire + calls_help) FROM calls",

@@ -9,7 +9,7 @@ from sqlglot import exp
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.probes import standalone
 from app.sql.spatial.layers import GEOM
-from app.sql.statement import function_name
+from app.sql.statement import conjuncts, function_name
 
 POINTS, LINES, AREAS = 0, 1, 2
 _DIMENSION_MADE_BY = {"st_point": POINTS, "st_centroid": POINTS, "st_boundary": LINES, "st_buffer": AREAS}
@@ -33,6 +33,14 @@ def is_of_a_table(query: Inspection, geometry: exp.Expr) -> bool:
     return found is not None and found[1].name == GEOM
 
 
+def _made_of(definition: exp.Expr) -> exp.Expr | None:
+    """The geometry that a subquery picks, or of which a union is made."""
+    if isinstance(definition, exp.Subquery) and isinstance(select := definition.unnest(), exp.Select):
+        return select.selects[0].unalias()
+    united = definition.find(exp.ArrayAgg) if name_of(definition) == "st_union" else None
+    return united.this if united else None
+
+
 def dimension(query: Inspection, geometry: exp.Expr) -> int | None:
     """The highest among its shapes, where that is known without running the query."""
     space, definition = query.session.space, query.lineage.definition(geometry)
@@ -42,6 +50,8 @@ def dimension(query: Inspection, geometry: exp.Expr) -> int | None:
     if name_of(definition) == "place":
         handle = space.place(arguments(definition)[0].name)["shape"]
         return int(shapely.get_dimensions(space.shape(int(handle or 0))))
+    if inner := _made_of(definition):
+        return dimension(query, inner)
     return _DIMENSION_MADE_BY.get(name_of(definition))
 
 
@@ -61,3 +71,28 @@ def figures(query: Inspection, select: exp.Select, outputs: Sequence[exp.Expr], 
 def is_self_contained(query: Inspection, select: exp.Select) -> bool:
     own = (column for column in select.find_all(exp.Column) if column.parent_select is select)
     return not any(map(query.lineage.is_correlated, own))
+
+
+def as_a_join(query: Inspection, select: exp.Select) -> exp.Select | None:
+    """A copy that runs alone: a correlated subquery is joined to the rows for which it is asked.
+
+    None if it looks further out than that, or its aliases hide those around it.
+    """
+    joined = select.copy()
+    joined.parent = select.parent
+    if is_self_contained(query, select):
+        return joined
+    outer = select.parent_select
+    if not outer or not is_self_contained(query, outer) or not (outer.args.get("from_") and select.args.get("from_")):
+        return None
+    if set(query.lineage.sources_of(outer)) & set(query.lineage.sources_of(select)):
+        return None
+
+    def is_beside(clause: exp.Expr) -> bool:
+        return not any(found is select for found in clause.find_all(exp.Select))
+
+    around = [join.copy() for join in outer.args.get("joins") or () if is_beside(join)]
+    own = exp.Join(this=joined.args["from_"].this, kind="CROSS")
+    joined.set("joins", [*around, own, *(joined.args.get("joins") or ())])
+    joined.set("from_", outer.args["from_"].copy())
+    return joined.where(*(test.copy() for test in conjuncts(outer.args.get("where")) if is_beside(test)), copy=False)

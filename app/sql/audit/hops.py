@@ -61,6 +61,11 @@ def picking_tests(node: exp.Expr) -> list[exp.Expr]:
     return [*filters, *(part for branch in node.find_all(exp.If) for part in conjuncts(branch.this))]
 
 
+def picks_of(aggregate: exp.Expr) -> list[exp.Expr]:
+    """What an aggregate's own FILTER and CASE clauses ask of a row."""
+    return picking_tests(aggregate.parent if isinstance(aggregate.parent, exp.Filter) else aggregate)
+
+
 def conditions_of(select: exp.Select) -> list[exp.Expr]:
     """What every row of a SELECT has to meet."""
     clauses = [*(join.args.get("on") for join in select.args.get("joins") or ()), select.args.get("where")]

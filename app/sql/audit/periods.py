@@ -10,7 +10,7 @@ from sqlglot import exp
 from app.core.columns import Column, TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Text
-from app.sql.audit.hops import picking_tests
+from app.sql.audit.hops import picks_of
 from app.sql.audit.inspection import Call, Source
 from app.sql.statement import conjuncts
 
@@ -85,7 +85,7 @@ def _picking_tests(call: Call) -> list[exp.Expr]:
     """As in WHERE year(day) = 2026. With any other condition on time, the range was chosen with care."""
     hops = (call.hop, *call.inner_hops)
     conditions = [part for hop in hops for part in conjuncts(hop.select.args.get("where"))]
-    conditions += picking_tests(call.node.parent if isinstance(call.node.parent, exp.Filter) else call.node)
+    conditions += picks_of(call.node)
     on_time = [condition for condition in conditions if _time_columns(call, [condition])]
     picks = all(
         isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test in on_time

@@ -12,7 +12,7 @@ from app.core.columns import Role
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes, geometries
 from app.sql.audit.geometries import AREAS, POINTS, arguments, dimension, name_of
-from app.sql.audit.hops import conditions_of
+from app.sql.audit.hops import aggregates_of, conditions_of, picks_of
 from app.sql.audit.inspection import Inspection
 from app.sql.spatial.layers import GEOM
 
@@ -21,13 +21,15 @@ _UNITS_OF_AREA = ("m²", "ha", "km²")
 _SLIVER_SHARE = 0.02
 _TOLERATED_IN_A_SUM, _TOLERATED_IN_A_LIST = 0.01, 0.05
 # Of c0 and c1, the smaller ones are the parts. Where they are too many, some at random stand for all.
+_PAIRS = "(SELECT DISTINCT c0 AS part, c1 AS whole FROM pairs WHERE ST_Intersects(c0, c1))"
+_EACH_PAIR = f"FROM {_PAIRS} ORDER BY hash(part, whole) LIMIT {_PAIRS_MEASURED}"
+_EACH_PART = f"""SELECT part, ST_Union(wholes) AS whole
+    FROM (SELECT part, list(whole) AS wholes FROM {_PAIRS} GROUP BY part ORDER BY hash(part) LIMIT {_PAIRS_MEASURED})"""
 _SHARES = f"""
     SELECT count(*), count(*) FILTER (ST_Within(part, whole)), sum(share), count(*) FILTER (share < {_SLIVER_SHARE}),
         count(*) FILTER (share > {1 - _SLIVER_SHARE} AND NOT ST_Within(part, whole))
     FROM (SELECT *, ST_Area(ST_Intersection(part, whole)) / ST_Area(part) AS share
-        FROM (SELECT DISTINCT c0 AS part, c1 AS whole FROM pairs WHERE ST_Intersects(c0, c1)
-            ORDER BY hash(part, whole) LIMIT {_PAIRS_MEASURED})
-        WHERE ST_Area(part) > 0)"""
+        FROM ({{}}) WHERE ST_Area(part) > 0)"""
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,12 @@ def _test_of(query: Inspection, node: exp.Expr) -> _Test | None:
 
 def _sums_amounts(query: Inspection, select: exp.Select, test: _Test) -> bool:
     """The area of the parks near an address is that of whole parks, but the people near it are not whole blocks."""
+    tested = query.plain_origin(arguments(test.node)[test.part])
     for call in query.aggregates("sum"):
-        if call.column and any(hop.select is select for hop in call.origin.hops):
+        ways = [hop.select for hop in call.origin.hops]
+        # A subquery picks the rows that are summed around it.
+        is_picked = tested and tested[0] is call.source and any(way is select.parent_select for way in ways)
+        if call.column and (is_picked or any(way is select for way in ways)):
             is_size = call.column.name == GEOM or call.column.unit in _UNITS_OF_AREA
             if name_of(test.node) != "st_dwithin" if is_size else call.column.role is Role.MEASURE:
                 return True
@@ -82,23 +88,43 @@ def _by_centres(query: Inspection, test: _Test) -> Fix | None:
     return fixes.with_change(query, test.node, change)
 
 
+def _picker(select: exp.Select, part: exp.Expr) -> exp.Expr | None:
+    """The EXISTS, IN or join by which each area comes once, however many shapes it meets."""
+    aliases = {column.table for column in part.find_all(exp.Column)}
+    holder = select.find_ancestor(exp.Exists, exp.In, exp.Select)
+    own = {clause.this.alias_or_name for clause in (select.args["from_"], *(select.args.get("joins") or ()))}
+    if isinstance(holder, exp.In) or (isinstance(holder, exp.Exists) and not aliases & own):
+        return holder
+    join = part.find_ancestor(exp.Join, exp.Select)
+    is_a_filter = isinstance(join, exp.Join) and join.kind in ("SEMI", "ANTI")
+    return join if join and is_a_filter and join.this.alias_or_name not in aliases else None
+
+
+def _is_negated(picker: exp.Expr | None) -> bool:
+    return (
+        picker.kind == "ANTI" if isinstance(picker, exp.Join) else bool(picker and isinstance(picker.parent, exp.Not))
+    )
+
+
 def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Remark]:
     part, is_summed = arguments(test.node)[test.part], _sums_amounts(query, select, test)
     if name_of(test.node) == "st_dwithin" and not is_summed:
         return
+    if not (widened := geometries.as_a_join(query, select)):
+        return
     # What the stricter test drops is the very thing to be measured.
-    widened = select.copy()
-    widened.parent = select.parent
     for node in conditions_of(widened):
         if node == test.node and test.takes_only_the_inner:
             node.set("this", "ST_Intersects")
-    met, inner, inside, touching, nearly_inner = geometries.figures(query, widened, [part, test.whole], _SHARES)
+    picker = _picker(select, part)
+    shares = _SHARES.format(_EACH_PART if picker and not test.takes_only_the_inner else _EACH_PAIR)
+    met, inner, inside, touching, nearly_inner = geometries.figures(query, widened, [part, test.whole], shares)
     taken, slivers = (inner, nearly_inner) if test.takes_only_the_inner else (met, touching)
     error = abs(taken - (inside or 0)) if is_summed else slivers
     if met and error > inside * (_TOLERATED_IN_A_SUM if is_summed else _TOLERATED_IN_A_LIST):
         remark = warning(
             "shapes-partly-inside",
-            how="dropped" if test.takes_only_the_inner else "taken",
+            how="dropped" if test.takes_only_the_inner != _is_negated(picker) else "taken",
             percent=round(100 * (met - inner) / met),
         )
         yield replace(remark, fix=_by_centres(query, test))
@@ -109,6 +135,7 @@ def check(query: Inspection) -> Iterator[Remark]:
     if not query.session.space or geometries.calls_of(query, "st_intersection"):
         return
     for select in query.lineage.selects:
-        for node in conditions_of(select):
-            if (test := _test_of(query, node)) and geometries.is_self_contained(query, select):
+        picks = (node for aggregate in aggregates_of(select) for node in picks_of(aggregate))
+        for node in (*conditions_of(select), *picks):
+            if test := _test_of(query, node):
                 yield from _checked(query, select, test)
