@@ -18,7 +18,28 @@ ROWS = [(name, n, people, f"{1000 * n / people:.1f}") for name, n, people in zip
 HEADER = "Bezirk;Fälle;Einwohner;je 1000 Einwohner"
 DAYS = [date(2023, 1, 1) + timedelta(n) for n in range(365 + 366 + 90)]
 KEYS = [f"011001{n:02}" for n in range(1, 21)]
+MONTHS = [
+    "Januar",
+    "Februar",
+    "März",
+    "April",
+    "Mai",
+    "Juni",
+    "Juli",
+    "August",
+    "September",
+    "Oktober",
+    "November",
+    "Dezember",
+]
 TABLES = {
+    "monthly": csv(
+        "Jahr;Monat;Besuche",
+        [(y, name, 5 + at) for y, n in ((2021, 12), (2022, 1), (2023, 12)) for at, name in enumerate(MONTHS[:n])],
+    ),
+    "quarterly": csv("Jahr;Quartal;Besuche", [(2022 + n // 4, f"Q{n % 4 + 1}", 7 + n) for n in range(9)]),
+    "weekly": csv("Jahr;KW;Besuche", [(2022 + n // 52, n % 52 + 1, 3) for n in range(60)]),
+    "rare": csv("Datum;Ort", [(date(y, m, 9), "A") for y in (2021, 2022, 2023) for m in (1, y % 3 + 4, 12)]),
     "plain": csv(HEADER, ROWS),
     "totals": csv(HEADER, [*ROWS, ("Berlin insgesamt", 193, 9800, "19.7")]),
     "thefts": csv(
@@ -103,6 +124,9 @@ MISLEADING = [
     (f"SELECT avg(n) FROM ({BY_YEAR}) y(year, n)", "period-incomplete", [(731,)]),
     ("SELECT month(Datum), sum(Einsätze) FROM holes GROUP BY 1 ORDER BY 1", "days-missing", [(1, 2), (2, 2), (3, 2)]),
     ("SELECT month(Datum), sum(Einsätze) FROM daily GROUP BY 1", "months-uneven", None),
+    ("SELECT sum(Besuche) FROM monthly GROUP BY Jahr", "months-missing", [(5,), (5,), (5,)]),
+    ("SELECT sum(Besuche) FROM quarterly GROUP BY Jahr ORDER BY Jahr", "months-missing", [(7,), (11,), (15,)]),
+    ("SELECT sum(Besuche) FROM weekly GROUP BY Jahr", "months-missing", None),
     ("SELECT sum(Fälle) FROM plain WHERE Bezirk = 'Neukoelln'", "value-misspelled", [(40,)]),
     ("SELECT sum(Fälle) FROM plain WHERE Bezirk IN ('Mitte', 'Lichtenbrg')", "value-misspelled", [(103,)]),
     ("SELECT Name FROM places ORDER BY Plätze DESC LIMIT 1", "text-ranked", [("Kita 1",)]),
@@ -175,6 +199,11 @@ SOUND = [
     "SELECT year(Datum), sum(Einsätze) FROM daily WHERE month(Datum) <= 3 GROUP BY 1",
     "SELECT year(Datum), avg(Einsätze) FROM daily GROUP BY 1",
     f"SELECT {OF_YEAR.format(2024)} / {OF_YEAR.format(2023)} FROM daily",
+    "SELECT Jahr, sum(Besuche) FROM monthly WHERE Jahr <> 2022 GROUP BY 1",
+    "SELECT Jahr, Monat, sum(Besuche) FROM monthly GROUP BY ALL",
+    "SELECT Jahr, avg(Besuche) FROM monthly GROUP BY 1",
+    "SELECT Jahr, Quartal, sum(Besuche) FROM quarterly GROUP BY ALL",
+    "SELECT year(Datum), count(*) FROM rare GROUP BY 1",
     "SELECT count(*) FROM plain WHERE Bezirk = 'Potsdam'",
     "SELECT count(*) FROM places WHERE Name = 'Kita 12'",
     "SELECT PLR_ID, PLR_NAME, sum(Fälle) FROM areas GROUP BY ALL",

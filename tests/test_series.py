@@ -141,6 +141,10 @@ async def by_year(endpoint, table, measure="sum(n)"):
         ("Halbjahr 2 2021 (vorläufig)", "", (2021,), "07–12"),
         ("Kasse Januar bis März 2021", "kasse", (2021,), "01–03"),
         ("Wasserstoff H3 2021", "wasserstoff h3", (2021,), ""),
+        ("antraege_2021_03", "antrage", (2021,), "03"),
+        ("Anträge 03/2021", "antrage", (2021,), "03"),
+        ("Anträge Okt. 2021", "antrage", (2021,), "10"),
+        ("Plan 2011_12", "plan", (2011, 2012), ""),
         ("Mai-Demo", "mai demo", (), ""),
     ],
 )
@@ -551,7 +555,35 @@ async def test_a_year_that_lacks_a_quarter_is_warned_of(stacks, shelf):
     table = {"dataset_id": shelf.dataset(*files), "resource_id": "*", "years": [2022, 2023]}
     found, reply = await by_year(stacks, table, "count(*)")
     assert found == {2022: "8", 2023: "6"}
-    assert ["of the parts: 2023." in warning for warning in reply.warnings] == [True]
+    assert ["2023 has only 9 months" in warning for warning in reply.warnings] == [True]
+
+
+def offered(warning):
+    return json.loads(re.search(r'`sql=(".*")`', warning)[1])
+
+
+@pytest.mark.parametrize("years", [[2023, 2024], None])
+async def test_a_year_of_one_monthly_file_is_warned_of_where_years_are_compared(stacks, shelf, years):
+    months = [*((2023, month) for month in range(1, 13)), (2024, 1)]
+    files = [named(shelf, f"antraege_{y}_{m:02}", f"Ort;n\nA;{m}\nB;{y - 2000}") for y, m in months]
+    table = {"dataset_id": shelf.dataset(*files), "resource_id": "*"} | ({"years": years} if years else {})
+    year = "year" if years else "resource_name[10:13]::INT"
+    [warning] = (await stacks.sql(f"SELECT {year}, sum(n) FROM t GROUP BY 1 ORDER BY 1", t=table)).warnings
+    assert "2024 has only 1 month" in warning
+    mended = await stacks.sql(offered(warning), t=table)
+    assert (mended.rows, mended.warnings) == ([["2023", "24"], ["2024", "25"]], [])
+    change = f"SELECT sum(n) FILTER ({year} = 2024) / sum(n) FILTER ({year} = 2023) FROM t"
+    assert "2024 has only 1 month" in (await stacks.sql(change, t=table)).warnings[0]
+    assert (await stacks.sql("SELECT resource_name, sum(n) FROM t GROUP BY 1", t=table)).warnings == []
+
+
+@pytest.mark.parametrize(("newest", "is_partial"), [(10, True), (125, False)])
+async def test_a_month_beside_whole_years_is_partial_unless_it_is_as_large(stacks, shelf, newest, is_partial):
+    sizes = {"2022": 118, "2023": 120, "Januar 2024": newest}
+    files = [named(shelf, f"Hilfen {date}", f"Ort;n\nA;{n}\nB;1") for date, n in sizes.items()]
+    for more in ({}, {"resource_id": "*"}):
+        _, reply = await by_year(stacks, {"dataset_id": shelf.dataset(*files), "years": [2022, 2024]} | more)
+        assert ["2024 has only 1 month" in warning for warning in reply.warnings] == [True] * is_partial
 
 
 async def test_a_running_list_does_not_get_the_year_of_its_name(stacks, shelf):

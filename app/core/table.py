@@ -51,6 +51,8 @@ class TableInfo:
     siblings: tuple[Sibling, ...] = ()
     """Every table of its file or service, itself included, if there are several."""
     misplaced: Misplaced | None = None
+    partial_years: tuple[tuple[int, tuple[int, ...]], ...] = ()
+    """Of a stack: the years whose parts are named for only some months, with these."""
 
     @property
     def names(self) -> list[str]:

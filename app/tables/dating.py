@@ -14,12 +14,17 @@ T = TypeVar("T")
 YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _SHORT_SPAN = re.compile(r"(?<!\d)((?:19|20)\d\d)[/_-](\d\d)(?![\d.-])")
 _DAY_FIRST = re.compile(r"(?<!\d)(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?= ?(?:19|20)\d\d)")
-_YEAR_FIRST = re.compile(r"(?<=(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])(?:-(?P<day>\d\d))?(?!\d)")
+_YEAR_FIRST = re.compile(r"(?<=(?:19|20)\d\d)[-_](?P<month>0[1-9]|1[0-2])(?:[-_](?P<day>\d\d))?(?!\d)")
+_MONTH_FIRST = re.compile(r"(?<![\w./-])(?P<day>)(?P<month>0[1-9]|1[0-2])[/.](?=(?:19|20)\d\d)")
 _MONTHS = [
     *("januar", "februar", "marz", "april", "mai", "juni"),
     *("juli", "august", "september", "oktober", "november", "dezember"),
 ]
 _MONTH_NAME = re.compile(rf"(?<![a-z])(?:(?P<day>\d\d?)\. ?)?(?P<month>{'|'.join(_MONTHS)})(?![a-z])")
+_STARTS = [name[:3] for name in _MONTHS]
+_SHORT_MONTH = re.compile(
+    rf"(?<![a-z])(?:(?P<day>\d\d?)\. ?)?(?P<month>sept|{'|'.join(_STARTS)})(?=[. _-]*(?:19|20)\d\d)"
+)
 _ANY_MONTH = "|".join(_MONTHS)
 _MONTH_SPAN = re.compile(rf"(?<![a-z])({_ANY_MONTH})[ _]*(?:bis|-|–)[ _]*({_ANY_MONTH})(?![a-z])")
 _MONTHS_IN = {"quartal": 3, "q": 3, "halbjahr": 6, "hj": 6, "h": 6}
@@ -72,9 +77,9 @@ def _within_its_year(text: str) -> tuple[str, int, int, int]:
     for pattern in _PARTS_OF_A_YEAR:
         if (found := pattern.search(text)) and (last := int(found["number"]) * _MONTHS_IN[found["part"]]) <= 12:
             return pattern.sub(" ", text), last, 0, last - _MONTHS_IN[found["part"]] + 1
-    for pattern in (_DAY_FIRST, _YEAR_FIRST, _MONTH_NAME):
+    for pattern in (_DAY_FIRST, _YEAR_FIRST, _MONTH_FIRST, _MONTH_NAME, _SHORT_MONTH):
         if found := pattern.search(text):
-            month = int(found["month"]) if found["month"].isdigit() else _MONTHS.index(found["month"]) + 1
+            month = int(found["month"]) if found["month"].isdigit() else _STARTS.index(found["month"][:3]) + 1
             return pattern.sub(" ", text), month, int(found["day"] or 0), 0
     return text, 0, 0, 0
 

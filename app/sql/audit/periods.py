@@ -7,11 +7,12 @@ from functools import cached_property
 import polars as pl
 from sqlglot import exp
 
-from app.core.columns import Column, TimeUnit
+from app.core.columns import AddsUp, Column, Role, TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Text
 from app.sql.audit.hops import picks_of
 from app.sql.audit.inspection import Call, Source
+from app.sql.audit.row_months import numbers_in, years_in
 from app.sql.statement import conjuncts
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
@@ -19,6 +20,9 @@ _MONTHS_IN = {"1mo": 1, "1q": 3, "1y": 12}
 _DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
 # The longest usual pause between two dates: the rarest hundredth are holes, and no rhythm.
 _USUAL_GAPS = 0.99
+# A series with more holes than this is no daily one, but a list of days on which something happened.
+_DAILY_SHARE = 0.9
+_FEWEST_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -69,14 +73,15 @@ def days_of(source: Source, column: Column) -> tuple[Column, pl.Series] | None:
     if column.time_unit not in (TimeUnit.YEAR, TimeUnit.MONTH):
         return None
     year, month = _first(source, TimeUnit.YEAR), _first(source, TimeUnit.MONTH)
-    if year and month and year.type.is_numeric and month.type.is_numeric:
-        written = pl.format("{}-{}-1", pl.col(year.name), pl.col(month.name)).str.to_date("%Y-%m-%d", strict=False)
-        return year, source.frame.select(written).to_series()
-    finer = _first(source, *_DAYS)
+    if year and month and not month.is_stacking:
+        written = pl.format("{}-{}-1", years_in(source.frame[year.name]), numbers_in(source.frame[month.name]))
+        if (days := pl.select(written.str.to_date("%Y-%m-%d", strict=False)).to_series()).count():
+            return year, days
+    finer = _first(source, *_DAYS, TimeUnit.YEAR_MONTH)
     return days_of(source, finer) if finer else None
 
 
-def _time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
+def time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
     origins = (origin for expression in expressions for origin in call.query.lineage.origins(expression))
     return [o.column for o in origins if o.table == call.origin.table and o.column and o.column.time_unit]
 
@@ -86,7 +91,7 @@ def _picking_tests(call: Call) -> list[exp.Expr]:
     hops = (call.hop, *call.inner_hops)
     conditions = [part for hop in hops for part in conjuncts(hop.select.args.get("where"))]
     conditions += picks_of(call.node)
-    on_time = [condition for condition in conditions if _time_columns(call, [condition])]
+    on_time = [condition for condition in conditions if time_columns(call, [condition])]
     picks = all(
         isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test in on_time
     )
@@ -96,19 +101,19 @@ def _picking_tests(call: Call) -> list[exp.Expr]:
 def _names_a_year(call: Call, expression: exp.Expr) -> bool:
     found = call.query.lineage.definition(expression.unalias())
     if isinstance(found, exp.Column):
-        return all(column.time_unit is TimeUnit.YEAR for column in _time_columns(call, [found]))
+        return all(column.time_unit is TimeUnit.YEAR for column in time_columns(call, [found]))
     return isinstance(found, exp.Year) or (isinstance(found, exp.Extract) and found.name.lower() == "year")
 
 
 def _goes_by_years(call: Call) -> bool:
     """Then the first three months of a year are that year, and no quarter."""
-    keys = [key for key in call.keys if _time_columns(call, [key])]
+    keys = [key for key in call.keys if time_columns(call, [key])]
     return all(_names_a_year(call, one) for one in [*keys, *(test.this for test in _picking_tests(call))])
 
 
 def dated_rows(call: Call) -> tuple[Column, pl.Series, pl.DataFrame] | None:
     """The dating column, the table's dates, and `call.rows` with each one's `day`; None if time plays no part."""
-    columns = _time_columns(call, list(call.keys)) or _time_columns(call, _picking_tests(call))
+    columns = time_columns(call, list(call.keys)) or time_columns(call, _picking_tests(call))
     if not columns or not (found := days_of(call.source, columns[0])):
         return None
     column, days = found
@@ -134,3 +139,19 @@ def _periods_of(call: Call) -> Periods | None:
         if (spans["first"].dt.truncate(unit) == spans["last"].dt.truncate(unit)).all():
             return Periods(column, unit, dated.with_columns(period=pl.col("day").dt.truncate(unit)), days)
     return None
+
+
+def is_daily_series(call: Call, periods: Periods) -> bool:
+    """It has the same rows for every day. In a list of cases, a day without a row had no case."""
+    days = periods.days
+    if len(days) < max(_FEWEST_DAYS, _DAILY_SHARE * ((days[-1] - days[0]).days + 1)):
+        return False
+    rows_a_day = call.source.frame[periods.column.name].cast(pl.Date).drop_nulls().unique_counts()
+    return bool((rows_a_day == rows_a_day.mode()[0]).sum() >= _DAILY_SHARE * len(rows_a_day))
+
+
+def grows_with_time(call: Call) -> bool:
+    """A sum or count that is the larger, the longer its period is."""
+    is_flow = call.column is None or call.column.adds_up not in (AddsUp.STOCK, AddsUp.NEVER)
+    counts_days = call.function == "count" and call.column is not None and call.column.role is Role.TIME
+    return call.hop.enters_plainly and is_flow and not counts_days and not call.is_part_of_a_quotient

@@ -78,14 +78,22 @@ def _date_of_part(place: Place, table: Table) -> Dated:
     return next((date for date in dates if date.names_a_month), dates[-1])
 
 
-def _years_in_part(parts: Sequence[tuple[Place, Table]]) -> Iterator[Remark]:
-    """A single month's edition may be of a stock, so only years of two to eleven months count as partial."""
-    dates = [(place.years[0], _date_of_part(place, table)) for place, table in parts if len(place.years) == 1]
+def partial_years(gathered: Gathered, stack: StoredStack) -> dict[int, tuple[int, ...]]:
+    """With the months that the names of their parts give them."""
     months: dict[int, set[int]] = {}
-    for year, date in dates:
-        months.setdefault(year, set()).update(date.months)
-    if short := {year: own for year, own in months.items() if 1 < len(own) < 12}:
-        yield warning("years-in-part", years=years_named(short), months=min(map(len, short.values())))
+    for place, table in (gathered.tables[kept.number] for kept in stack.kept):
+        if len(place.years) == 1:
+            months.setdefault(place.years[0], set()).update(_date_of_part(place, table).months)
+    return {year: tuple(sorted(own)) for year, own in months.items() if len(own) < 12}
+
+
+def _years_in_part(gathered: Gathered, stack: StoredStack) -> Iterator[Remark]:
+    """A single month's edition may be of a stock. Where the years differ, the audit warns those who compare them."""
+    partial = partial_years(gathered, stack)
+    has_monthly_parts = len(stack.kept) > len(stack.years) > len(partial)
+    if short := {year: own for year, own in partial.items() if len(own) > 1 or has_monthly_parts}:
+        remark = warning if len(short) == len(stack.years) and len(set(short.values())) == 1 else note
+        yield remark("years-in-part", years=years_named(short), months=min(map(len, short.values())))
 
 
 def _publishers(editions: Sequence[Dataset]) -> Iterator[Remark]:
@@ -139,7 +147,7 @@ def remarks_on(
     if ref.years:
         editions = list({(d := gathered.tables[kept.number][1].dataset).id: d for kept in stack.kept}.values())
         remarks += _missing_years(ref.years, gathered, stack)
-        remarks += _years_in_part([gathered.tables[kept.number] for kept in stack.kept])
+        remarks += _years_in_part(gathered, stack)
         remarks += [*_dates_within_years(dataset, series, editions), *_publishers(editions)]
     remarks += [*stack.info.remarks, *_contents(ref, gathered, stack)]
     for place, remark in gathered.remarks:

@@ -99,6 +99,7 @@ class Stacker:
             name=_name(ref, parts),
             siblings=parts[0].info.siblings if is_one_file else (),
             remarks=accounts.remarks_on(ref, dataset, series, gathered, stack),
+            partial_years=tuple(accounts.partial_years(gathered, stack).items()),
         )
         if not ref.years:
             offered = {year for part in parts for year in part.series_years}

@@ -158,3 +158,9 @@ whole-added-to-part = { $columns } werden addiert, obwohl nach Namen und Werten 
 radius-not-in-metres = Entfernungen sind hier Meter, nicht Grad oder Kilometer; { $radius } ist also weniger als ein Meter.
 metres-scaled-as-degrees = Entfernungen und Längen sind schon Meter, werden aber multipliziert, als wären es Grad.
 key-of-other-edition = „{ $typed }“ ist ein Schlüssel der { lor-edition }, { $columns } hat die der anderen Ausgabe. lor_crosswalk verbindet beide.
+year-has-months =
+    { $year } hat nur { $count ->
+        [one] 1 Monat
+       *[other] { $count } Monate
+    }
+months-missing = Die Jahre sind nicht gleich vollständig, ihre Zahlen also nicht vergleichbar: { $years }. Nehmen Sie jeweils dieselben Monate oder nur ganze Jahre.

@@ -164,3 +164,9 @@ whole-added-to-part = { $columns } are added, though by their names and values o
 radius-not-in-metres = Distances are metres here, not degrees or kilometres, so { $radius } is less than one metre.
 metres-scaled-as-degrees = Distances and lengths are metres already, and are multiplied as if they were degrees.
 key-of-other-edition = "{ $typed }" is a key of the { lor-edition }, and { $columns } has those of the other edition. lor_crosswalk relates the two.
+year-has-months =
+    { $year } has only { $count ->
+        [one] 1 month
+       *[other] { $count } months
+    }
+months-missing = The years are not equally complete, so their figures cannot be compared: { $years }. Take the same months of each, or only whole years.

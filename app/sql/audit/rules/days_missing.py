@@ -14,20 +14,7 @@ from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import Periods, periods_of
-
-# A series with more holes than this is no daily one, but a list of days on which something happened.
-_DAILY_SHARE = 0.9
-_FEWEST_DAYS = 14
-
-
-def _is_daily_series(call: Call, periods: Periods) -> bool:
-    """It has the same rows for every day. In a list of cases, a day without a row had no case."""
-    days = periods.days
-    if len(days) < max(_FEWEST_DAYS, _DAILY_SHARE * ((days[-1] - days[0]).days + 1)):
-        return False
-    rows_a_day = call.source.frame[periods.column.name].cast(pl.Date).drop_nulls().unique_counts()
-    return bool((rows_a_day == rows_a_day.mode()[0]).sum() >= _DAILY_SHARE * len(rows_a_day))
+from app.sql.audit.periods import Periods, is_daily_series, periods_of
 
 
 def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
@@ -56,7 +43,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         column = call.column
         if not column or not call.is_plain or call.is_part_of_a_quotient or not (periods := periods_of(call)):
             continue
-        if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not _is_daily_series(call, periods):
+        if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not is_daily_series(call, periods):
             continue
         days_counted = periods.dated.group_by("period").agg(pl.col("day").n_unique())["day"]
         has_same_days = len(days_counted) > 1 and days_counted.n_unique() == 1

@@ -3,18 +3,19 @@
 Wrong: SELECT year(day), sum(n) FROM t GROUP BY 1, with data up to August. Right: whole years, or the same days of each.
 """
 
+from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 
 import polars as pl
 
-from app.core.columns import AddsUp, Role, TimeUnit
+from app.core.columns import TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import UNITS, Periods, periods_of
+from app.sql.audit.periods import UNITS, Periods, grows_with_time, periods_of
 from app.sql.engine import quoted
 
 
@@ -51,6 +52,11 @@ def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Me
     return say("leave-the-period-out"), fix
 
 
+def _rest_of_month(periods: Periods, edge: date, is_last: bool) -> int:
+    """In a monthly series, the first day stands for all."""
+    return monthrange(edge.year, edge.month)[1] - 1 if is_last and (periods.days.dt.day() == 1).all() else 0
+
+
 def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
     for edge, is_last in ((periods.days[-1], True), (periods.days[0], False)):
         start, end = periods.start_of(edge), periods.start_of_next(edge)
@@ -64,7 +70,7 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
                 period=periods.name(edge),
                 edge="last" if is_last else "first",
                 day=said_date(edge if periods.usual_gap < 28 else f"{edge:%Y-%m}"),
-                share=round(100 * (1 - missing / (end - start).days)),
+                share=round(100 * (1 - (missing - _rest_of_month(periods, edge, is_last)) / (end - start).days)),
                 advice=advice,
             )
             yield call.said(remark, fix)
@@ -72,8 +78,5 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
 
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum", "count"):
-        is_flow = call.column is None or call.column.adds_up not in (AddsUp.STOCK, AddsUp.NEVER)
-        counts_days = call.function == "count" and call.column is not None and call.column.role is Role.TIME
-        is_amount = call.hop.enters_plainly and is_flow and not counts_days and not call.is_part_of_a_quotient
-        if is_amount and (periods := periods_of(call)):
+        if grows_with_time(call) and (periods := periods_of(call)):
             yield from _incomplete(call, periods)
