@@ -39,6 +39,14 @@ TABLES = {
     ),
     "quarterly": csv("Jahr;Quartal;Besuche", [(2022 + n // 4, f"Q{n % 4 + 1}", 7 + n) for n in range(9)]),
     "weekly": csv("Jahr;KW;Besuche", [(2022 + n // 52, n % 52 + 1, 3) for n in range(60)]),
+    "polls": csv(
+        "Bezirk;Lokal;Berechtigte;Wähler;Gültige",
+        [
+            (name, *row)
+            for name in NAMES
+            for row in [("Urne", 100, 40, 39), ("Urne", 300, 110, 99), ("Brief", 0, 90, 88)]
+        ],
+    ),
     "rare": csv("Datum;Ort", [(date(y, m, 9), "A") for y in (2021, 2022, 2023) for m in (1, y % 3 + 4, 12)]),
     "plain": csv(HEADER, ROWS),
     "totals": csv(HEADER, [*ROWS, ("Berlin insgesamt", 193, 9800, "19.7")]),
@@ -100,6 +108,13 @@ MISLEADING = [
     (f"SELECT round(avg({RATE}), 1) FROM plain", "rate-aggregated", [(19.7,)]),
     ("SELECT median(Medianentgelt) FROM incomes", "rate-aggregated", None),
     ("SELECT round(avg(Fälle / Einwohner), 4) FROM plain", "quotient-aggregated", [(0.0197,)]),
+    ("SELECT sum(Wähler) / sum(Berechtigte) FROM polls WHERE Lokal = 'Urne'", "base-elsewhere", [(0.6,)]),
+    (
+        "SELECT 100 * sum(Wähler) / sum(Berechtigte) FROM polls WHERE Berechtigte > 0 AND Bezirk = 'Mitte'",
+        "base-elsewhere",
+        [(60,)],
+    ),
+    ("SELECT Bezirk, Wähler / nullif(Berechtigte, 0) FROM polls ORDER BY 2 DESC", "base-elsewhere", None),
     ("SELECT sum(id) FROM thefts", "code-aggregated", [(5,)]),
     ("SELECT sum(Deliktart) FROM thefts", "code-aggregated", None),
     ("SELECT sum(Einwohner) FROM years", "stock-over-time", [(615,)]),
@@ -201,6 +216,8 @@ SOUND = [
     f"SELECT {OF_YEAR.format(2024)} / {OF_YEAR.format(2023)} FROM daily",
     "SELECT Jahr, sum(Besuche) FROM monthly WHERE Jahr <> 2022 GROUP BY 1",
     "SELECT Jahr, Monat, sum(Besuche) FROM monthly GROUP BY ALL",
+    "SELECT Bezirk, sum(Wähler) / sum(Berechtigte) FROM polls GROUP BY 1",
+    "SELECT sum(Gültige) / sum(Wähler) FROM polls WHERE Lokal = 'Urne'",
     "SELECT Jahr, avg(Besuche) FROM monthly GROUP BY 1",
     "SELECT Jahr, Quartal, sum(Besuche) FROM quarterly GROUP BY ALL",
     "SELECT year(Datum), count(*) FROM rare GROUP BY 1",

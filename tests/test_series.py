@@ -368,7 +368,7 @@ async def test_totals_and_secret_values_of_some_editions(stacks):
         (ref("Bilanz 2020", 2019, 2020), "sum(n)", {2019: "2", 2020: "4"}, "different publishers"),
         (ref("Bericht 2020", 2019, 2020, table="Kosten 2020"), "sum(n)", {2019: "2020", 2020: "2021"}, None),
         (ref("Wahl 2020", 2019, 2020, resource_id="wahl-2020-2"), "sum(n)", {2019: "2020", 2020: "2021"}, None),
-        (ref("Wahl 2020", 2019, 2020), "sum(n)", {2019: "2019", 2020: "2020"}, 'resource_id="*"'),
+        (ref("Wahl 2020", 2019, 2020), "sum(n)", {2019: "2019", 2020: "2020"}, '"Zweitstimmen 20'),
         (ref("Wahl 2020", 2019, 2020, resource_id="*"), "count(DISTINCT resource_name)", {2019: "2", 2020: "2"}, ""),
     ],
 )
@@ -590,3 +590,46 @@ async def test_a_running_list_does_not_get_the_year_of_its_name(stacks, shelf):
     name = shelf.dataset(named(shelf, "Funde 2024", "Gefunden am;n\n03.05.2023;1\n09.11.2023;2\n02.01.2024;3"))
     reply = await stacks.attempt("get_schema", dataset_id=name, years=[2023, 2024])
     assert "no series" in reply.text and "Gefunden am" in reply.text
+
+
+def levels(secret=0):
+    keys = [f"{district:02}1001{n:02}" for district in (1, 2) for n in (1, 2, 3, 4)]
+    return {
+        "Hunde Planungsräume": [("PLR_ID", "Hunde"), *((key, 10 + at) for at, key in enumerate(keys))],
+        "Hunde Prognoseräume": [("PGR_ID", "Hunde"), ("0110", 46), ("0210", 30), ("0220", 32 + secret)],
+        "Hunde Bezirke": [("Bezirk", "Hunde"), ("Mitte", 46), ("Friedrichshain-Kreuzberg", 62 + secret)],
+    }
+
+
+@pytest.mark.parametrize(("pattern", "secret"), [("*", 0), ("*", 7), ("Hunde*", 7)])
+async def test_sheets_of_several_area_levels_are_not_taken_together_unwarned(stacks, shelf, pattern, secret):
+    table = {"dataset_id": shelf.table(workbook_file(levels(secret)), "xlsx"), "table": pattern}
+    for sql, true in (("sum(Hunde) FROM t", "108"), ("count(*) FROM t", "8"), ("Hunde FROM t ORDER BY 1 DESC", "17")):
+        [warning] = (await stacks.sql(f"SELECT {sql}", t=table)).warnings
+        mended = await stacks.sql(offered(warning), t=table)
+        assert "the same figures" in warning and (mended.rows[0], mended.warnings) == ([true], [])
+    for sql in ("table_name, sum(Hunde) FROM t GROUP BY 1", "sum(Hunde) FROM t WHERE table_name LIKE '%Bezirke'"):
+        assert (await stacks.sql(f"SELECT {sql}", t=table)).warnings == []
+
+
+async def test_a_look_at_repeating_sheets_says_so(stacks, shelf):
+    name = shelf.table(workbook_file(levels()), "xlsx")
+    assert "the same figures" in (await stacks.call("get_schema", dataset_id=name, table="*")).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("names", "is_advised"),
+    [
+        (("Hundebestand PLR", "Hundebestand Bezirke"), False),
+        (("Erststimme", "Zweitstimme"), False),
+        (("Einbrüche Anzahl", "Einbrüche Quote"), False),
+        (("Bezirk Mitte", "Bezirk Pankow"), True),
+        (("Planungsräume Nord", "Planungsräume Süd"), True),
+    ],
+)
+async def test_stacking_is_advised_only_for_parts_of_a_whole(stacks, shelf, names, is_advised):
+    book = workbook_file({name: [("Ort", "n"), ("A", at), ("B", 2)] for at, name in enumerate(names)})
+    files = [named(shelf, name, f"Ort;n\nA;{at}\nB;2") for at, name in enumerate(names)]
+    for name in (shelf.table(book, "xlsx"), shelf.dataset(*files)):
+        [warning] = (await stacks.sql("SELECT sum(n) FROM t", t={"dataset_id": name})).warnings
+        assert ('="*"' in warning) == is_advised

@@ -1,30 +1,48 @@
 """Says so when the file or table that was taken by default is one of several."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from app.catalog.models import Dataset, Resource
-from app.core.messages import listed, say, sentences
+from app.core.messages import Message, listed, say, sentences
 from app.core.remarks import Fix, Remark, note, warning
 from app.core.table import TableInfo
 from app.tables import resources
 from app.tables.address import ALL, TableRef
 from app.tables.editions import date_of_table, yearly_tables
-from app.tables.kinship import tables_of_its_kind
+from app.tables.kinship import may_be_stacked, tables_of_its_kind
 
 _NAMED = 4
 
 
+def advice_to_stack(names: Iterable[str], fix: Fix) -> tuple[Message | None, Fix | None]:
+    """Nothing, where the stack would mislead."""
+    if not may_be_stacked(names):
+        return None, None
+    return say("or-stack-all", kind="table" if fix.table else "file"), fix
+
+
 def _one_of_like_files(read: Resource, kin: Sequence[Resource]) -> Remark:
+    advice, fix = advice_to_stack(map(resources.title, (read, *kin)), Fix(resource_id=ALL))
     others = listed(map(resources.label, kin), _NAMED)
-    several = warning("one-of-several-like-files", label=resources.label(read), count=len(kin) + 1, others=others)
-    return replace(several, fix=Fix(resource_id=ALL))
+    several = warning(
+        "one-of-several-like-files",
+        label=resources.label(read),
+        count=len(kin) + 1,
+        others=others,
+        advice=sentences(advice),
+    )
+    return replace(several, fix=fix)
 
 
 def only_its_years(name: str, others: Sequence[str], fix: Fix) -> Remark:
     """A stack of years has the editions of one file or table, which is one of several."""
     kind = "table" if fix.table else "file"
-    return replace(warning("years-of-one-of-several", name=name, others=listed(others, _NAMED), kind=kind), fix=fix)
+    advice, offered = advice_to_stack([name, *others], fix)
+    several = warning(
+        "years-of-one-of-several", name=name, others=listed(others, _NAMED), kind=kind, advice=sentences(advice)
+    )
+    return replace(several, fix=offered)
 
 
 def _among_files(dataset: Dataset, read: Resource) -> list[Remark]:
@@ -41,11 +59,19 @@ def _among_tables(info: TableInfo) -> list[Remark]:
     if not (kin := tables_of_its_kind(info)):
         return []
     years = sorted(year for name in yearly_tables(info) for year in date_of_table(name).years)
-    by_years = sentences(say("or-stack-years", first=str(years[0]), last=str(years[-1])) if years else None)
+    by_years = say("or-stack-years", first=str(years[0]), last=str(years[-1])) if years else None
+    advice, fix = advice_to_stack([info.name, *kin], Fix(table=ALL))
     several = warning(
-        "one-of-several-tables", name=info.name, count=len(kin) + 1, others=listed(kin, _NAMED), by_years=by_years
+        "one-of-several-tables",
+        name=info.name,
+        count=len(kin) + 1,
+        others=listed(kin, _NAMED),
+        advice=sentences(advice, by_years),
     )
-    return [replace(several, fix=Fix(table=kin[0] if len(kin) == 1 else ALL))]
+    if len(kin) == 1:
+        return [replace(several, fix=Fix(table=kin[0]))]
+    # The page makes a stack of this table's years of it.
+    return [replace(several, fix=Fix(table=ALL) if years else fix)]
 
 
 def defaults_taken(ref: TableRef, dataset: Dataset, read: Resource, info: TableInfo) -> list[Remark]:

@@ -1,17 +1,21 @@
 """Which tables of a file hold the same kind of data, so that one of them may be only a part of it."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from app.berlin.area_levels import level_named
 from app.berlin.districts import district_id
 from app.core.messages import Message
-from app.core.spelling import squash
+from app.core.spelling import fold, squash
 from app.core.table import Sibling, TableInfo
 from app.readers.choice import is_front_matter
+from app.readers.meaning.additivity import statistic_named
 
 _SHARED_LETTERS = 6
+_KINDS = re.compile(r"erststimm|zweitstimm|einnahme|ausgaben")
 # Two small tables can have the same size by chance.
 _FEWEST_ROWS, _FEWEST_COLUMNS, _ROWS_THAT_SUFFICE = 20, 4, 200
 
@@ -56,3 +60,13 @@ def tables_with_data(info: TableInfo) -> list[str]:
     """All the layers of a service; all the tables of a file but covers, legends and empty sheets."""
     filled = [s.name for s in info.siblings if not (isinstance(s.size, Message) and s.size.code == "size-empty")]
     return [name for name in filled if info.format == "WFS" or not is_front_matter(name)] or [info.name]
+
+
+def _what_it_counts(name: str) -> tuple[object, ...]:
+    kind = _KINDS.search(fold(name))
+    return level_named(name), statistic_named(name.replace("_", " ")), kind and kind[0]
+
+
+def may_be_stacked(names: Iterable[str]) -> bool:
+    """Not if their names show that they count the same things again, or things that do not add up."""
+    return len(set(map(_what_it_counts, names))) == 1

@@ -11,7 +11,7 @@ from app.cache.files import digest
 from app.cache.store import Found, Store
 from app.core.failures import NoData, Upstream
 from app.core.filters import Where
-from app.core.messages import listed, say
+from app.core.messages import listed, say, sentences
 from app.core.remarks import Fix, warning
 from app.core.settings import Settings
 from app.core.table import Sibling
@@ -19,6 +19,7 @@ from app.geo.crs import Box
 from app.net.client import HttpClient
 from app.readers.choice import is_pattern, matching, no_such_table
 from app.readers.parsed import ReadOptions
+from app.tables.defaults import advice_to_stack
 from app.tables.parquet import StoredTable, store_pages, store_stack
 from app.tables.sources import Sources
 from app.tables.unfinished import UnfinishedLoads
@@ -89,8 +90,11 @@ class Layers:
             found = await self._layer(request, capabilities, layers[0])
         if not request.table and len(layers) > 1:
             names = listed((layer.name for layer in layers[1:]), 4)
-            several = warning("one-of-several-layers", name=layers[0].name, count=len(layers), others=names)
-            found = replace(found, remarks=(*found.remarks, replace(several, fix=Fix(table="*"))))
+            advice, fix = advice_to_stack((layer.title or layer.name for layer in layers), Fix(table="*"))
+            several = warning(
+                "one-of-several-layers", name=layers[0].name, count=len(layers), others=names, advice=sentences(advice)
+            )
+            found = replace(found, remarks=(*found.remarks, replace(several, fix=fix)))
         siblings = tuple(Sibling(layer.name, title=layer.title) for layer in capabilities.layers)
         return replace(found, entry=found.entry.with_info(siblings=siblings if len(siblings) > 1 else ()))
 

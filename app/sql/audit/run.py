@@ -13,6 +13,7 @@ from app.sql.audit.pivots import without_pivots
 from app.sql.audit.rules import (
     areas_merged,
     axes_swapped,
+    base_elsewhere,
     buffers_overlap,
     code_summed,
     columns_overlap,
@@ -28,6 +29,7 @@ from app.sql.audit.rules import (
     months_missing,
     months_uneven,
     not_in_null,
+    parts_repeated,
     period_incomplete,
     point_for_shape,
     positions_misplaced,
@@ -47,18 +49,22 @@ from app.sql.audit.rules import (
 from app.sql.engine import Session
 
 log = logging.getLogger(__name__)
+# Of a table's own warnings, those for which a rule finds out whether they bear on the query.
+_LEFT_TO_THE_RULES = ("parts-repeat",)
 # Those that make a number wholly wrong come first.
 RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
     rule.check
     for rule in (
         totals_aggregated,
         totals_ranked,
+        parts_repeated,
         crosswalk_misused,
         joined_by_farness,
         join_repeats_rows,
         kinds_mixed,
         rate_aggregated,
         quotient_aggregated,
+        base_elsewhere,
         rates_drawn_as_parts,
         code_summed,
         stock_over_time,
@@ -111,6 +117,7 @@ def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None
     return [
         replace(remark, table=source.name)
         for remark in concerning(source.info.remarks, used)
+        if not (inspection and remark.code in _LEFT_TO_THE_RULES)
         if remark.affects_numbers and str(dict(remark.message.params).get("by", "")).lower() not in named - {""}
     ]
 

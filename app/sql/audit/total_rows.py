@@ -24,7 +24,7 @@ def labels_of(source: Source, rows: pl.Series) -> list[str]:
     """How a person would name these rows: by the text that tells most rows apart, and a name rather than a key."""
     frame = source.frame
     texts = [column for column in source.info.columns if column.type is ValueType.TEXT and not column.is_helper]
-    texts.sort(key=lambda column: (column.area is not None, -frame[column.name].n_unique()))
+    texts.sort(key=lambda column: (column.is_stacking, column.area is not None, -frame[column.name].n_unique()))
     found = (
         frame.select(pl.coalesce(column.name for column in texts)).to_series().gather(rows) if texts else pl.Series([])
     )

@@ -19,6 +19,7 @@ from app.tables.frames import parquet_bytes
 from app.tables.stack import selection
 from app.tables.stack.alignment import aligned
 from app.tables.stack.pieces import RESOURCE_NAME, YEAR, Piece, Slab, named
+from app.tables.stack.repeats import remarks_on_repeats
 from app.tables.stack.row_years import date_rows, each_year_once
 
 _TWIN = " (number)"
@@ -162,7 +163,7 @@ def store_stack(pieces: Sequence[Piece], span: Sequence[int] | None, options: Re
         format=lined[0].piece.info.format,
         rows=frame.height,
         columns=tuple(with_dividers(columns, frame)),
-        remarks=tuple(remarks),
+        remarks=(*remarks_on_repeats(frame, columns), *remarks),
         title=titles.pop() if len(titles) == 1 else "",
         period=_period(lined, years),
         misplaced=_misplaced(lined, renamed),

@@ -164,3 +164,5 @@ year-has-months =
        *[other] { $count } Monate
     }
 months-missing = Die Jahre sind nicht gleich vollständig, ihre Zahlen also nicht vergleichbar: { $years }. Nehmen Sie jeweils dieselben Monate oder nur ganze Jahre.
+parts-counted-again = { $parts } enthalten dieselben Zahlen, nur anders gegliedert; die Abfrage nimmt sie zusammen und zählt so alles mehrfach. Filtern oder gruppieren Sie nach „{ $name }“.
+base-elsewhere = { $percent } % von { $columns } stehen in { $count } Zeilen, deren „{ $whole }“ 0 ist, weil andere Zeilen es mitzählen (wie bei der Briefwahl). Der Anteil lässt sie aus und ist zu niedrig. Addieren Sie erst alle Zeilen eines größeren Gebiets, und teilen Sie dann.

@@ -49,3 +49,5 @@ values-differ = { $columns }: { $parts } hat andere Werte („{ $old }“) als d
 keys-across-reform = { $columns }: Die LOR-Reform von 2021 hat diese Räume neu geschnitten, und { $parts } hat die alten Schlüssel. Vergleichbar sind nur Bezirke; lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share) schätzt den Rest.
 or-stack-years = {""}
 years-in-part = Nach den Namen der Teile unvollständig: { $years }. Es liegen teils nur { $months } Monate vor.
+parts-repeat = { $parts } enthalten dieselben Zahlen ({ $columns }), nur anders gegliedert; eine Summe über alle Zeilen zählt sie mehrfach. Wählen Sie einen Wert von „{ $name }“.
+or-stack-all = {""}

@@ -170,3 +170,5 @@ year-has-months =
        *[other] { $count } months
     }
 months-missing = The years are not equally complete, so their figures cannot be compared: { $years }. Take the same months of each, or only whole years.
+parts-counted-again = { $parts } hold the same figures, broken down in different ways, and the query takes them together, which counts everything once for each. Filter or group by "{ $name }".
+base-elsewhere = { $percent }% of { $columns } is in { $count } rows whose "{ $whole }" is 0, since other rows count it (as with postal votes). The share leaves them out, and is too low. Add up all rows of a larger area first, then divide.

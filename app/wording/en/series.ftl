@@ -49,3 +49,5 @@ values-differ = { $columns }: { $parts } has other values ("{ $old }") than the 
 keys-across-reform = { $columns }: the LOR reform of 2021 redrew these areas, and { $parts } has the old keys. Only districts compare across it; lor_crosswalk(plr_id_2019, plr_id_2021, resident_share, area_share) estimates the rest.
 or-stack-years = {""}
 years-in-part = Not whole, by the names of the parts: { $years }. A year has as few as { $months } of its months here.
+parts-repeat = { $parts } hold the same figures ({ $columns }), broken down in different ways, so a sum over all rows counts them several times. Take one "{ $name }".
+or-stack-all = {""}

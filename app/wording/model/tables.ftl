@@ -21,6 +21,6 @@ totals-are-marked = Total rows are kept and marked: add WHERE NOT is_total befor
 count-for-larger-box = The count is for a box a little larger than bbox.
 binary-by-link-only = { $format } is binary and comes by link only. Use delivery="link", or format="csv".
 inline-file-cut = The file below has only the first { $count } of { $total } rows. The link has them all.
-one-of-several-layers = This is only the layer "{ $name }", one of { $count } that the dataset's title may mean; the others are { $others }. Name one as table, or stack them with table="*".
-one-of-several-like-files = This is only the file { $label }, one of { $count } of its kind in the dataset; the others are { $others }. Stack them with resource_id="*", or name one; get_dataset_details lists them.
-one-of-several-tables = This is only the table "{ $name }", one of { $count } of its kind in the file; the others are { $others }. Name the one that you mean as table, or stack all with table="*". { $by_years }
+one-of-several-layers = This is only the layer "{ $name }", one of { $count } that the dataset's title may mean; the others are { $others }. Name one as table. { $advice }
+one-of-several-like-files = This is only the file { $label }, one of { $count } of its kind in the dataset; the others are { $others }. Name one; get_dataset_details lists them. { $advice }
+one-of-several-tables = This is only the table "{ $name }", one of { $count } of its kind in the file; the others are { $others }. Name the one that you mean as table. { $advice }

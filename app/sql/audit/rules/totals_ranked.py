@@ -9,26 +9,13 @@ from dataclasses import replace
 import polars as pl
 from sqlglot import exp
 
-from app.core.columns import Role
 from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Inspection, Use
-from app.sql.audit.lineage import Origin
+from app.sql.audit.rankings import ranked_by
 from app.sql.audit.total_rows import has_totals, labels_of, with_levels
-
-
-def _ranked_by(query: Inspection) -> Iterator[Origin]:
-    """The measures by which a SELECT or a window orders its rows, and those that are drawn."""
-    orders = [
-        order for order in query.lineage.tree.find_all(exp.Order) if isinstance(order.parent, exp.Select | exp.Window)
-    ]
-    origins = [origin for order in orders for origin in query.lineage.origins(order.expressions[0])]
-    origins += [origin for column in query.outputs for origin in column] if query.use is not Use.TABLE else []
-    for origin in origins:
-        if origin.column and origin.column.role is Role.MEASURE and not any(hop.window for hop in origin.hops):
-            yield origin
 
 
 def _shows_the_mark(query: Inspection) -> bool:
@@ -39,7 +26,7 @@ def _shows_the_mark(query: Inspection) -> bool:
 
 def check(query: Inspection) -> Iterator[Remark]:
     told = set()
-    for origin in _ranked_by(query):
+    for origin in ranked_by(query):
         source = query.sources[origin.table]
         if origin.table in told or not has_totals(source) or _shows_the_mark(query):
             continue
