@@ -161,7 +161,8 @@ class Contents:
         return Spot(SpotKind(spots.kind[number]), self._texts[spots.text[number]], self._texts[spots.column[number]])
 
     def main_table(self, dataset_id: str, resource_id: str) -> Card | None:
-        number = self._numbers.get((dataset_id, resource_id), -1)
+        if (number := self._numbers.get((dataset_id, resource_id))) is None:
+            return None
         found = ((self.tables.resource == number) & self.tables.is_main).nonzero()[0]
         return self.heading(found[0]) if len(found) else None
 

@@ -60,8 +60,8 @@ class Facet:
     def hits(self, among: Mask) -> list[tuple[str, int]]:
         """The same, with each series counted once."""
         is_hit = np.zeros(len(self._hit_codes), dtype=bool)
-        is_hit[self._pair_hits[among[self._datasets]]] = True
-        return self._counted(self._hit_codes[is_hit])
+        is_hit[self._pair_hits.compress(among.take(self._datasets))] = True
+        return self._counted(self._hit_codes.compress(is_hit))
 
     def _counted(self, codes: NDArray[np.intp]) -> list[tuple[str, int]]:
         counts = np.bincount(codes)

@@ -38,6 +38,7 @@ class SearchIndex(RecordIndex):
         owners = [self.numbers[key[0]] if key in self._resources else -1 for key in contents.resources]
         self.dataset_of_table = np.array(owners, dtype=np.intp)[contents.tables.resource]
         """-1 where the catalogue no longer has the table's resource."""
+        self.is_table_listed = self.dataset_of_table >= 0
 
     def learn(self, dataset: Dataset, availability: Availability) -> None:
         if (number := self.numbers.get(dataset.id)) is not None:

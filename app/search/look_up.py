@@ -24,6 +24,11 @@ class Found(NamedTuple):
     in_records: Scores
     in_tables: Finds
 
+    def score(self, dataset: int, table: int | None) -> float:
+        """In the dataset's record, or in this table of it."""
+        in_record = self.in_records.item(dataset)
+        return in_record if table is None else max(in_record, scores_of(self.in_tables[table]).item())
+
 
 @dataclass(frozen=True)
 class Word:
@@ -40,10 +45,10 @@ class Word:
         return any(not each.is_literal and each.nearness is Nearness.SAME for each in self.concept.phrasings)
 
     def at_least(self, nearness: Nearness) -> Found:
-        return _best(found for own, found in self.by_nearness.items() if own >= nearness)
+        return best_of(found for own, found in self.by_nearness.items() if own >= nearness)
 
 
-def _best(founds: Iterable[Found]) -> Found:
+def best_of(founds: Iterable[Found]) -> Found:
     best, *others = founds
     for other in others:
         best = Found(np.maximum(best.in_records, other.in_records), np.maximum(best.in_tables, other.in_tables))
@@ -52,7 +57,7 @@ def _best(founds: Iterable[Found]) -> Found:
 
 def _find(index: SearchIndex, phrasings: list[Phrasing]) -> Found:
     inside = (each if each.is_literal else each._replace(weight=each.weight * _TOPIC_INSIDE) for each in phrasings)
-    return Found(index.scores(phrasings), index.contents.find(inside) * (index.dataset_of_table >= 0))
+    return Found(index.scores(phrasings), index.contents.find(inside) * index.is_table_listed)
 
 
 def _in_halves(index: SearchIndex, halves: tuple[Concept, Concept]) -> Found:
@@ -87,8 +92,8 @@ def look_up(index: SearchIndex, concept: Concept, is_weak: bool) -> Word:
         groups.append(((Nearness.SAME, True), _find(index, [])))
     if in_halves:
         groups.append(((Nearness.GUESSED, False), in_halves))
-    by_nearness = {own: _best(found for key, found in groups if key[0] is own) for (own, _), _ in groups}
-    found = _best(by_nearness.values())
-    literally = _best(found for (_, is_literal), found in groups if is_literal)
+    by_nearness = {own: best_of(found for key, found in groups if key[0] is own) for (own, _), _ in groups}
+    found = best_of(by_nearness.values())
+    literally = best_of(found for (_, is_literal), found in groups if is_literal)
     weight = _rarity(index, found) * (_WEAK_WORD if is_weak else 1)
     return Word(concept, weight, not is_weak, found, literally, by_nearness)

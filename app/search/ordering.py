@@ -1,5 +1,7 @@
 """The order of hits: relevance first, then the asked place and year, then what opens and is new."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,7 +9,7 @@ from app.core.remarks import Remark, note
 from app.search.facet import Mask
 from app.search.index import SearchIndex
 from app.search.query import Query
-from app.search.relevance import MATCHES, Numbers, Relevance
+from app.search.relevance import PARTIAL, TOP, Numbers, Relevance, starts_of_runs
 
 Merit = NDArray[np.float64]
 
@@ -53,9 +55,9 @@ def _one_for_each_series(index: SearchIndex, found: Numbers, scores: Merit, meri
     """Best first. A series ranks by its best member, and is shown by the asked year, or else the newest that works."""
     if not len(found):
         return found
-    is_first = np.diff(index.series[found], prepend=-1) != 0
-    starts, series = is_first.nonzero()[0], is_first.cumsum() - 1
-    fits_as_well = scores >= np.maximum.reduceat(scores, starts)[series] * _AS_GOOD
+    series = index.series[found]
+    starts = starts_of_runs(series)
+    fits_as_well = scores >= np.maximum.reduceat(scores, starts)[series[starts].searchsorted(series)] * _AS_GOOD
     dated = index.year[found] * index.is_dated[found]
     # The last counts most.
     preferences = (index.usefulness[found], dated, fits_as_well, index.can_answer[found], for_year)
@@ -64,35 +66,36 @@ def _one_for_each_series(index: SearchIndex, found: Numbers, scores: Merit, meri
     return np.asarray(shown[(-best).argsort(kind="stable")])
 
 
-def by_merit(index: SearchIndex, query: Query, found: Numbers, scores: Merit) -> tuple[Numbers, Remark | None]:
+def by_merit(index: SearchIndex, query: Query, found: Numbers, scores: Merit) -> tuple[list[int], Remark | None]:
     contends = scores >= scores.max(initial=0) * _CONTENDER
     for_year, year_note = np.zeros(len(found)), None
     if query.years and len(found):
         for_year, year_note = _year_bonus(index, query.years, found, contends)
     merit = scores + index.freshness[found] + _district_bonus(index, query.districts, found, contends) + for_year
-    return _one_for_each_series(index, found, scores, merit, for_year), year_note
+    return _one_for_each_series(index, found, scores, merit, for_year).tolist(), year_note
 
 
-def with_answers_near_the_top(index: SearchIndex, relevance: Relevance, ranked: Numbers) -> Numbers:
+def with_answers_near_the_top(index: SearchIndex, relevance: Relevance, ranked: list[int]) -> list[int]:
     """The best hit stays first even if it cannot answer. The next go to those that can, and fit nearly as well."""
-    head: list[int] = ranked[:_STAND_INS].tolist()
-    if index.can_answer[head[1:LEADING]].all():
-        return ranked
-    fit = {number: MATCHES.index(match) for number, match in zip(head, relevance.matches(head), strict=True)}
+    head = ranked[:_STAND_INS]
+    able = [number for number in head if index.can_answer[number]]
     for place in range(1, min(LEADING, len(head))):
-        own = fit[head[place]]
+        if head[place] in able:
+            continue
+        own = relevance.rank(head[place])
         # Once a Top hit answers, there is no need to put a worse one forward.
-        is_answered = any(index.can_answer[number] and MATCHES[fit[number]] == "Top" for number in head[:place])
-        least = own if is_answered or MATCHES[own] in ("Low", "Partial") else own - 1
-        if able := [number for number in head[place:] if index.can_answer[number] and fit[number] >= least]:
-            _move(head, able[0], place)
-    if not index.can_answer[head[:LEADING]].any():
-        is_worth_a_try = (relevance.best_table >= 0) | (relevance.overall >= _WORTH_A_TRY * relevance.overall[head[0]])
-        if able := [number for number in head if index.can_answer[number] and is_worth_a_try[number]]:
-            _move(head, able[0], LEADING - 1)
-    return np.concatenate((head, ranked[_STAND_INS:]))
+        is_answered = any(number in able and relevance.rank(number) == TOP for number in head[:place])
+        least = own if is_answered or own <= PARTIAL else own - 1
+        _move_first(head, (n for n in able if n not in head[:place] and relevance.rank(n) >= least), place)
+    if able and set(able).isdisjoint(head[:LEADING]):
+        worth_a_try = _WORTH_A_TRY * relevance.overall[head[0]]
+        _move_first(
+            head, (n for n in able if n in relevance.best_table or relevance.overall[n] >= worth_a_try), LEADING - 1
+        )
+    return head + ranked[_STAND_INS:]
 
 
-def _move(numbers: list[int], number: int, place: int) -> None:
-    numbers.remove(number)
-    numbers.insert(place, number)
+def _move_first(numbers: list[int], candidates: Iterator[int], place: int) -> None:
+    if (number := next(candidates, None)) is not None:
+        numbers.remove(number)
+        numbers.insert(place, number)

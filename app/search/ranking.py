@@ -13,7 +13,7 @@ from app.search.index import SearchIndex
 from app.search.inside import Inside
 from app.search.ordering import LEADING, by_merit, with_answers_near_the_top
 from app.search.query import Query, read_query
-from app.search.relevance import PROMINENT, Match, Numbers, Relevance
+from app.search.relevance import LOW, MATCHES, PROMINENT, Match, Relevance
 from app.search.words import words
 
 Sort = Literal["relevance", "newest", "modified", "title"]
@@ -55,8 +55,8 @@ def _asked_for(index: SearchIndex, text: str, query: Query) -> Mask:
     return allowed
 
 
-def _sorted(index: SearchIndex, ranked: Numbers, sort: Sort) -> list[int]:
-    numbers: list[int] = ranked.tolist()
+def _sorted(index: SearchIndex, ranked: list[int], sort: Sort) -> list[int]:
+    numbers = ranked.copy()
     match sort:
         case "title":
             numbers.sort(key=lambda number: words(index.datasets[number].title))
@@ -72,10 +72,10 @@ def _suggestions(index: SearchIndex, typed: list[str]) -> list[str]:
     return list(dict.fromkeys(other for word in lost for other in index.vocabulary.similar(word)))
 
 
-def _hit(index: SearchIndex, relevance: Relevance, number: int, match: Match) -> Hit:
-    spots = relevance.spots(number)
+def _hit(index: SearchIndex, relevance: Relevance, number: int) -> Hit:
+    spots = relevance.spots(number) if number in relevance.best_table else []
     inside = Inside(index.contents.heading(relevance.best_table[number]), spots) if spots else None
-    return Hit(index.datasets[number], match, inside)
+    return Hit(index.datasets[number], MATCHES[relevance.rank(number)], inside)
 
 
 def search(
@@ -86,20 +86,18 @@ def search(
     relevance = Relevance(index, query)
     scores = (relevance.overall * _asked_for(index, text, query)).astype(float)
     unfiltered = scores > scores.max() * _WORTH_LISTING
-    is_hit = passing_all(unfiltered, passing)
-    found = is_hit.nonzero()[0]
+    found = passing_all(unfiltered, passing).nonzero()[0]
     ranked, year_note = by_merit(index, query, found, scores[found])
     if sort == "relevance":
         ranked = with_answers_near_the_top(index, relevance, ranked)
 
     shown = _sorted(index, ranked, sort)[offset : offset + limit]
-    leading = [int((scores * is_hit).argmax()), *ranked[:LEADING].tolist()]
-    best_unfiltered, *matches = relevance.matches([int(scores.argmax()), *leading, *shown])
-    fits = bool(len(found)) and set(matches[: len(leading)]) != {"Low"}
-    fits_unfiltered = fits or (bool(unfiltered.any()) and best_unfiltered != "Low")
+    leading = [*ranked[:LEADING], int(found[scores[found].argmax()])] if ranked else []
+    fits = any(relevance.rank(number) > LOW for number in leading)
+    fits_unfiltered = fits or (bool(unfiltered.any()) and relevance.rank(int(scores.argmax())) > LOW)
     lost = relevance.unknown_words if fits_unfiltered else [concept.typed for concept in query.concepts]
     return Results(
-        hits=[_hit(index, relevance, *pair) for pair in zip(shown, matches[len(leading) :], strict=True)],
+        hits=[_hit(index, relevance, number) for number in shown],
         total=len(ranked),
         datasets=len(found),
         concepts=query.concepts,

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import accumulate, chain
 
 import numpy as np
@@ -81,6 +81,7 @@ class RecordIndex:
         self._weights = np.fromiter(chain.from_iterable(map(dict.values, postings.values())), np.float32)
         self._counts = {root: len(found) for root, found in postings.items()}
         self._starts = dict(zip(postings, accumulate(self._counts.values(), initial=0), strict=False))
+        self._in_titles = {root for root, found in postings.items() if max(found.values()) >= _IN_ASIDE}
         self.vocabulary = Vocabulary(self._counts, spellings)
         self._with_relatives = lru_cache(maxsize=2_000)(self._gather)
 
@@ -90,11 +91,11 @@ class RecordIndex:
         for phrasing in phrasings:
             if len(phrasing.stems) == 1:
                 numbers, weights = self._with_relatives(phrasing.stems[0])
-                best[numbers] = np.maximum(best[numbers], weights * phrasing.weight)
+                np.maximum.at(best, numbers, weights * phrasing.weight)
             elif phrasing.stems:
-                each = np.array([self.stem_scores(root) for root in phrasing.stems])
+                weakest = reduce(np.minimum, map(self.stem_scores, phrasing.stems))
                 # Several words of a title together cover more of it than one does.
-                np.maximum(best, each.min(axis=0) * min(phrasing.weight * 1.06, 1.03), out=best)
+                np.maximum(best, weakest * min(phrasing.weight * 1.06, 1.03), out=best)
         return best
 
     def stem_scores(self, root: str) -> Scores:
@@ -110,17 +111,15 @@ class RecordIndex:
 
     def has_in_a_title(self, root: str) -> bool:
         """The word itself, and not a compound of it."""
-        start = self._starts.get(root, 0)
-        return bool((self._weights[start : start + self._counts.get(root, 0)] >= _IN_ASIDE).any())
+        return root in self._in_titles
 
     def _gather(self, root: str) -> tuple[NDArray[np.intp], Scores]:
         scores = np.zeros(len(self.datasets), dtype=np.float32)
         for word, kinship in {root: 1.0, **self.vocabulary.relatives(root)}.items():
             if word in self._starts:
                 span = slice(self._starts[word], self._starts[word] + self._counts[word])
-                numbers, weights = self._numbers[span], self._weights[span]
-                scores[numbers] = np.maximum(scores[numbers], weights * kinship)
-        found = np.flatnonzero(scores)
+                np.maximum.at(scores, self._numbers[span], self._weights[span] * kinship)
+        found = (scores > 0).nonzero()[0]
         return found, scores[found]
 
     def _invert(self) -> tuple[dict[str, dict[int, float]], dict[str, str]]:

@@ -38,6 +38,7 @@ def stem(word: str) -> str:
         return str(_GERMAN.stemWord(word))
 
 
+@lru_cache(maxsize=3_000)
 def english_stem(word: str) -> str:
     with _STEMMING:
         return str(_ENGLISH.stemWord(word))

@@ -3,7 +3,7 @@
 from app.catalog.models import Dataset
 from app.search.index import SearchIndex
 from app.tables import resources
-from app.tables.editions import date_of_dataset, series_among, yearly_files
+from app.tables.editions import date_of_dataset, series_among, years_in_files
 
 
 def _in_datasets(index: SearchIndex, dataset: Dataset) -> list[int]:
@@ -18,9 +18,8 @@ def _in_datasets(index: SearchIndex, dataset: Dataset) -> list[int]:
 def _in_files_or_sheets(index: SearchIndex, dataset: Dataset) -> list[int]:
     if not index.of(dataset).access.can_answer or not (usable := resources.ranked(dataset)):
         return []
-    files = resources.data_files(dataset, usable[0]) if len(usable) > 1 else []
-    if files and (yearly := yearly_files(files[0], files)):
-        return [year for file in yearly for year in file.date.years]
+    if len(usable) > 1 and (years := years_in_files(dataset, usable[0])):
+        return years
     main = index.contents.main_table(dataset.id, usable[0].id)
     return list(main.all_years or ()) if main else []
 

@@ -40,7 +40,7 @@ class Found:
         """All its twins and other years, itself included."""
         self.wfs_twin = wfs_twin
 
-    @cached_property
+    @property
     def address(self) -> TableRef | None:
         """The table that matched, or else the dataset's best; None if it cannot answer."""
         if not self.availability.access.can_answer:
@@ -100,7 +100,7 @@ class SearchPage:
 
 
 def _count_hits(index: SearchIndex, among: Mask) -> int:
-    return int(np.count_nonzero(np.bincount(index.series[among])))
+    return int(np.count_nonzero(np.bincount(index.series.compress(among))))
 
 
 def _facets(index: SearchIndex, results: Results) -> dict[str, list[tuple[str, int]]]:
@@ -113,7 +113,7 @@ def _facets(index: SearchIndex, results: Results) -> dict[str, list[tuple[str, i
     facets["year"].sort(reverse=True)
     among = choosable("readable")
     both = (("true", among & index.can_answer), ("false", among & ~index.can_answer))
-    return facets | {"readable": [(value, _count_hits(index, mask)) for value, mask in both if mask.any()]}
+    return facets | {"readable": [(value, count) for value, mask in both if (count := _count_hits(index, mask))]}
 
 
 def filter_remarks(index: SearchIndex, filters: Filters) -> list[Remark]:

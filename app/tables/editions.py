@@ -88,6 +88,14 @@ def yearly_files(own: DataFile, files: Sequence[DataFile]) -> list[DataFile]:
     return sorted(by_years.values(), key=lambda file: file.date.years[::-1], reverse=True) if editions else []
 
 
+def years_in_files(dataset: Dataset, resource: Resource) -> list[int]:
+    """Those of the resource's yearly editions, if it is one of several."""
+    if len(dataset.resources) < 2 or not dated(resources.title(resource)).years:
+        return []
+    files = resources.data_files(dataset, resource)
+    return [year for file in yearly_files(files[0], files) for year in file.date.years]
+
+
 def outermost(names: Sequence[str]) -> list[str]:
     """Without the tables within another of them, such as the further blocks of a sheet."""
     known = set(names)
@@ -109,8 +117,6 @@ def yearly_tables(info: TableInfo, keeps_inner: bool = False) -> list[str]:
 
 def years_of_series(series: Series, dataset: Dataset, resource: Resource, info: TableInfo) -> tuple[int, ...]:
     years = set(series.years) if len(series.editions) > 1 else set()
-    if len(dataset.resources) > 1 and dated(resources.title(resource)).years:
-        files = resources.data_files(dataset, resource)
-        years.update(year for file in yearly_files(files[0], files) for year in file.date.years)
+    years.update(years_in_files(dataset, resource))
     years.update(year for name in yearly_tables(info) for year in date_of_table(name).years)
     return tuple(sorted(years))

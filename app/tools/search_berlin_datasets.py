@@ -54,7 +54,7 @@ def _steps(shown: list[Found]) -> list[str]:
     if not shown:
         return [f"See what there is: {md.call('get_portal_stats')}"]
     steps = [f"Resources and licence: {md.call('get_dataset_details', dataset_id=shown[0].dataset.name)}"]
-    if address := next((hit.address for hit in shown[:2] if hit.address), None):
+    if address := next(filter(None, (hit.address for hit in shown[:2])), None):
         steps.append(f"Look at the data: {md.call('fetch_dataset_data', **address.arguments)}")
     return steps
 

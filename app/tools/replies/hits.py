@@ -60,12 +60,13 @@ def _describe(hit: Found) -> str:
 
 def _way_in(hit: Found) -> str:
     """Where it matched, and the call that opens it, unless its id is all that takes."""
+    if not hit.inside and not hit.availability.resource_id:
+        return ""
     inside, address = hit.inside, hit.address
     extent = word(inside.extent) if inside else ""
-    needs_call = address and (inside or address.resource_id)
     return md.lines(
         md.field("Found in", word(inside.where) + (f" ({extent})" if extent else "")) if inside else "",
-        f"**Open it**: {md.call('fetch_dataset_data', **address.arguments)}" if address and needs_call else "",
+        f"**Open it**: {md.call('fetch_dataset_data', **address.arguments)}" if address else "",
     )
 
 
