@@ -149,4 +149,7 @@ def draw(sketch: Sketch, drawing: Drawing, areas: Mapping[str, CachedFile], cred
 
 
 def warm_up() -> None:
+    # polars starts its threads when it first needs them, and panics if a large query has left no memory for them.
+    pl.LazyFrame({"n": [2, 1]}).sort("n").collect()
+    pl.thread_pool_size()
     run(Query("SELECT bezirk_id(bezirk), count(*) FROM bezirke GROUP BY 1", {}, {}, 1, 1, 5), 1)
