@@ -168,13 +168,14 @@ def _narrowed(column: pl.Series) -> pl.Series:
 
 def fetch(relation: "DuckDBPyRelation", most_rows: int) -> pl.DataFrame:
     """The first rows of a result, in the few types that tables have here and under distinct names."""
-    names = distinct_names(relation.columns)
-    columns = (
-        f"#{at}::{_plain_type(str(kind))} AS {quoted(name)}"
-        for at, (name, kind) in enumerate(zip(names, relation.types, strict=True), 1)
-    )
-    frame = pl.DataFrame(relation.limit(most_rows).project(", ".join(columns)))
-    for column in frame.select(pl.col(pl.Date, pl.Datetime)):
+    names, kinds = distinct_names(relation.columns), list(map(str, relation.types))
+    plain_kinds, first = list(map(_plain_type, kinds)), relation.limit(most_rows)
+    # Each step has the statement parsed and bound anew.
+    if (names, plain_kinds) != (relation.columns, kinds):
+        columns = enumerate(zip(names, plain_kinds, strict=True), 1)
+        first = first.project(", ".join(f"#{at}::{kind} AS {quoted(name)}" for at, (name, kind) in columns))
+    frame = pl.DataFrame(first)
+    for column in (column for column in frame if column.dtype in (pl.Date, pl.Datetime)):
         if not column.dt.year().fill_null(0).filter(column.is_not_null()).is_between(MINYEAR, MAXYEAR).all():
             raise Invalid("date-out-of-range", name=column.name)
     return pl.DataFrame([_narrowed(column) for column in frame])

@@ -12,7 +12,7 @@ from app.core.remarks import Remark, merged
 from app.sql.browsing import Names, Written, with_names, written
 from app.sql.query import Findings, Query, check_exportable, run
 from app.sql.result_columns import result_columns
-from app.sql.spatial.setting import for_a_file, for_a_reply
+from app.sql.spatial.setting import for_a_file, for_a_reply, geometries_in
 from app.tables.export import FileFormat
 from app.tables.frames import parquet_bytes
 from app.tables.names import names_in
@@ -30,7 +30,7 @@ class TypedRows:
 
 def typed_rows(query: Query, most_rows: int) -> TypedRows:
     result = run(query, most_rows)
-    geometries = result.frame.select(pl.col(pl.Binary)).columns
+    geometries = [column.name for column in geometries_in(result.frame)]
     rows = plain_rows(for_a_reply(result.frame), result.total, [])
     return TypedRows(rows, result_columns(result.frame, result.inspection), geometries, result.findings)
 

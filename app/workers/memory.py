@@ -3,13 +3,14 @@
 import asyncio
 import ctypes
 import gc
+import io
 import mmap
 import platform
 from collections.abc import Iterable
-from pathlib import Path
 
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _PERIOD_SECONDS = 15
+_FIGURES_BYTES = 200
 _PAGE_MB = mmap.PAGESIZE / 1e6
 
 
@@ -29,7 +30,9 @@ async def release_memory_forever() -> None:
 def _resident_mb(pid: int) -> tuple[float, float]:
     """What a process has to itself, and the pages of files that it maps. Nothing, where there is no /proc."""
     try:
-        resident, mapped = map(int, Path(f"/proc/{pid}/statm").read_bytes().split()[1:3])
+        # Asked for each process before every job, where a Path and a buffer would cost more than the reading.
+        with io.FileIO(f"/proc/{pid}/statm") as figures:
+            resident, mapped = map(int, figures.read(_FIGURES_BYTES).split()[1:3])
     except (OSError, ValueError):
         return 0, 0
     return (resident - mapped) * _PAGE_MB, mapped * _PAGE_MB

@@ -64,6 +64,10 @@ def with_wkb(result: pl.DataFrame, space: Space) -> pl.DataFrame:
     return result.with_columns(wkb(column) for column in result if is_geometry(column))
 
 
+def geometries_in(result: pl.DataFrame) -> list[pl.Series]:
+    return [column for column in result if column.dtype == pl.Binary]
+
+
 def _wkt(column: pl.Series) -> pl.Series:
     shapes = shapely.from_wkb(column.to_numpy())
     return pl.Series(column.name, shapely.to_wkt(shapes, rounding_precision=8).tolist(), pl.String)
@@ -73,12 +77,13 @@ def for_a_reply(result: pl.DataFrame) -> pl.DataFrame:
     def start(text: pl.Series) -> pl.Series:
         return text.zip_with((text.str.len_chars() <= _SHOWN_CHARS).fill_null(True), text.str.head(_SHOWN_CHARS) + "…")
 
-    return result.with_columns(start(_wkt(column)) for column in result.select(pl.col(pl.Binary)))
+    geometries = geometries_in(result)
+    return result.with_columns(start(_wkt(column)) for column in geometries) if geometries else result
 
 
 def for_a_file(result: pl.DataFrame) -> pl.DataFrame:
     """The first geometry becomes the two columns in which every file has its shapes; further ones become WKT."""
-    if not (geometries := result.select(pl.col(pl.Binary)).get_columns()):
+    if not (geometries := geometries_in(result)):
         return result
     first, *others = geometries
     columns = geometry_text(shapely.from_wkb(first.to_numpy()))
