@@ -633,3 +633,9 @@ async def test_stacking_is_advised_only_for_parts_of_a_whole(stacks, shelf, name
     for name in (shelf.table(book, "xlsx"), shelf.dataset(*files)):
         [warning] = (await stacks.sql("SELECT sum(n) FROM t", t={"dataset_id": name})).warnings
         assert ('="*"' in warning) == is_advised
+
+
+@pytest.mark.parametrize(("where", "is_warned"), [("year = 2013", False), ("year > 2000", True), ("HK_EU28 > 0", True)])
+async def test_a_missing_column_is_no_matter_in_the_years_that_have_it(stacks, where, is_warned):
+    reply = await stacks.sql(f"SELECT sum(HK_EU28) FROM t WHERE {where}", t=ref("Herkunft 2013", 2012, 2013))
+    assert (reply.rows, ["missing in 2012" in warning for warning in reply.warnings]) == ([["7"]], [True] * is_warned)

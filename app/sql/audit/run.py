@@ -12,15 +12,19 @@ from app.sql.audit.inspection import Inspection, Source, Use
 from app.sql.audit.pivots import without_pivots
 from app.sql.audit.rules import (
     areas_merged,
+    areas_without_rows,
     axes_swapped,
     base_elsewhere,
+    beyond_the_data,
     buffers_overlap,
     code_summed,
     columns_overlap,
     crosswalk_misused,
     days_missing,
     distance_in_degrees,
+    distinct_summed,
     editions_joined_by_name,
+    empty_cells_spread,
     join_repeats_rows,
     joined_by_farness,
     keys_never_match,
@@ -30,27 +34,31 @@ from app.sql.audit.rules import (
     months_uneven,
     not_in_null,
     parts_repeated,
+    pattern_minds_case,
     period_incomplete,
     point_for_shape,
     positions_misplaced,
     quotient_aggregated,
+    quotient_of_other_rows,
+    range_reversed,
     rate_aggregated,
     rates_drawn_as_parts,
     shape_has_no_inside,
     shapes_across_borders,
     shapes_partly_inside,
+    slices_ranked,
     stock_over_time,
+    tally_rows_counted,
     text_ranked,
     totals_aggregated,
     totals_ranked,
     value_misspelled,
     values_suppressed,
 )
+from app.sql.audit.stack_remarks import bearing_on
 from app.sql.engine import Session
 
 log = logging.getLogger(__name__)
-# Of a table's own warnings, those for which a rule finds out whether they bear on the query.
-_LEFT_TO_THE_RULES = ("parts-repeat",)
 # Those that make a number wholly wrong come first.
 RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
     rule.check
@@ -61,17 +69,24 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         crosswalk_misused,
         joined_by_farness,
         join_repeats_rows,
+        distinct_summed,
         kinds_mixed,
         rate_aggregated,
         quotient_aggregated,
         base_elsewhere,
+        quotient_of_other_rows,
         rates_drawn_as_parts,
         code_summed,
+        tally_rows_counted,
+        slices_ranked,
         stock_over_time,
         columns_overlap,
+        empty_cells_spread,
         areas_merged,
         value_misspelled,
+        pattern_minds_case,
         not_in_null,
+        range_reversed,
         text_ranked,
         axes_swapped,
         distance_in_degrees,
@@ -83,6 +98,8 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         editions_joined_by_name,
         keys_never_match,
         keys_without_partner,
+        areas_without_rows,
+        beyond_the_data,
         period_incomplete,
         months_missing,
         days_missing,
@@ -114,12 +131,16 @@ def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None
     used = inspection.used_columns(source.name) if inspection and is_traced else set(source.info.names)
     # A remark that advises filtering `by` a column is heeded by a query that names it.
     named = {column.name.lower() for column in tree.find_all(exp.Column)}
-    return [
+    remarks = [
         replace(remark, table=source.name)
         for remark in concerning(source.info.remarks, used)
-        if not (inspection and remark.code in _LEFT_TO_THE_RULES)
         if remark.affects_numbers and str(dict(remark.message.params).get("by", "")).lower() not in named - {""}
     ]
+    try:
+        return bearing_on(inspection, source, remarks) if inspection else remarks
+    except Exception:
+        log.debug("A stack's remarks could not be narrowed", exc_info=True)
+        return remarks
 
 
 def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: Use, seconds: float) -> Audit:

@@ -18,7 +18,7 @@ from app.tables.editions import date_of_table
 _SAME_ACROSS_LEVELS = 0.85
 _SAME_BUT_FOR_ROUNDING = 0.999
 _OTHER_BREAKDOWN = 1.5
-# Small numbers agree by chance.
+# Small numbers agree by chance, the more so among many pairs.
 _TELLING_SUM = 1_000
 _MOST_MEASURES = 40
 
@@ -75,20 +75,21 @@ def _likeness(parts: Sequence[_Part], measure: str) -> float:
 
 
 def _repeating(parts: Sequence[_Part], measure: str) -> list[_Part]:
-    """Levels that are known need agree only roughly. Without them, all parts must, and closely."""
+    """Levels that are known need agree only roughly. Without them, it takes all parts, or the very same sum."""
     having = [part for part in parts if part.sums[measure] > 0]
     if len(having) < 2:
         return []
     likeness, are_other_rows = _likeness(having, measure), having[0].rows >= _OTHER_BREAKDOWN * having[-1].rows
-    is_telling = having[0].sums[measure] >= _TELLING_SUM
-    if (likeness >= _SAME_BUT_FOR_ROUNDING and are_other_rows) or (likeness == 1 and is_telling):
+    if likeness >= _SAME_BUT_FOR_ROUNDING and are_other_rows:
         return having
-    paired = {
-        part.name
-        for pair in combinations((part for part in having if part.level), 2)
-        if pair[0].level is not pair[1].level and _likeness(pair, measure) >= _SAME_ACROSS_LEVELS
-        for part in pair
-    }
+    pairs = list(combinations(having, 2))
+
+    def agree(one: _Part, other: _Part) -> bool:
+        if one.level and other.level and one.level is not other.level:
+            return _likeness((one, other), measure) >= _SAME_ACROSS_LEVELS
+        return one.sums[measure] == other.sums[measure] >= _TELLING_SUM * len(pairs)
+
+    paired = {part.name for pair in pairs if agree(*pair) for part in pair}
     return [part for part in having if part.name in paired]
 
 

@@ -14,7 +14,7 @@ from app.tables.stack.pieces import YEAR, Slab, said_of, years_named
 from app.tables.views import total_marks
 
 # The likeliest first. A "Baujahr" or "Geburtsdatum" describes a row, and does not say when it was counted.
-_DATING_NAMES = (
+DATING_NAMES = (
     *("year", "jahr", "berichtsjahr", "haushaltsjahr", "kalenderjahr", "schuljahr", "ujahr"),
     *("zeit", "stichtag", "datum", "date", "monat"),
 )
@@ -27,7 +27,7 @@ def _own_years(frame: pl.DataFrame) -> pl.Series | None:
     """By the column that dates the rows, and under its name."""
     by_name = {squash(name): name for name in reversed(frame.columns)}
     totals = total_marks(frame)
-    for name in (by_name[known] for known in _DATING_NAMES if known in by_name):
+    for name in (by_name[known] for known in DATING_NAMES if known in by_name):
         years = frame[name].cast(pl.String).str.extract(r"^((?:1[89]|20)\d\d)(?:$|\D|\d\d$)").cast(pl.Int64)
         counted = years if totals is None else years.filter(~totals)
         if counted.count() >= max(1, _DATED_SHARE * len(counted)):

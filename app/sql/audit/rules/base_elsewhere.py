@@ -53,8 +53,10 @@ def _shares(query: Inspection) -> Iterator[tuple[Origin, str, str]]:
         above, below = _count_in(query, quotient.left), _count_in(query, quotient.right)
         if above and below and above.column and below.column and above.table == below.table:
             yield above, above.column.name, below.column.name
+    # Who looks at all columns is not yet after this one.
+    named = {column.name.lower() for column in query.written.find_all(exp.Column)}
     for origin in query.origins:
-        if origin.column and (ratio := origin.column.ratio) and ratio.factor in (1, 100):
+        if origin.column and (ratio := origin.column.ratio) and origin.column.name.lower() in named:
             yield origin, ratio.numerator, ratio.denominator
 
 

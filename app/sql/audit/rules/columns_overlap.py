@@ -17,6 +17,10 @@ from app.core.spelling import fold
 from app.sql.audit.inspection import Inspection, Source
 
 _WORDS_FOR_A_WHOLE = {"all", "alle", "total", "gesamt", "insgesamt", "summe", "zusammen"}
+_BESIDES = re.compile(
+    r"sonst|ander|weiter|ubrig|zusatz|nicht|nachtrag|vorjahr|rest|other|extra|additional|non$|not$|neu|new"
+)
+_FEWEST_ROWS = 20
 
 
 def _terms(node: exp.Expr) -> list[exp.Expr]:
@@ -30,6 +34,10 @@ def _is_whole_of(source: Source, whole: str, part: str) -> bool:
     """By their names, and by every row."""
     own, others = (set(re.findall(r"[^\W_]+", fold(name))) for name in (whole, part))
     is_named_so = own & _WORDS_FOR_A_WHOLE and not others & _WORDS_FOR_A_WHOLE and own - _WORDS_FOR_A_WHOLE <= others
+    # "calls_ems_critical" narrows "calls_ems" down, but "Kosten sonstige" comes on top of "Kosten".
+    added = {word for word in others - own if not word.isdigit()}
+    narrows = own < others and added and not any(map(_BESIDES.match, added)) and source.frame.height >= _FEWEST_ROWS
+    is_named_so = is_named_so or (narrows and not added & _WORDS_FOR_A_WHOLE)
     cells = source.frame[whole], source.frame[part]
     return bool(is_named_so and all(one.dtype.is_numeric() for one in cells) and (cells[0] >= cells[1]).all())
 

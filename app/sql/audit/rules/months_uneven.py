@@ -16,6 +16,7 @@ from app.sql.audit.periods import dated_rows, periods_of
 # Over many years, one more January changes little.
 _UNEVEN = 1.1
 _MONTHS_COVERED = 0.9
+_SEASON = 3
 
 
 def check(query: Inspection) -> Iterator[Remark]:
@@ -37,7 +38,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         groups = dated.group_by("group").agg(
             months=pl.col("day").dt.month().n_unique(), years=pl.col("day").dt.year().n_unique()
         )
-        is_by_month = (groups["months"] == 1).all() and (groups["years"] > 1).any()
+        is_by_month = (groups["months"] <= _SEASON).all() and (groups["years"] > 1).any()
         if not is_by_month or len(covered) < _MONTHS_COVERED * (last - first + 1):
             continue
         in_result = covered.filter(covered.dt.month().is_in(dated["day"].dt.month().unique().implode()))

@@ -10,27 +10,35 @@ from dataclasses import replace
 import polars as pl
 from sqlglot import exp
 
+from app.berlin.districts import district_id
 from app.berlin.lor import lor_edition
-from app.core.columns import ValueType
-from app.core.remarks import Remark, warning
+from app.core.columns import AreaKind, Column, ValueType
+from app.core.messages import listed
+from app.core.remarks import Remark, note, warning
 from app.core.spelling import nearest, squash
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Inspection
 
 _MOST_VALUES = 5_000
 _ALIKE = 88
+_MOST_VALUES_LISTED = 12
+# A spelling that none of so many rows has is too rare to matter.
+_ROWS_SAMPLED = 5_000
 
 
-def _meant(typed: str, cells: pl.Series) -> str | None:
+def _plain(text: str) -> str:
+    return squash(text).replace("strasse", "str")
+
+
+def _meant(typed: str, column: Column, values: list[str]) -> str | None:
     """The one value that is the same but for its spelling, that has it as a word, or that a slip would give."""
-    values: list[str] = cells.drop_nulls().unique().sort().to_list()
-    if len(values) > _MOST_VALUES:
-        return None
+    if column.area and column.area.kind is AreaKind.BEZIRK and (district := district_id(typed)):
+        return next((value for value in values if district_id(value) == district), None)
     if typed.isdigit():
         return next((value for value in values if value.lstrip("0") == typed.lstrip("0")), None)
-    wanted = squash(typed)
-    same = [value for value in values if squash(value) == wanted]
-    holding = [value for value in values if wanted in map(squash, re.split(r"[\s-]+", value))]
+    wanted = _plain(typed)
+    same = [value for value in values if _plain(value) == wanted]
+    holding = [value for value in values if wanted in map(_plain, re.split(r"[\s-]+", value))]
     # Texts that differ in a number are other things.
     alike = [v for v in nearest(typed, values, 2, _ALIKE) if re.findall(r"\d+", v) == re.findall(r"\d+", typed)]
     found = same or holding or alike
@@ -41,6 +49,38 @@ def _replacing(value: str) -> Callable[[exp.Expr], object]:
     return lambda literal: literal.replace(exp.Literal.string(value))
 
 
+def _of_an_absent_value(
+    query: Inspection, literal: exp.Expr, column: Column, cells: pl.Series, asked: set[str]
+) -> Iterator[Remark]:
+    typed, values = literal.name, cells.drop_nulls().unique().sort()
+    if column.area and (edition := lor_edition([typed])) and column.area.edition not in (None, edition):
+        yield warning("key-of-other-edition", column.name, typed=typed, edition=edition.value)
+    elif len(values) <= _MOST_VALUES and (meant := _meant(typed, column, values.to_list())):
+        if meant not in asked:
+            remark = warning("value-misspelled", column.name, typed=typed, meant=meant)
+            yield replace(remark, fix=fixes.with_change(query, literal, _replacing(meant)))
+    elif typed and 0 < len(values) <= _MOST_VALUES_LISTED:
+        yield note("value-unknown", column.name, typed=typed, values=listed(values, _MOST_VALUES_LISTED))
+
+
+def _of_other_spellings(
+    query: Inspection, test: exp.Expr, column: Column, cells: pl.Series, asked: set[str]
+) -> Iterator[Remark]:
+    """Lists that many hands kept have "nein" and "Nein". A single letter may be a code whose case counts."""
+    values = cells.gather_every(1 + len(cells) // _ROWS_SAMPLED).drop_nulls().unique()
+    wanted = [value.lower().strip() for value in asked if len(value) > 1 and value in cells]
+    others = set(values.filter(values.str.to_lowercase().str.strip_chars().is_in(wanted))) - asked if wanted else set()
+
+    def change(written: exp.Expr) -> None:
+        among = written.this.isin(*sorted(asked | others))
+        written.replace(among.not_() if isinstance(written, exp.NEQ) else among)
+
+    if others:
+        count = int(cells.is_in(others).sum())
+        remark = warning("value-spelled-otherwise-too", column.name, others=listed(sorted(others), 3), count=count)
+        yield replace(remark, fix=fixes.with_change(query, test, change))
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for test in query.lineage.tree.find_all(exp.EQ, exp.NEQ, exp.In):
         literals = [side for side in test.iter_expressions() if side.is_string]
@@ -48,14 +88,8 @@ def check(query: Inspection) -> Iterator[Remark]:
         if not found or found[1].type is not ValueType.TEXT:
             continue
         source, column = found
-        cells = source.frame[column.name]
-        listed = {literal.name for literal in literals}
-        for literal in literals:
-            if literal.name in cells:
-                continue
-            if column.area and (edition := lor_edition([literal.name])) and column.area.edition not in (None, edition):
-                remark = warning("key-of-other-edition", column.name, typed=literal.name, edition=edition.value)
-                yield replace(remark, table=source.name)
-            elif (meant := _meant(literal.name, cells)) and meant not in listed:
-                remark = warning("value-misspelled", column.name, typed=literal.name, meant=meant)
-                yield replace(remark, table=source.name, fix=fixes.with_change(query, literal, _replacing(meant)))
+        cells, asked = source.frame[column.name], {literal.name for literal in literals}
+        remarks = list(_of_other_spellings(query, test, column, cells, asked))
+        for literal in (literal for literal in literals if literal.name not in cells):
+            remarks += _of_an_absent_value(query, literal, column, cells, asked)
+        yield from (replace(remark, table=source.name) for remark in remarks)

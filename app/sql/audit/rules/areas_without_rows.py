@@ -1,0 +1,72 @@
+"""An area in which nothing happened has no row, and so is in no count: neither as the least, nor in the mean.
+
+Wrong: SELECT area, count(*) FROM thefts GROUP BY 1 ORDER BY 2 LIMIT 5. Right: from all areas, by a LEFT JOIN.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlglot import exp
+
+from app.berlin.area_tables import TABLE_OF_AREA
+from app.core.columns import Area, AreaKind, Edition, Role
+from app.core.remarks import Remark, warning
+from app.sql.audit.hops import conditions_of
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.spatial.layers import GEOM
+
+_AREAS = {
+    Area(AreaKind.BEZIRK): 12,
+    Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2021): 542,
+    Area(AreaKind.BEZIRKSREGION, Edition.LOR_2021): 143,
+    Area(AreaKind.PROGNOSERAUM, Edition.LOR_2021): 58,
+    Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2019): 448,
+    Area(AreaKind.BEZIRKSREGION, Edition.LOR_2019): 138,
+    Area(AreaKind.PROGNOSERAUM, Edition.LOR_2019): 60,
+}
+# A table with fewer is about a part of the city.
+_CITY_WIDE = 0.5
+_TELLING_IN_A_MEAN = 0.05
+
+
+def _asks_for_the_least(call: Call) -> bool:
+    order = call.query.lineage.tree.args.get("order")
+    first = order.expressions[0] if order else None
+    if not first or first.args.get("desc") or not call.query.lineage.tree.args.get("limit"):
+        return False
+    return any(hop.aggregate is call.node for origin in call.query.lineage.origins(first) for hop in origin.hops)
+
+
+def _outer_functions(call: Call) -> set[str]:
+    return {other.function for other in call.query.calls if any(hop.aggregate is call.node for hop in other.inner_hops)}
+
+
+def _may_leave_areas_out(call: Call) -> bool:
+    """On purpose, that is, or that an outer join may bring them back."""
+    query, select = call.query, call.hop.select
+    joins = [join for own in query.lineage.selects for join in own.args.get("joins") or ()]
+    filters = [test for own in query.lineage.selects for test in conditions_of(own) if not test.find_ancestor(exp.Join)]
+    origins = [origin for test in filters for origin in query.lineage.origins(test)]
+    columns = [origin.column for origin in origins if origin.column]
+    by_place = any(column.area or column.name == GEOM or column.role is Role.COORDINATE for column in columns)
+    by_others = any(query.sources[origin.table].is_built_in or origin.is_aggregated for origin in origins)
+    return bool(by_place or by_others or any(join.side for join in joins) or select.args.get("having"))
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    for call in query.aggregates("count"):
+        outer = _outer_functions(call)
+        is_least = "min" in outer or _asks_for_the_least(call)
+        if call.source.is_built_in or not (is_least or outer & {"avg", "median"}) or _may_leave_areas_out(call):
+            continue
+        keys = [query.plain_origin(key) for key in call.keys]
+        areas = [area for key in keys if key and (area := key[1].area) and area in _AREAS]
+        # Beside the key there may be its name, but nothing that splits the area.
+        if not areas or not all(key and (key[1].area or key[0].is_built_in) for key in keys):
+            continue
+        area = max(areas, key=_AREAS.__getitem__)
+        counted, count = query.rows_behind(replace(call.origin, hops=(call.hop, *call.inner_hops))), _AREAS[area]
+        lacking = count - counted["group"].n_unique()
+        if (0 if is_least else _TELLING_IN_A_MEAN * count) < lacking <= (1 - _CITY_WIDE) * count:
+            yield call.said(warning("areas-without-rows", lacking=lacking, count=count, table=TABLE_OF_AREA[area]))
+            return

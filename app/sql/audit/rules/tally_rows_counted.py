@@ -1,0 +1,41 @@
+"""Where each row says how many there are of its kind, to count the rows counts the kinds.
+
+Wrong: SELECT district, count(*) FROM residents_by_age_and_sex GROUP BY 1. Right: sum(residents).
+"""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from app.core.remarks import Fix, Remark, warning
+from app.sql.audit import fixes
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.tallies import count_of, tally_of
+
+# In a sparse table, such as of first names, the number of rows means something too.
+_DENSE = 0.5
+
+
+def _is_about_its_subject(call: Call) -> bool:
+    """A bare count(*) asks for the size of the table, and one by its parts for theirs."""
+    query = call.query
+    used = (call.source.info.column(name) for name in query.used_columns(call.origin.table))
+    is_shown = any(origin.column is None for column in query.outputs for origin in column)
+    return is_shown and any(
+        column and not (column.is_stacking or column.is_helper or column.time_unit) for column in used
+    )
+
+
+def _summed(call: Call, count: str) -> Fix | None:
+    if not isinstance(call.node, exp.Count) or len(call.query.calls) > 1:
+        return None
+    return fixes.with_expression(call.query, call.hop, call.node, lambda name: f"sum({name(count)})")
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    for call in query.aggregates("count"):
+        count = count_of(call.source) if call.column is None and not call.has_joins else None
+        if not count or count.name in query.used_columns(call.origin.table) or not _is_about_its_subject(call):
+            continue
+        if (tally := tally_of(query, call.source)) and tally.density >= _DENSE:
+            yield call.said(warning("tally-rows-counted", name=count.name), _summed(call, count.name))

@@ -1,0 +1,130 @@
+"""Rules on which rows a filter, count or quotient really takes: queries that mislead, and sound ones beside them."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from app.berlin.districts import DISTRICTS
+from app.core.remarks import Weight
+from tests.asking import ask, csv
+
+OFFENCES = ["Kellereinbruch", "Fahrraddiebstahl", "Fahrraddiebstahl", "Diebstahl von Lebensmitteln"]
+STREETS = ["Wilhelmstr.", "Mittelweg"]
+NAMES = [f"Name {letter}" for letter in "AABBCCDDEF"]
+TABLES = {
+    # One a day from 1 July 2023 to 30 June 2024, in all districts but the last.
+    "cases": csv(
+        "Datum;Stunde;Bezirk;Delikt;Versuch;Straße",
+        [
+            (day, n % 24, f"{n % 11 + 1:02}", OFFENCES[n % 4], ("nein", "Nein", "ja")[n % 3], STREETS[n % 2])
+            for n, day in enumerate(date(2023, 7, 1) + timedelta(n) for n in range(366))
+        ],
+    ),
+    "longer": csv("Datum;Einsätze", [(date(2023, 1, 1) + timedelta(n), 1) for n in range(455)]),
+    "yearly": csv("Jahr;Geburten", [(year, 10) for year in range(2015, 2021)]),
+    "bridges": csv("Name;Baujahr", [("Alte", 1890), ("Neue", 1975)]),
+    "firsts": csv("Datum;Geburten", [(date(2023, month, 1), 10) for month in range(1, 13)]),
+    "people": csv(
+        "Bezirk;Geschlecht;Altersgruppe;Anzahl",
+        [
+            (d.name, sex, age, 10 + int(d.id))
+            for d in DISTRICTS[:3]
+            for sex in "mw"
+            for age in ("jung", "mittel", "alt")
+        ],
+    ),
+    "names": csv(
+        "Vorname;Anzahl;Position",
+        [("Adam", 40, 1), ("Marie", 30, 1), ("Marie", 25, 2), *((name, 2, 1 + n % 4) for n, name in enumerate(NAMES))],
+    ),
+    "homes": csv("Name;Bezirk;Plätze", [(f"Heim {n}", DISTRICTS[n % 3].name, 10 + n) for n in range(15)]),
+    "houses": csv("Haus;Gäste;Frauen;Kinder", [("A", 100, 60, 5), ("B", 200, None, 20), ("C", 50, 0, None)]),
+    "areas": csv("Gebiet;Lage;Einwohner", [("A", "Nord", 100), ("B", "Nord", 300), ("C", "Süd", 50), ("D", "Süd", 50)]),
+    "thefts": csv("Gebiet;Schaden", [(area, 9) for area in "AABCDD"]),
+    "calls": csv("Tag;calls_ems;calls_ems_critical;calls_ems_other", [(f"T{n}", 50 + n, n % 7, 3) for n in range(25)]),
+}
+COUNT = "SELECT count(*) FROM cases WHERE"
+JOINED = "FROM thefts JOIN areas USING (Gebiet)"
+
+
+def asked(sql):
+    return ask(sql, **{name: table for name, table in TABLES.items() if f" {name}" in sql})
+
+
+MISLEADING = [
+    (f"{COUNT} Bezirk = 'Mitte'", "value-misspelled", [(34,)]),
+    (f"{COUNT} Straße = 'Wilhelmstraße'", "value-misspelled", [(183,)]),
+    (f"{COUNT} Versuch = 'nein'", "value-spelled-otherwise-too", [(244,)]),
+    (f"{COUNT} Versuch <> 'nein'", "value-spelled-otherwise-too", [(122,)]),
+    (f"{COUNT} Delikt LIKE '%keller%'", "pattern-minds-case", [(92,)]),
+    (f"{COUNT} Delikt NOT LIKE '%keller%'", "pattern-minds-case", [(274,)]),
+    (f"{COUNT} Stunde BETWEEN 22 AND 5", "range-reversed", None),
+    ("SELECT count(*) FILTER (Stunde >= 22 AND Stunde < 6) FROM cases", "range-reversed", None),
+    (f"{COUNT} year(Datum) = 2022", "time-beyond-the-data", None),
+    (f"{COUNT} Datum >= DATE '2025-01-01'", "time-beyond-the-data", None),
+    ("SELECT sum(Geburten) FROM yearly WHERE Jahr = 2021", "time-beyond-the-data", None),
+    (f"{COUNT} Datum BETWEEN '2023-01-01' AND '2023-12-31'", "time-partly-covered", None),
+    (f"{COUNT} Datum >= '2024-01-01' AND Datum < '2025-01-01'", "time-partly-covered", None),
+    ("SELECT sum(Geburten) FROM yearly WHERE Jahr BETWEEN 2011 AND 2020", "time-partly-covered", None),
+    ("SELECT quarter(Datum), sum(Einsätze) FROM longer GROUP BY 1", "months-uneven", None),
+    ("SELECT count(*) FROM people WHERE Bezirk = 'Mitte'", "tally-rows-counted", [(66,)]),
+    ("SELECT count(*) FROM people GROUP BY Geschlecht", "tally-rows-counted", [(108,), (108,)]),
+    ("SELECT Vorname, Anzahl FROM names ORDER BY Anzahl DESC LIMIT 2", "slices-ranked", [("Marie", 55), ("Adam", 40)]),
+    ("SELECT Vorname FROM names ORDER BY Anzahl DESC LIMIT 1", "slices-ranked", [("Marie",)]),
+    ("SELECT Bezirk, Anzahl FROM people ORDER BY 2 DESC LIMIT 1", "slices-ranked", [("Pankow", 78)]),
+    ("SELECT sum(Frauen + Kinder) FROM houses", "empty-cells-spread", [(85,)]),
+    ("SELECT sum(Frauen) / sum(Gäste) FROM houses", "quotient-with-gaps", None),
+    (f"SELECT Lage, count(*) / max(Einwohner) {JOINED} GROUP BY 1", "divided-by-one-of-many", None),
+    (f"SELECT sum(DISTINCT Einwohner) {JOINED}", "distinct-summed", None),
+    ("SELECT Bezirk, count(*) FROM cases GROUP BY 1 ORDER BY 2 LIMIT 1", "areas-without-rows", None),
+    ("SELECT avg(n) FROM (SELECT count(*) AS n FROM cases GROUP BY Bezirk)", "areas-without-rows", None),
+    ("SELECT sum(calls_ems + calls_ems_critical) FROM calls", "whole-added-to-part", None),
+]
+SOUND = [
+    f"{COUNT} Versuch IN ('nein', 'Nein') AND Bezirk = '01'",
+    f"{COUNT} lower(Versuch) = 'nein'",
+    f"{COUNT} Delikt LIKE '%diebstahl%'",
+    f"{COUNT} Delikt LIKE '%Diebstahl%'",
+    f"{COUNT} Stunde >= 22 OR Stunde <= 5",
+    "SELECT sum(CASE WHEN Stunde >= 22 THEN 1 WHEN Stunde <= 5 THEN 1 END) FROM cases",
+    f"{COUNT} Datum BETWEEN '2023-07-01' AND '2024-06-30'",
+    f"{COUNT} Datum >= '2020-01-01'",
+    "SELECT Jahr, sum(Geburten) FROM yearly WHERE Jahr BETWEEN 2011 AND 2020 GROUP BY 1",
+    "SELECT sum(Geburten) FROM firsts WHERE Datum BETWEEN '2023-10-01' AND '2023-12-31'",
+    "SELECT quarter(Datum), count(*) FROM cases GROUP BY 1",
+    "SELECT count(*) FROM bridges WHERE Baujahr < 1800",
+    "SELECT count(*) FROM people",
+    "SELECT Bezirk, count(*), sum(Anzahl) FROM people GROUP BY 1",
+    "SELECT Bezirk, count(*) FROM homes GROUP BY 1",
+    "SELECT Bezirk, Plätze FROM homes ORDER BY 2 DESC LIMIT 2",
+    "SELECT Vorname, Anzahl FROM names WHERE Position = 1 ORDER BY 2 DESC LIMIT 2",
+    "SELECT * FROM names ORDER BY Anzahl DESC LIMIT 2",
+    "SELECT sum(Frauen) + sum(Kinder), sum(Gäste - Frauen) FROM houses",
+    "SELECT sum(Frauen) / sum(Gäste) FROM houses WHERE Frauen IS NOT NULL",
+    f"SELECT Gebiet, count(*) / max(Einwohner) {JOINED} GROUP BY 1",
+    "SELECT Bezirk, count(*) FROM cases GROUP BY 1 ORDER BY 2 DESC LIMIT 1",
+    "SELECT Bezirk, count(*) FROM cases WHERE Bezirk <> '01' GROUP BY 1 ORDER BY 2 LIMIT 1",
+    "SELECT bezirk_id, count(Datum) FROM bezirke LEFT JOIN cases c ON bezirk_id = c.Bezirk "
+    "GROUP BY 1 ORDER BY 2 LIMIT 1",
+    "SELECT sum(calls_ems + calls_ems_other) FROM calls",
+]
+
+
+@pytest.mark.parametrize(("sql", "code", "true"), MISLEADING)
+def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
+    answer = asked(sql)
+    assert answer.codes == [code], answer.said
+    if true:
+        assert answer.mended() == true
+
+
+@pytest.mark.parametrize("sql", SOUND)
+def test_a_sound_query_draws_no_warning(sql):
+    answer = asked(sql)
+    assert not answer.warnings, answer.said
+
+
+def test_a_value_that_no_row_has_gets_a_note_with_those_that_there_are():
+    answer = asked(f"{COUNT} Delikt = 'Raub'")
+    assert ("value-unknown", Weight.NOTE) in [(remark.code, remark.weight) for remark in answer.remarks]
+    assert '"Fahrraddiebstahl", "Kellereinbruch"' in answer.said
