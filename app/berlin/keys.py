@@ -1,6 +1,7 @@
 """Keys are text, and those of a known width get back the leading zero that a spreadsheet took."""
 
 import re
+from functools import lru_cache
 
 import polars as pl
 
@@ -25,6 +26,7 @@ _KNOWN_KEYS = (
 )
 
 
+@lru_cache(maxsize=1024)
 def _widths(name: str) -> tuple[int, ...] | None:
     letters = re.sub("[^a-z]", "", fold(name))[:80]
     # "Einwohner je PLZ" counts; it is no key.

@@ -19,6 +19,7 @@ _FRONT_MATTER = re.compile(
     r"|info(s|rmationen)?$|read ?me|lies ?mich|beschreibung|vorbemerkung|glossar|schlussel$|lizenz|licen[cs]e"
     r"|notes$|u\d$"
 )
+_MUCH_HEAVIER = 4
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -27,14 +28,20 @@ def is_front_matter(name: str) -> bool:
     return bool(_FRONT_MATTER.match(fold(PurePosixPath(name).stem)))
 
 
+def _outweighs(part: Part, other: Part) -> bool:
+    limit = _MUCH_HEAVIER * other.true_weight
+    return part.weight > limit and part.true_weight > limit
+
+
 def main_part(parts: Sequence[Part]) -> Part:
     """The first substantial part that is no front matter; of a yearly series, the newest."""
-    filled = [part for part in parts if part.weight] or parts
-    content = [part for part in filled if not is_front_matter(part.name)] or filled
-    heaviest = max(part.weight for part in content)
-    first = next(part for part in content if part.weight >= heaviest / 4)
+    content = [part for part in parts if not is_front_matter(part.name)]
+    if not any(part.true_weight for part in content):
+        content = [part for part in parts if part.true_weight] or content or list(parts)
+    first = next(part for part in content if not any(_outweighs(other, part) for other in content))
     series = [part for part in content if _YEAR.sub("", part.name) == _YEAR.sub("", first.name)]
-    return max(series, key=lambda part: _YEAR.findall(part.name))
+    newest_first = sorted(series, key=lambda part: _YEAR.findall(part.name), reverse=True)
+    return next((part for part in newest_first if part.true_weight), newest_first[0])
 
 
 def matching(names: Sequence[str], wanted: str) -> list[str]:
@@ -89,7 +96,8 @@ def choose(parts: Sequence[Part], table: str | None) -> Parsed:
     try:
         if table and inner is None and is_pattern(table) and table not in by_name:
             parsed = replace(
-                stack([_read(part, None) for part in chosen if part.weight] or [_read(chosen[0], None)]), name=table
+                stack([_read(part, None) for part in chosen if part.true_weight] or [_read(chosen[0], None)]),
+                name=table,
             )
         else:
             parsed = _read(chosen[0], inner)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import polars as pl
 
 from app.readers import vocabulary
-from app.readers.types.values import trimmed
+from app.readers.types.values import columns_where, trimmed
 
 SPACES_PER_INDENT = 3
 # Indents matter only in the labels of a table that a person could read through.
@@ -93,8 +93,6 @@ def _with_formatted(cells: pl.DataFrame, formatted: list[FormattedCell]) -> pl.D
 
 def _typed_indents(column: pl.Series) -> dict[Position, int]:
     """Leading spaces. Before "5 - 9" and "10 - 14" they only line up digits, so such a run shares its least."""
-    if not column.str.contains(r"^\n*[ \u00a0\t]").any():
-        return {}
     labels = [(row, text.lstrip("\n")) for row, text in enumerate(column, 1) if text and text.strip()]
     indents: dict[int, int] = {}
     for is_range, group in groupby(labels, lambda label: bool(re.match(vocabulary.RANGE_LABEL, label[1].strip()))):
@@ -111,8 +109,9 @@ def grid_of(texts: pl.DataFrame, styles: Styles | None = None, line_widths: pl.S
     styles = styles or Styles()
     indents = dict(styles.indents)
     if texts.height <= MOST_INDENTED_ROWS:
-        for column in texts.get_columns()[:INDENTED_COLUMNS]:
-            for position, spaces in _typed_indents(column).items():
+        is_indented = pl.all().unique().str.contains(r"^\n*[ \u00a0\t]").any()
+        for name in columns_where(texts[:, :INDENTED_COLUMNS], is_indented):
+            for position, spaces in _typed_indents(texts[name]).items():
                 indents[position] = indents.get(position, 0) + spaces
     formatted: dict[int, list[FormattedCell]] = {}
     for cell in styles.formatted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -97,6 +98,12 @@ class Part:
     weight: float
     read: Callable[[str | None], Parsed]
     title: str = ""
+    weigh: Callable[[], float] | None = None
+    """Where the true weight takes time to find, and `weight` is only the most that it can be."""
+
+    @cached_property
+    def true_weight(self) -> float:
+        return self.weigh() if self.weigh else self.weight
 
 
 def distinct_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:

@@ -1,7 +1,7 @@
 """XLSX, XLS and ODS workbooks, as one grid for each sheet."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import fastexcel
 import polars as pl
@@ -24,6 +24,7 @@ from app.readers.types.values import columns_where
 # Up to this size, reading a sheet a second time costs no time to speak of.
 _SMALL_SHEET_CELLS = 30_000
 _LONG_LIST_ROWS = 10_000
+_WEIGHT_OF_HIDDEN_CELL = 1e-9
 # fastexcel writes a number with nine decimals, which leaves too few digits of a very small one.
 _ROUNDED_AWAY = r"^-?0\.000[0-9]{5,6}$"
 _TIME_OR_TYPED_PERCENT = r"^(?:1899|190[0-4])-[0-9]{2}-|[0-9] ?%$"
@@ -48,7 +49,7 @@ def _is_long_list(texts: pl.DataFrame) -> bool:
 
 def _with_true_numbers(book: fastexcel.ExcelReader, name: str, texts: pl.DataFrame) -> pl.DataFrame:
     """As text, the number 1.234 and a typed "1.234" look alike. The number gets a fourth decimal."""
-    dotted = texts.select(columns_where(texts, pl.all().str.contains(".", literal=True).any()))
+    dotted = texts.select(columns_where(texts, pl.all().str.join().str.contains(".", literal=True)))
     if not dotted.width:
         return texts
     either_way = pl.all().str.contains(DOT_OR_THOUSANDS)
@@ -92,10 +93,26 @@ def _style_reader(data: bytes, format: str, options: ReadOptions) -> Callable[[s
     return of_xls if format == "XLS" else lambda name, _texts: ods_styles(data, name, options)
 
 
+def _part(sheet: fastexcel.ExcelSheet, read: Callable[[Callable[[], pl.DataFrame], str | None], Parsed]) -> Part:
+    """Turning a sheet's numbers into text takes half as long as loading it, and so waits until they are needed."""
+    cells, area = cache(partial(_cells, sheet)), sheet.height * sheet.width
+    size = say("size-of-grid", rows=sheet.height, width=sheet.width) if area else say("size-empty")
+    is_shown = sheet.visible == "visible"
+    weight_of_cell = 1 if is_shown else _WEIGHT_OF_HIDDEN_CELL
+    return Part(
+        sheet.name,
+        size if is_shown else say("size-hidden", size=size),
+        area * weight_of_cell,
+        partial(read, cells),
+        weigh=lambda: sum(column.count() for column in cells()) * weight_of_cell,
+    )
+
+
 def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: str) -> Parsed:
     """An XLSX file must be `within_limits`."""
 
-    def read(name: str, texts: pl.DataFrame, block: str | None) -> Parsed:
+    def read(name: str, cells: Callable[[], pl.DataFrame], block: str | None) -> Parsed:
+        texts = cells()
         if format == "XLSX" and not _is_long_list(texts):
             texts = _with_raised_marks(book, name, texts, raised_marks(data))
         grid = grid_of(_with_true_numbers(book, name, texts), styles_of(name, texts))
@@ -113,18 +130,7 @@ def read_workbook(data: bytes, table: str | None, options: ReadOptions, format: 
                     continue
                 raise
             options.check_size(sheet.height, sheet.width)
-            texts = _cells(sheet)
-            filled = sum(column.count() for column in texts)
-            size = say("size-of-grid", rows=texts.height, width=texts.width) if filled else say("size-empty")
-            shown = sheet.visible == "visible"
-            parts.append(
-                Part(
-                    name,
-                    size if shown else say("size-hidden", size=size),
-                    filled if shown else filled / 1e9,
-                    partial(read, name, texts),
-                )
-            )
+            parts.append(_part(sheet, partial(read, name)))
         return choose(parts, table).as_format(format)
     except fastexcel.FastExcelError as error:
         cause = str(error).splitlines()[0]

@@ -31,7 +31,9 @@ class SumSearch:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._amounts, self._cues = tree, tree.amounts, tree.cues
         self._heads_rows = (tree.cues.indented > 0) | (tree.cues.coded > 0)
+        self._is_weak = (tree.cues.strength == Cue.WEAK) & ~tree.is_certain
         self._weak_cues = max(1, int(((tree.cues.strength == Cue.WEAK) | (tree.cues.coded > 0)).sum()))
+        self._most_evidence = tree.amounts.most_evidence()
         self._hopeless: set[tuple[int, bool, int, int]] = set()
         """Searches that met no sum, and need not be made again while the same rows are open."""
 
@@ -40,7 +42,7 @@ class SumSearch:
             if not self._fold_the_surest():
                 break
         tree = self._tree
-        totals = tree.within_budget(np.flatnonzero(tree.is_broken_down & tree.is_open))
+        totals = tree.within_budget(np.flatnonzero(tree.is_broken_down & tree.is_open & ~self._cues.is_decreed))
         passes = [_Pass(is_second_breakdown=True, allows_noise=noise) for noise in (False, True)]
         for _ in range(_MOST_ROUNDS):
             if not any(self._fold(totals, rules) for rules in passes):
@@ -65,6 +67,7 @@ class SumSearch:
         tree = self._tree
         is_cued = (self._cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows | tree.is_at_edge
         rows = tree.within_budget(np.flatnonzero(is_cued & tree.is_open & ~tree.is_broken_down))
+        rows = rows[self._can_convince()[rows]]
         # Inner totals first: those that head their parts from the end, those that close them from the start.
         heads = self._heads_rows[rows]
         return np.concatenate([np.sort(rows[heads])[::-1], np.sort(rows[~heads])])
@@ -74,7 +77,19 @@ class SumSearch:
         if self._tree.height > MOST_OUTLINED_ROWS or len(rows) < 3:
             return rows[:0]
         likely = rows if len(rows) <= _SMALL_TABLE else self._amounts.meeting_a_run(rows)
-        return self._tree.within_budget(np.setdiff1d(likely[~self._tree.is_broken_down[likely]], cued))
+        likely = likely[(self._can_convince() & ~self._tree.is_broken_down)[likely]]
+        return self._tree.within_budget(np.setdiff1d(likely, cued))
+
+    def _can_convince(self) -> Mask:
+        """The rows with enough digits for the least evidence that a row with their cue ever needs."""
+        tree, is_weak = self._tree, self._is_weak
+        is_shown = (self._cues.strength >= Cue.WORDED) | tree.is_certain | self._heads_rows
+        least = np.select(
+            [is_shown | (is_weak & tree.bears_out(is_weak)), is_weak, tree.is_at_edge],
+            [0, _FOR_A_WEAK_CUE + np.log10(self._weak_cues), _FOR_A_WEAK_CUE],
+            _FOR_NO_CUE + np.log10(tree.height),
+        )
+        return np.asarray(self._most_evidence >= least)
 
     def _may_be_noisy(self, row: int) -> bool:
         is_shown_as_total = self._cues.strength[row] >= Cue.WORDED or self._cues.indented[row]
@@ -155,7 +170,7 @@ class SumSearch:
     def _needed_for_copy(self, cue: Cue, parts: Indices, is_coded: bool, is_whole_group: bool) -> float:
         """For a total of a single part. Without a cue, two rows that are alike are two rows."""
         tree = self._tree
-        is_habit = cue is Cue.WEAK and tree.bears_out(self._cues.strength == Cue.WEAK)
+        is_habit = cue is Cue.WEAK and tree.bears_out(self._is_weak)
         if not (is_coded or cue >= Cue.SUBJECT or is_habit):
             return np.inf
         is_total_too = tree.is_broken_down[parts[0]] or tree.is_certain[parts[0]]

@@ -25,6 +25,14 @@ def fold_some_of_rows(tree: Tree) -> None:
             tree.add(Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False))
 
 
+def fold_subaccounts(tree: Tree) -> None:
+    """Only if they add up, since a file may have been sorted."""
+    for row, parts in tree.cues.subaccounts.items():
+        fit = tree.amounts.fit(row, parts)
+        if tree.is_open[parts].all() and not fit.differs:
+            tree.add(Breakdown(row, parts, fit))
+
+
 def fold_periods(tree: Tree) -> None:
     for row, rows in tree.cues.shorter_periods.items():
         if len(parts := rows[tree.is_open[rows]]) and not tree.is_broken_down[row]:

@@ -61,9 +61,14 @@ def _difference(reading: Reading, columns: Sequence[int], row: int, of_parts: fl
 def _totals_that_differ(reading: Reading) -> Iterator[Remark]:
     differing: dict[int, tuple[int, float]] = {}
     complete = [found for found in reading.breakdowns if found.is_complete]
-    fits = [reading.amounts.fit(found.total, found.parts, allows_noise=True) for found in complete]
+    fits = [
+        reading.amounts.fit(found.total, found.parts, allows_noise=True) if found.fit.differs else found.fit
+        for found in complete
+    ]
     is_rate = 2 * np.sum([fit.is_mean for fit in fits], axis=0) > len(fits)
     for found, fit in zip(complete, fits, strict=True):
+        if not fit.contradictions:
+            continue
         for column in np.flatnonzero(_columns_that_miss(reading.amounts, found, fit) & ~is_rate).tolist():
             differing.setdefault(column, (found.total, float(fit.sums[column])))
     if differing:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -17,8 +18,11 @@ from app.readers.layout.region import Indices, Mask
 MOST_OUTLINED_ROWS = 20_000
 _LONGEST_LABEL = 150
 _MOST_ROWS_PER_AREA = 200
-_MOST_NAMES_OF_AREAS = 1_000
+_FEWEST_NAMES_OF_AREAS, _MOST_NAMES_OF_AREAS = 10, 1_000
 _MOST_SEXES = 6
+_SAMPLE = 200
+_CODE = r"^([0-9][0-9.]*)(?:$|\s+\p{L})"
+_DATE = rf"^[0-9]{{2}}\.[0-9]{{2}}\.{vocabulary.YEAR}$"
 
 
 class Cue(IntEnum):
@@ -54,8 +58,10 @@ class Cues:
     """It gives another measure of the row above."""
     is_balance: Mask
     """ "Saldo" makes income the sum of spending and itself, without being a part of it."""
-    shape: Indices
-    """The same number for rows that are indented alike and whose codes look alike."""
+    first_column: pl.Series
+    """It has the rows' codes, if they have any."""
+    indents: Indices
+    subaccounts: dict[int, Indices] = field(default_factory=dict)
     shorter_periods: dict[int, Indices] = field(default_factory=dict)
     narrower_ranges: dict[int, Indices] = field(default_factory=dict)
 
@@ -64,11 +70,22 @@ class Cues:
         """For rows that show nothing but their words."""
         zeros, never = np.zeros(len(labels), dtype=np.intp), np.zeros(len(labels), dtype=bool)
         is_some_of = as_mask(labels.str.contains(vocabulary.SOME_OF_LABEL))
-        return cls(labels, strength, zeros, never, is_some_of, zeros, zeros, never, never, zeros)
+        return cls(labels, strength, zeros, never, is_some_of, zeros, zeros, never, never, labels, zeros)
+
+    def shapes(self, rows: Indices) -> Indices:
+        """The same number for rows that are indented alike and whose codes look alike: "C", "10" or "10.7"."""
+        code = self.first_column.gather(rows).str.extract(r"^([A-Z0-9][A-Z0-9./–-]*)(?:\s|$)").fill_null("")
+        shape = code.str.replace_all("[A-Z]", "A").str.replace_all("[0-9]", "9")
+        return (shape + pl.Series(self.indents[rows]).cast(pl.String)).rank("dense").to_numpy().astype(np.intp)
 
 
 def as_mask(condition: pl.Series) -> Mask:
     return np.array(condition.fill_null(False).to_numpy(), dtype=bool)
+
+
+def sample_of(column: pl.Series) -> pl.Series:
+    """At random, since a fixed stride could meet the same line of every group."""
+    return column if len(column) <= _SAMPLE else column.sample(_SAMPLE, seed=0)
 
 
 def _lor_parents(column: pl.Series) -> Mask | None:
@@ -89,6 +106,12 @@ def decreed_totals(column: pl.Series) -> Mask | None:
     if is_subaccount_column(column.name):
         return as_mask(column == ALL_SUBACCOUNTS)
     return _lor_parents(column) if is_named_as_key(column.name) else None
+
+
+def subaccounts_under(column: pl.Series) -> dict[int, Indices]:
+    """The sum of a Titel heads the rows of its sub-accounts."""
+    sums = (column == ALL_SUBACCOUNTS).arg_true().to_list() if is_subaccount_column(column.name) else []
+    return {row: np.arange(row + 1, end) for row, end in pairwise([*sums, len(column)]) if end > row + 1}
 
 
 def _worded(label: str) -> Cue:
@@ -121,9 +144,9 @@ def strength_of(column: pl.Series) -> Indices:
     distinct = column.drop_nulls().unique()
     hinted = distinct.filter(distinct.str.contains_any(vocabulary.TOTAL_HINTS, ascii_case_insensitive=True))
     cues = {label: cue for label in hinted if len(label) < _LONGEST_LABEL and (cue := _worded(label))}
-    if len(distinct) <= _MOST_SEXES and distinct.is_in(["m", "w"]).any():
+    if len(distinct) <= _MOST_SEXES and {"m", "w"} & set(distinct):
         cues |= dict.fromkeys(vocabulary.TOTALS_OF_SEXES, Cue.CERTAIN)
-    if len(distinct) < _MOST_NAMES_OF_AREAS:
+    if _FEWEST_NAMES_OF_AREAS <= len(distinct) < _MOST_NAMES_OF_AREAS:
         cues |= _among_their_parts(column, distinct, list(cues))
     strength = np.zeros(len(column), dtype=np.intp)
     for cue in set(cues.values()):
@@ -149,7 +172,10 @@ def rows_under(depths: Sequence[float], section: Indices) -> Indices:
 def rows_under_codes(column: pl.Series) -> Indices:
     """42 heads 42.1 and 42.11; so do 4200 and "42 Tiefbau"."""
     counts = np.zeros(len(column), dtype=np.intp)
-    codes = column.str.extract(r"^([0-9][0-9.]*)(?:$|\s+\p{L})").str.replace_all(".", "", literal=True)
+    sample = sample_of(column)
+    if 3 * (sample.str.contains(_CODE) & ~sample.str.contains(_DATE)).sum() < len(sample):
+        return counts
+    codes = column.str.extract(_CODE).str.replace_all(".", "", literal=True)
     # In a LOR key a last zero is a digit like any other.
     if 2 * codes.count() < len(codes) or lor_edition(codes.drop_nulls().unique()):
         return counts

@@ -5,7 +5,7 @@ from functools import partial
 
 from app.readers.hierarchy.by_arithmetic import SumSearch
 from app.readers.hierarchy.by_label import fold_labelled_totals
-from app.readers.hierarchy.by_layout import fold_outline, fold_periods, fold_ranges, fold_some_of_rows
+from app.readers.hierarchy.by_layout import fold_outline, fold_periods, fold_ranges, fold_some_of_rows, fold_subaccounts
 from app.readers.hierarchy.cues import Cues
 from app.readers.hierarchy.sums import CONVINCING, Amounts
 from app.readers.hierarchy.tree import Tree
@@ -31,6 +31,7 @@ def fold(amounts: Amounts, cues: Cues, is_left_out: Mask, is_settled: Mask) -> T
     """`is_settled` are totals whose parts are known to stand elsewhere."""
     tree = Tree(amounts, cues, is_left_out)
     sums = SumSearch(tree)
+    fold_subaccounts(tree)
     fold_some_of_rows(tree)
     sums.run()
     steps: list[Callable[[Tree], None]] = [_fold_declared, partial(fold_labelled_totals, is_settled=is_settled)]

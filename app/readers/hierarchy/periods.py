@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from app.readers import vocabulary
+from app.readers.hierarchy.cues import sample_of
 from app.readers.layout.region import Indices
 
 _MOST_ROWS = 5_000
@@ -32,7 +33,7 @@ def _months(text: str) -> range:
 
 def shorter_periods(columns: Sequence[pl.Series]) -> dict[int, Indices]:
     """For each row, those that say the same of a part of its period; shortest periods first."""
-    has_months = (column.str.contains(f"(?i){_MONTH}|{_QUARTER}|{_HALF}").mean() for column in columns)
+    has_months = (sample_of(column).str.contains(f"(?i){_MONTH}|{_QUARTER}|{_HALF}").mean() for column in columns)
     if (
         not columns
         or len(columns[0]) > _MOST_ROWS

@@ -7,7 +7,7 @@ import polars as pl
 
 from app.readers import vocabulary
 from app.readers.hierarchy import cues as cue_readers
-from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, Cues, as_mask
+from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, Cues, as_mask, sample_of
 from app.readers.hierarchy.periods import shorter_periods
 from app.readers.hierarchy.ranges import narrower_ranges
 from app.readers.layout.blocks import Outline
@@ -60,6 +60,8 @@ def _second_lines(labels: pl.Series) -> Mask:
 
 def _women_only(column: pl.Series) -> Mask:
     """ "weiblich" under each row, with no "männlich" anywhere, is a "darunter"."""
+    if not sample_of(column).str.contains(vocabulary.FEMALE_LABEL).any():
+        return np.zeros(len(column), dtype=bool)
     is_female = as_mask(column.str.contains(vocabulary.FEMALE_LABEL))
     if is_female.sum() < max(2, len(column) / 4) or is_female[0] or (is_female[1:] & is_female[:-1]).any():
         return np.zeros(len(column), dtype=bool)
@@ -88,19 +90,13 @@ def _strength(columns: Sequence[pl.Series], height: int) -> Indices:
     return np.asarray(np.max([np.zeros(height, dtype=np.intp), *strengths], axis=0))
 
 
-def _shapes(first: pl.Series, indents: Indices) -> Indices:
-    """ "C", "10" and "10.7" are codes of three kinds."""
-    code = first.str.extract(r"^([A-Z0-9][A-Z0-9./–-]*)(?:\s|$)").fill_null("")
-    shape = code.str.replace_all("[A-Z]", "A").str.replace_all("[0-9]", "9") + pl.Series(indents).cast(pl.String)
-    return shape.rank("dense").to_numpy().astype(np.intp)
-
-
 def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outline, height: int) -> Cues:
     nothing = np.zeros(height, dtype=np.intp)
     labels = _names_of_rows(columns, outline, height)
     decreed = (rows for rows in map(cue_readers.decreed_totals, columns) if rows is not None)
     cues = Cues.of_labels(labels, _strength(columns, height))
     cues.is_decreed = np.asarray(np.any([nothing > 0, *decreed], axis=0))
+    cues.subaccounts = {row: rows for column in columns for row, rows in cue_readers.subaccounts_under(column).items()}
     if groups.width:
         cues.section = groups.to_struct().rle_id().to_numpy().astype(np.intp)
     if height <= MOST_OUTLINED_ROWS:
@@ -112,7 +108,7 @@ def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outli
         cues.shorter_periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
         cues.narrower_ranges = narrower_ranges(labels, cues.section)
         cues.is_some_of |= np.any([nothing > 0, *map(_women_only, columns)], axis=0)
-        cues.shape = _shapes(columns[0], indents) if columns else nothing
+        cues.first_column, cues.indents = columns[0] if columns else labels, indents
         cues.is_second_line = _second_lines(labels) & ~cues.is_some_of & (indents <= np.roll(indents, 1))
         cues.is_balance = as_mask(labels.str.contains(vocabulary.BALANCE_LABEL))
     return cues

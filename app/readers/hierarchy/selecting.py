@@ -50,7 +50,7 @@ def _choices(tree: Tree, total: int, parts: Indices) -> Iterator[tuple[Mask, flo
         return
     tolerance = amounts.tolerance(whole, len(parts))[is_amount]
     labels = tree.cues.labels.gather(parts).fill_null("").to_numpy()
-    for looks in (tree.cues.shape[parts], labels, parts):
+    for looks in (tree.cues.shapes(parts), labels, parts):
         kinds = np.unique(looks, return_inverse=True)[1]
         if 1 < (count := kinds.max() + 1) <= _MOST_KINDS:
             sums = np.array([values[kinds == kind][:, is_amount].sum(axis=0) for kind in range(count)])

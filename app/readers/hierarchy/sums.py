@@ -1,7 +1,9 @@
 """Whether a row is the sum of others, and how unlikely that is to be chance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ CONVINCING = 2.5
 """The evidence, in powers of ten, that rules out chance where one reading is tried."""
 _MOST_DECIMALS = 4
 _MOST_ZEROS = 7
+_PLACES = 10.0 ** np.arange(-_MOST_DECIMALS, _MOST_ZEROS)
 _SHORT_RUN = 64
 _MOST_OVERSHOOT = 10
 _MOST_ENDS_TRIED = 6
@@ -48,12 +51,20 @@ class Fit:
     exceeds: Mask
     falls_short: Mask
     error: float
-    evidence: float
-    """In powers of ten, how unlikely the agreement is by chance."""
+    weigh: Callable[[], float]
+
+    @cached_property
+    def evidence(self) -> float:
+        """In powers of ten, how unlikely the agreement is by chance."""
+        return self.weigh() if self.agrees.any() else 0
 
     @property
     def contradictions(self) -> int:
         return int(self.exceeds.sum() + self.falls_short.sum())
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.contradictions or self.is_mean.any() or self.is_hidden.any())
 
     @property
     def relation(self) -> Relation:
@@ -66,10 +77,9 @@ class Fit:
 
 def _last_digit(values: Numbers) -> Numbers:
     """For each column, the place value of the last digit that all of these numbers need: 0.1, 1 or 1000."""
-    places = 10.0 ** np.arange(-_MOST_DECIMALS, _MOST_ZEROS)
-    scaled = np.nan_to_num(values)[None] / places[:, None, None]
-    is_whole = np.isclose(scaled, scaled.round(), rtol=1e-12, atol=1e-9).all(axis=1)
-    return np.asarray(places[np.maximum(np.logical_and.accumulate(is_whole).sum(axis=0) - 1, 0)])
+    scaled = values[None] / _PLACES[:, None, None]
+    is_whole = (np.abs(scaled - scaled.round()) <= 1e-9 + 1e-12 * np.abs(scaled)).all(axis=1)
+    return np.asarray(_PLACES[np.maximum(np.logical_and.accumulate(is_whole).sum(axis=0) - 1, 0)])
 
 
 class Amounts:
@@ -80,7 +90,7 @@ class Amounts:
         self._known = np.nan_to_num(values)
         self._rows_per_value = rows_per_value
         sample = values[:: 1 + len(values) // 200]
-        last_digit = _last_digit(sample)
+        last_digit = _last_digit(np.nan_to_num(sample))
         self.step = np.minimum(last_digit, 1)
         # A few numbers end in 0 by chance.
         self.rounded_to = np.where(np.count_nonzero(sample, axis=0) > 3, np.minimum(last_digit, 100), self.step)
@@ -104,10 +114,8 @@ class Amounts:
         is_mean = differs & (values.min(axis=0) <= total) & (total <= values.max(axis=0))
         differs &= ~is_mean
         error = float((gap[agrees] / np.abs(total[agrees])).sum())
-        evidence = self._evidence(total[agrees], values[:, agrees], gap[agrees]) if agrees.any() else 0
-        return Fit(
-            sums, agrees, is_hidden, is_mean, differs & (total > sums), differs & (total < sums), error, evidence
-        )
+        weigh = partial(self._evidence, total[agrees], values[:, agrees], gap[agrees])
+        return Fit(sums, agrees, is_hidden, is_mean, differs & (total > sums), differs & (total < sums), error, weigh)
 
     @staticmethod
     def _evidence(total: Numbers, values: Numbers, gap: Numbers) -> float:
@@ -120,6 +128,12 @@ class Amounts:
         return float(
             sum({(whole, first): n for whole, first, n in zip(total, values[0], digits, strict=True)}.values())
         )
+
+    def most_evidence(self) -> Numbers:
+        """For each row, what no run can give more of: a total of three digits cannot agree in five."""
+        sizes = np.abs(self._known)
+        strides = np.where(self._is_signed & (sizes > 0), sizes.max(axis=0), sizes)
+        return np.asarray(np.log10(np.maximum(strides / self.step, 1)).sum(axis=1))
 
     def _growing_sums(self, total: Numbers, run: Indices) -> Numbers:
         """Until they have passed `total` for good. Negative numbers may bring a sum back from some way beyond."""

@@ -40,7 +40,9 @@ def _measures(frame: pl.DataFrame, outline: Outline) -> list[pl.Series]:
     measures = (
         column for column in figures[: 2 * most] if role_of(column) is Role.MEASURE and not time_unit_of(column)
     )
-    return list(islice(measures, most))
+    found = list(islice(measures, most))
+    # A number that every row has, such as that of its office, would make any row look like a copy of the next.
+    return [column for column in found if column.has_nulls() or column.min() != column.max()] or found
 
 
 def _amounts(cells: pl.DataFrame, measures: Sequence[pl.Series]) -> Amounts:
@@ -112,12 +114,13 @@ def _state_sums(
     frame: pl.DataFrame, hierarchy: Hierarchy, names: Sequence[str], breakdowns: Sequence[Breakdown], seen: Observations
 ) -> None:
     """Record for each column of numbers whether its total rows are sums, where the arithmetic shows it."""
-    is_total = pl.Series(hierarchy.is_total)
+    is_total = hierarchy.is_total
     has_grand_total = is_total[0] or is_total[-1]
     fits = [found.fit for found in breakdowns if found.is_complete and len(found.parts) > 1]
     summed = {name for at, name in enumerate(names) if 2 * sum(fit.agrees[at] for fit in fits) > len(fits)}
     for column in (column for column in frame if column.dtype.is_numeric()):
-        parts, totals = (column.filter(rows).drop_nulls().to_numpy() for rows in (~is_total, is_total))
+        values = column.to_numpy()
+        parts, totals = (values[rows & ~np.isnan(values)] for rows in (~is_total, is_total))
         if np.count_nonzero(parts) < 2 or not totals.any():
             continue
         if column.name in summed or np.isclose([*totals, totals.sum()], parts.sum(), rtol=NOISE / 5).any():

@@ -14,7 +14,7 @@ _SAMPLE = 200
 def _are_signs_of(signs: pl.Series, numbers: pl.Series) -> bool:
     """They share a header, or only one of them has any. Dashes alone may mean that there is nothing."""
     is_one_name = numbers.name.startswith((signs.name, "column_")) or signs.name.startswith("column_")
-    if not is_one_name or "+" not in signs.head(_SAMPLE) or not signs.drop_nulls().is_in(_SIGNS).all():
+    if not is_one_name or "+" not in signs.head(_SAMPLE).to_list() or not signs.drop_nulls().is_in(_SIGNS).all():
         return False
     return bool(numbers.filter(signs == "+").str.contains(r"^[0-9][0-9., ]*$").all(ignore_nulls=False))
 

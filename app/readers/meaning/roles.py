@@ -56,9 +56,9 @@ def time_unit_of(column: pl.Series) -> TimeUnit | None:
 
 
 def _numbers_the_rows(column: pl.Series) -> bool:
-    return (
-        len(column) >= _FEWEST_NUMBERED_ROWS and column[0] in (0, 1) and bool((column.diff().drop_nulls() == 1).all())
-    )
+    if len(column) < _FEWEST_NUMBERED_ROWS or column[0] not in (0, 1) or column[-1] - column[0] != len(column) - 1:
+        return False
+    return bool((column.diff().drop_nulls() == 1).all())
 
 
 def role_of(column: pl.Series) -> Role:

@@ -51,9 +51,10 @@ def columns_where(frame: pl.DataFrame, test: pl.Expr) -> list[str]:
 
 def trimmed(frame: pl.DataFrame) -> pl.DataFrame:
     """Text that looks the same compares the same: no padding, no hard spaces, umlauts as one character."""
-    if odd := columns_where(frame, pl.col(pl.String).str.contains_any(_ODD_CHARACTERS).any()):
+    texts = pl.col(pl.String)
+    if odd := columns_where(frame, texts.unique().str.contains_any(_ODD_CHARACTERS).any()):
         frame = frame.with_columns(pl.col(odd).str.normalize("NFC").str.replace_many({"\0": "", "\u00a0": " "}))
-    return frame.with_columns(pl.col(pl.String).str.strip_chars().replace("", None))
+    return frame.with_columns(texts.str.strip_chars().replace("", None))
 
 
 def _are_dotted_periods(texts: pl.Series, label: str) -> bool:
@@ -77,6 +78,15 @@ def _are_ratios(texts: pl.Series, label: str) -> bool:
     return bool(re.search(vocabulary.RATIO_NAME, label) or ("schluessel" in label and has_fractions))
 
 
+def _plain_integers(cells: pl.DataFrame) -> pl.DataFrame:
+    """Most columns are: the same text again after a round trip, so with no zero or sign to lose."""
+    texts = pl.col(pl.String)
+    is_same = texts.cast(pl.Int64, strict=False).cast(pl.String).eq_missing(texts)
+    likely = cells.select(columns_where(cells.head(_SAMPLE), is_same.all()))
+    plain = columns_where(likely, is_same.all() & (texts.str.len_bytes().max() <= EXACT_DIGITS))
+    return likely.select(pl.col(plain).cast(pl.Int64))
+
+
 class _Typist:
     def __init__(
         self, cells: pl.DataFrame, notation: Notation, options: ReadOptions, seen: Observations, labels: Collection[str]
@@ -87,11 +97,7 @@ class _Typist:
         self._options = options
         self._seen = seen
         self._names = cells.columns
-        # Most columns are plain integers: the same text again after a round trip, so with no zero or sign to lose.
-        texts = pl.col(pl.String)
-        whole = texts.cast(pl.Int64, strict=False)
-        is_plain = whole.cast(pl.String).eq_missing(texts).all() & (texts.str.len_bytes().max() <= EXACT_DIGITS)
-        self._integers = cells.select(pl.col(columns_where(cells, is_plain)).cast(pl.Int64))
+        self._integers = _plain_integers(cells)
 
     def convert(self, column: pl.Series) -> list[pl.Series]:
         if column.null_count() == len(column):
