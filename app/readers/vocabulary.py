@@ -85,6 +85,7 @@ TOTALS_OF_SEXES = ("i", "z")
 """Insgesamt and zusammen, in a column that also has m or w."""
 FEMALE_LABEL = r"(?i)^(?:w|weibl\.|weiblich|frauen|mädchen)$"
 MALE_LABEL = r"(?i)^m$|männ|\bjungen\b"
+SEX_LABEL = r"(?i)^(?:[mw]|(?:männ|weib)l(?:\.|ich)|männer|frauen|jungen|mädchen)$"
 # "Darin" is also a first name.
 SOME_OF_LABEL = (
     r"(?i)^[-–( ]*(?:(?:darunter|dar\.|(?-i:darin)|hierunter|of which|nachrichtlich|und zwar)(?:\W|$)"
@@ -92,11 +93,15 @@ SOME_OF_LABEL = (
 )
 ALL_OF_LABEL = r"(?i)^[-–( ]*(?:davon|dav\.|hiervon)(?:\W|$)"
 _LEAD_IN = r"(?i)^\W*(?:darunter|dar\.|davon|dav\.|und zwar|nachrichtlich|hiervon)"
-BARE_LEAD_IN = rf"{_LEAD_IN}\W*$"
-OPEN_LEAD_IN = rf"{_LEAD_IN}(?: (?:aus|in|im|nach|mit|für|bei|an|auf|von|wegen))?\W*$"
+BARE_LEAD_IN = rf"{_LEAD_IN}(?: entf(?:ie|al)len auf)?\W*$"
+OPEN_LEAD_IN = rf"{_LEAD_IN}(?: (?:aus|in|im|nach|mit|für|bei|an|(?:entf(?:ie|al)len )?auf|von|wegen))?\W*$"
 """It holds for all the rows that follow, and not just the next."""
 CONTINUING_LABEL = r"^(?:(?:und|u\.|oder|sowie|bzw\.|von|v\.|für|der|des) \w|\()"
 UNFINISHED_LABEL = r"(?:[a-zäöüß]-|[,;]|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
+CUT_OFF_LABEL = r"(?:[a-zäöüß]-|[,;]|\s(?:und|u\.|oder|sowie|nicht|[a-zäöü][a-zäöüß-]{5,}(?:e|er|en|em|es)))$"
+"""Unlike one that ends in "mit", it can be completed in one way only: it ends in "und", or in an adjective."""
+LEADER = r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$"
+"""Dots lead the eye from a label to its figures."""
 DERIVED_LABEL = (
     r"(?i)[%‰]|prozent\b|promille|\banteile?\b|veränderung|\bje |\bpro |messzahl|meßzahl|\bindex|[=≙] ?100\b|quote\b"
 )

@@ -50,9 +50,9 @@ def _difference(reading: Reading, columns: Sequence[int], row: int, of_parts: fl
     """The first of the columns serves as the example."""
     return warning(
         "parts-differ-from-total",
-        *(reading.names[at] for at in columns),
+        *(reading.rows.names[at] for at in columns),
         label=reading.labels([row]),
-        name=reading.names[columns[0]],
+        name=reading.rows.names[columns[0]],
         total=_rounded(float(reading.amounts.values[row, columns[0]])),
         parts=_rounded(float(of_parts)),
     )
@@ -94,9 +94,9 @@ def _unexplained_total_label(reading: Reading) -> Iterator[Remark]:
             continue
         is_largest = (np.nan_to_num(values[others]) <= values[row]).mean() > 0.9
         if is_largest and reading.amounts.fit(row, others).relation is not Relation.MEAN:
-            yield warning("total-does-not-add-up", row=row + 1, label=reading.labels([row]))
+            yield warning("total-does-not-add-up", row=reading.number(row), label=reading.labels([row]))
         else:
-            yield note("total-does-not-add-up", row=row + 1, label=reading.labels([row]))
+            yield note("total-does-not-add-up", row=reading.number(row), label=reading.labels([row]))
         return
 
 
@@ -116,7 +116,7 @@ def _nearly_a_total(reading: Reading) -> Iterator[Remark]:
         is_near = np.abs(fit.sums - total) <= leeway * total
         is_near |= amounts.may_hide_the_rest(row, others) & (total < 2 * fit.sums)
         if is_count.sum() > fit.is_mean.sum() / 2 and is_near[is_count].mean() >= _MOST_COUNTS:
-            yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
+            yield warning("row-may-be-total", row=reading.number(row), label=reading.labels([row]))
 
 
 def _runs_that_may_be_summed(reading: Reading) -> Iterator[tuple[int, Indices]]:
@@ -144,7 +144,7 @@ def _small_sums(reading: Reading) -> Iterator[Remark]:
             continue
         is_set_apart = len(run) + 1 == (section == section[row]).sum() or reading.cues.labels[row] is None
         if fit.evidence >= _HINT_OF_A_SUM or (is_set_apart and np.count_nonzero(values[run][:, is_equal]) > 2):
-            yield warning("row-may-be-total", row=row + 1, label=reading.labels([row]))
+            yield warning("row-may-be-total", row=reading.number(row), label=reading.labels([row]))
             return
 
 
@@ -158,7 +158,7 @@ def _unexplained_indents(reading: Reading) -> Iterator[Remark]:
 def _unexplained_total_section(reading: Reading) -> Iterator[Remark]:
     """A block "insgesamt" that counts beside other blocks."""
     is_counted = ~reading.hierarchy.is_total & ~reading.is_derived
-    for section in reading.sections:
+    for section in reading.rows.sections:
         counted = section.filter(is_counted).drop_nulls().unique(maintain_order=True)
         if len(counted) > 1 and len(wholes := counted.filter(strength_of(counted) >= Cue.SUBJECT)) in range(
             1, len(counted)

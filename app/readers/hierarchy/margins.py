@@ -111,7 +111,10 @@ def _margins_of(
     ):
         found.append(smaller)
         parts, whole = listed(values.gather(smaller.parts), 3), listed([values[smaller.total]])
-        remarks.append(warning("parts-guessed", parts=parts, wholes=whole))
+        are_sexes = values.gather(smaller.parts).str.contains(vocabulary.SEX_LABEL).all()
+        remarks += (
+            [] if are_sexes and len(smaller.parts) == 1 else [warning("parts-guessed", parts=parts, wholes=whole)]
+        )
     if not found:
         return None
     is_settled = np.isin(places, [breakdown.total for breakdown in found])
@@ -125,7 +128,15 @@ def _blocks_of_some(section: pl.Series) -> Margins:
     return Margins(is_some_of, np.zeros(len(section), dtype=bool))
 
 
-def find_margins(sections: Sequence[pl.Series], columns: Sequence[pl.Series], amounts: Amounts, cues: Cues) -> Margins:
+def margins_across(column: pl.Series, amounts: Amounts) -> Margins | None:
+    return _margins_of(column, amounts, np.zeros(len(column), dtype=np.intp), is_worded=True, are_blocks=True)
+
+
+def find_margins(
+    sections: Sequence[pl.Series], columns: Sequence[pl.Series], amounts: Amounts, cues: Cues, is_derived: Mask
+) -> Margins:
+    if is_derived.any():
+        columns = [column.set(pl.Series(is_derived), None) for column in columns]
     is_worded = bool((cues.strength >= Cue.WORDED).any())
     of_columns = [
         *map(_blocks_of_some, sections),

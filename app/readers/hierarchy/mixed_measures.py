@@ -24,7 +24,7 @@ def _name_other_measures(labels: Iterable[str | None]) -> bool:
 def sections_of_other_measures(reading: Reading) -> Iterator[Remark]:
     """ "Gäste" above "Übernachtungen", with no total of the two."""
     is_counted = ~reading.hierarchy.is_total & ~reading.is_derived
-    for section in reading.sections:
+    for section in reading.rows.sections:
         labels = section.filter(is_counted).unique(maintain_order=True)
         complete = (found for found in reading.breakdowns if found.is_complete)
         if _name_other_measures(labels) and all(section.gather(own.parts).n_unique() == 1 for own in complete):

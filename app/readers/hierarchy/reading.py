@@ -9,6 +9,7 @@ import polars as pl
 from app.core.messages import Listing, listed
 from app.readers.hierarchy.counting import Hierarchy
 from app.readers.hierarchy.cues import Cues
+from app.readers.hierarchy.rows import Rows
 from app.readers.hierarchy.sums import Amounts
 from app.readers.hierarchy.tree import NO_PARENT, Breakdown
 from app.readers.layout.region import Indices, Mask
@@ -16,11 +17,8 @@ from app.readers.layout.region import Indices, Mask
 
 @dataclass(frozen=True)
 class Reading:
-    names: Sequence[str]
-    """Of the columns of `amounts`."""
-    amounts: Amounts
+    rows: Rows
     cues: Cues
-    sections: Sequence[pl.Series]
     label_columns: Sequence[pl.Series]
     units: pl.Series | None
     """The column that gives each row's unit."""
@@ -28,8 +26,15 @@ class Reading:
     hierarchy: Hierarchy
     is_derived: Mask
 
+    @property
+    def amounts(self) -> Amounts:
+        return self.rows.amounts
+
     def labels(self, rows: Iterable[int]) -> Listing:
         return listed(self.cues.labels.gather(list(rows)).fill_null("").unique(maintain_order=True), 3)
+
+    def number(self, row: int) -> int:
+        return int(self.rows.numbers[row])
 
     @property
     def is_top(self) -> Mask:

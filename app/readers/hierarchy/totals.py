@@ -1,13 +1,11 @@
 """Marks the rows that repeat what others count: reads the cues, folds the rows into a tree, and checks the result."""
 
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from app.berlin.keys import is_named_as_key
-from app.core.columns import Role
 from app.core.messages import listed
 from app.core.remarks import detail, warning
 from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT, SECTION
@@ -18,41 +16,37 @@ from app.readers.hierarchy.counting import Hierarchy, count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask
 from app.readers.hierarchy.folding import fold
 from app.readers.hierarchy.leftovers import fold_afterthoughts, fold_distant_parts
+from app.readers.hierarchy.lines import Lines, find_lines
 from app.readers.hierarchy.margins import Margins, find_margins
 from app.readers.hierarchy.nested_labels import enclosing_labels
 from app.readers.hierarchy.reading import Reading
-from app.readers.hierarchy.row_labels import label_columns, read_cues, unit_column
-from app.readers.hierarchy.sums import NOISE, Amounts
+from app.readers.hierarchy.row_labels import read_cues, unit_column
+from app.readers.hierarchy.rows import Rows, rows_of
+from app.readers.hierarchy.sums import NOISE
 from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
 from app.readers.layout.blocks import Outline
 from app.readers.layout.region import Indices, Mask
-from app.readers.meaning.roles import role_of, time_unit_of
 from app.readers.parsed import Observations, distinct_names, with_own_columns
 
-_FEWEST_MEASURES, _MOST_MEASURES, _CELLS_COMPARED = 8, 60, 60_000
 
+@dataclass(frozen=True)
+class _Found:
+    hierarchy: Hierarchy
+    labels: pl.Series
+    counted: Sequence[Breakdown]
+    """The breakdowns, but for those of shares and changes."""
+    is_ungrouped: dict[str, Mask]
+    """For each column of groups, the rows that belong to none of them."""
+    enclosing: Sequence[pl.Series]
 
-def _measures(frame: pl.DataFrame, outline: Outline) -> list[pl.Series]:
-    """As many as a table of this length can afford to compare."""
-    most = min(_MOST_MEASURES, max(_FEWEST_MEASURES, _CELLS_COMPARED // frame.height))
-    numeric = [column for column in frame if column.dtype.is_numeric() and not is_named_as_key(column.name)]
-    figures = [column for column in numeric if column.name.removesuffix(" (number)") not in outline.labels] or numeric
-    measures = (
-        column for column in figures[: 2 * most] if role_of(column) is Role.MEASURE and not time_unit_of(column)
-    )
-    found = list(islice(measures, most))
-    # A number that every row has, such as that of its office, would make any row look like a copy of the next.
-    return [column for column in found if column.has_nulls() or column.min() != column.max()] or found
-
-
-def _amounts(cells: pl.DataFrame, measures: Sequence[pl.Series]) -> Amounts:
-    """An empty cell or a dash is nothing; any other mark hides a number."""
-    values = pl.DataFrame(measures).cast(pl.Float64).fill_null(0).to_numpy(writable=True, order="c")
-    for at, column in enumerate(measures):
-        written = cells.get_column(column.name.removesuffix(" (number)"), default=column)
-        if column.has_nulls() and written.dtype == pl.String:
-            values[as_mask(column.is_null() & ~written.is_in(sorted(vocabulary.NIL_MARKS))), at] = np.nan
-    return Amounts(values)
+    def spread_over(self, lines: Lines) -> "_Found":
+        return _Found(
+            lines.spread(self.hierarchy),
+            self.labels.gather(lines.entry),
+            self.counted,
+            {name: rows[lines.entry] for name, rows in self.is_ungrouped.items()},
+            [column.gather(lines.entry) for column in self.enclosing],
+        )
 
 
 def _derived_rows(sections: Sequence[pl.Series], height: int) -> Mask:
@@ -75,22 +69,17 @@ def _copy_to_derived(hierarchy: Hierarchy, cues: Cues, is_derived: Mask) -> None
             hierarchy.is_total[rows] = hierarchy.is_total[original]
 
 
-def _without_borrowed_groups(
-    frame: pl.DataFrame, names: Sequence[str], breakdowns: Sequence[Breakdown], cues: Cues
-) -> pl.DataFrame:
+def _outside_their_group(column: pl.Series, breakdowns: Sequence[Breakdown], cues: Cues) -> Mask:
     """A total of several groups stands in the last of them, but does not belong to it; nor does what follows."""
-    spanning = [found for found in breakdowns if found.is_complete and len(set(cues.section[found.parts])) > 1]
-    for name in names if spanning else ():
-        group = frame[name].to_list()
-        for found in spanning:
-            of_parts = {group[part] for part in found.parts}
-            if len(of_parts) > 1 and group[found.total] in of_parts:
-                borrowed = np.flatnonzero(cues.section == cues.section[found.total])
-                is_closing = found.parts[-1] < found.total
-                for row in borrowed[borrowed >= found.total] if is_closing else [found.total]:
-                    group[row] = None
-        frame = frame.with_columns(pl.Series(name, group, frame.schema[name]))
-    return frame
+    group, is_outside = column.to_list(), np.zeros(len(column), dtype=bool)
+    for found in (found for found in breakdowns if found.is_complete):
+        of_parts = {group[part] for part in found.parts}
+        if len(of_parts) > 1 and group[found.total] in of_parts:
+            borrowed = np.flatnonzero(cues.section == cues.section[found.total])
+            is_closing = found.parts[-1] < found.total
+            for row in borrowed[borrowed >= found.total] if is_closing else [found.total]:
+                group[row], is_outside[row] = None, True
+    return is_outside
 
 
 def _with_sections(frame: pl.DataFrame, labels: Sequence[pl.Series], seen: Observations) -> pl.DataFrame:
@@ -140,22 +129,16 @@ def _hierarchy(tree: Tree, margins: Margins, is_derived: Mask) -> Hierarchy:
     return hierarchy
 
 
-def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen: Observations) -> pl.DataFrame:
-    """`frame` is `cells` typed. It gets `is_total` if it has totals, and levels if it has several."""
-    measures = _measures(frame, outline) if frame.height > 2 else []
-    if not measures:
-        return frame
-    names, amounts = [column.name for column in measures], _amounts(cells, measures)
-    sections, groups = [cells[name] for name in outline.sections], [*outline.sections, *outline.parents]
-    columns = label_columns(cells, frame, outline, measures)
-    units = unit_column(columns, outline)
-    columns = [column for column in columns if column is not units]
-    cues = read_cues(columns, cells.select(groups), outline, frame.height)
+def _read(rows: Rows, seen: Observations) -> _Found:
+    amounts, sections, height = rows.amounts, rows.sections, len(rows.numbers)
+    units = unit_column(rows.columns, rows.outline)
+    columns = [column for column in rows.columns if column is not units]
+    cues = read_cues(columns, rows.groups, rows.outline, height)
+    is_derived = _derived_rows(sections, height)
 
-    margins = find_margins(sections, columns, amounts, cues)
+    margins = find_margins(sections, columns, amounts, cues, is_derived)
     seen.add(*margins.remarks)
     tree = fold(amounts, cues, cues.is_second_line, margins.is_settled)
-    is_derived = _derived_rows(sections, frame.height)
     # Rows that repeat others across a column meet many sums, and only one of two readings may leave them out.
     if not margins.repeats.any():
         fold_distant_parts(tree, is_derived)
@@ -164,14 +147,32 @@ def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen
 
     if are_accidents(hierarchy.is_total, tree.breakdowns, cues):
         for row in map(int, np.flatnonzero(hierarchy.is_total & (cues.strength == Cue.CERTAIN))[:1]):
-            seen.add(warning("total-does-not-add-up", row=row + 1, label=listed([cues.labels[row] or ""])))
-        return frame
+            label = listed([cues.labels[row] or ""])
+            seen.add(warning("total-does-not-add-up", row=int(rows.numbers[row]), label=label))
+        return _Found(count_once([], np.zeros(height, dtype=bool)), cues.labels, [], {}, [])
 
     counted = [found for found in tree.breakdowns if not is_derived[found.total]]
-    seen.add(*doubts_about(Reading(names, amounts, cues, sections, columns, units, counted, hierarchy, is_derived)))
+    seen.add(*doubts_about(Reading(rows, cues, columns, units, counted, hierarchy, is_derived)))
     if not hierarchy.is_total.any():
+        return _Found(hierarchy, cues.labels, counted, {}, [])
+    is_ungrouped = {column.name: _outside_their_group(column, tree.breakdowns, cues) for column in rows.groups}
+    return _Found(
+        hierarchy, cues.labels, counted, is_ungrouped, enclosing_labels(hierarchy, cues, [*columns, *sections])
+    )
+
+
+def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen: Observations) -> pl.DataFrame:
+    """`frame` is `cells` typed. It gets `is_total` if it has totals, and levels if it has several."""
+    if not (rows := rows_of(cells, frame, outline)):
         return frame
-    _state_sums(frame, hierarchy, names, counted, seen)
-    frame = _without_borrowed_groups(frame, groups, tree.breakdowns, cues)
-    nested = enclosing_labels(hierarchy, cues, [*columns, *sections])
-    return with_own_columns(_with_sections(frame, nested, seen), _own_columns(hierarchy, cues.labels), seen)
+    if lines := find_lines(rows):
+        seen.add(*lines.remarks)
+        found = _read(lines.of_names(rows), seen).spread_over(lines)
+    else:
+        found = _read(rows, seen)
+    if not found.hierarchy.is_total.any():
+        return frame
+    _state_sums(frame, found.hierarchy, rows.names, found.counted, seen)
+    frame = frame.with_columns(frame[name].set(pl.Series(own), None) for name, own in found.is_ungrouped.items())
+    frame = _with_sections(frame, found.enclosing, seen)
+    return with_own_columns(frame, _own_columns(found.hierarchy, found.labels), seen)

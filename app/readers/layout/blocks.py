@@ -19,17 +19,17 @@ from app.readers.layout.boundaries import MOST_TABLES, Piece, split_into_tables
 from app.readers.layout.cell_formats import with_cell_formats
 from app.readers.layout.columns import name_columns
 from app.readers.layout.dittos import with_dittos_resolved
-from app.readers.layout.headings import COLUMN_INDENT, count_label_columns, read_headings
+from app.readers.layout.headings import count_label_columns, read_headings
 from app.readers.layout.names import without_column_numbers
 from app.readers.layout.region import Indices, Kind, Region, whole
 from app.readers.layout.signs import with_signs_joined
 from app.readers.layout.split_labels import with_ranges_joined, with_steps_joined
+from app.readers.layout.stub import COLUMN_INDENT, Stub
 from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
 
 _MOST_HELPER_ROWS = 40
 _NOTE_AT_END = rf"{vocabulary.NOTE_MARK}$"
-_LEADER = r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$"
 
 
 @dataclass
@@ -76,7 +76,8 @@ class _Table:
         check_rows_above(region, header, self.seen)
         body = rows_of_table(region, header, piece.repeated_rows, self.seen)
         self._label_count = count_label_columns(region, header, body)
-        self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count)
+        self._stub = Stub(region, body, self._label_count)
+        self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count, self._stub)
         check_line_widths(region, header, self._data, self.seen)
         self.outline = Outline()
         self.cells = with_signs_joined(self._named_cells(), self.seen)
@@ -119,8 +120,11 @@ class _Table:
         self.outline.parents = [name for name in self.outline.parents if name in self.cells]
 
     def _worded_labels(self) -> list[str]:
-        figures = self._header.value_columns
-        return [name for at, name in self._names.items() if name in self.outline.labels and at not in figures]
+        """Without the column that only tells a name's lines apart."""
+        figures, labels = self._header.value_columns, self.outline.labels
+        return [
+            name for at, name in self._names.items() if name in labels and at not in figures and at < self._stub.width
+        ]
 
     def join_wrapped_labels(self) -> None:
         lead_ins = groups.lead_ins(self._region, self._headings, self._data, self._depths, self._label_count)
@@ -130,24 +134,27 @@ class _Table:
             return
         if places := sorted({*lead_ins.prefixes, *lead_ins.suffixes}):
             label = self.cells[(self._worded_labels() or labels)[-1]].clone()
-            texts = [lead_ins.around(place, label[place]) for place in places]
+            places = [place for place in places if label[place] or not self._stub.has_lines]
+            texts = pl.Series([lead_ins.around(place, label[place]) for place in places], dtype=pl.String)
             self.cells = self.cells.with_columns(label.scatter(places, texts))
-        if lead_ins.codes:
-            codes = self.cells[labels[0]].clone().scatter(list(lead_ins.codes), list(lead_ins.codes.values()))
-            self.cells = self.cells.with_columns(codes)
+        for place, (at, code) in lead_ins.codes.items():
+            name = self._names[at] if self._names.get(at) in labels else labels[0]
+            self.cells[place, name] = code
         for place, depth in lead_ins.depths.items():
             indents[place] -= max(0, self._depths[place] - depth)
 
     def drop_leaders(self) -> None:
-        """Dots lead the eye from a label to its figures."""
         if self._header.value_columns and (worded := self._worded_labels()):
-            self.cells = self.cells.with_columns(pl.col(worded[-1]).str.replace(_LEADER, "$1"))
+            self.cells = self.cells.with_columns(pl.col(worded[-1]).str.replace(vocabulary.LEADER, "$1"))
 
     def fill_parents(self) -> None:
         if not self.outline.parents:
             cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
-            if sparse := parents.named_once(cells):
+            names = self.outline.labels[:-1] if self._stub.has_lines else []
+            if (sparse := parents.named_once(cells)) and len(sparse) >= len(names):
                 self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
+            elif names:
+                self.cells, self.outline.parents = parents.filled_over_lines(cells, names, sparse), names
             elif self._header.value_columns and parents.has_gaps_like_groups(cells, self.outline.labels):
                 name = cells.columns[0]
                 if parents.shows_its_groups(cells):

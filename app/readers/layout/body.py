@@ -75,6 +75,8 @@ class _Footnotes:
     def _starts_a_note(self, row: Row) -> bool:
         is_marked = bool(re.search(vocabulary.FOOTNOTE, row.first))
         if len(row.filled) > 1:
+            if len(row.words) == len(row.filled) and self._rows_have_figures and row.words[row.filled[-1]][0] == "©":
+                return True
             is_labelled = (is_marked or row.first.endswith(":")) and len(row.filled) == 2
             if is_labelled and not re.search(vocabulary.TOTAL_LABEL, row.first):
                 return row.is_after_gap or not self._is_narrow or (is_marked and row.first.endswith(":"))

@@ -45,7 +45,13 @@ def name_columns(
     has_own_label = [any(row.cells[at] for row in header) for at in range(cells.width)]
     names = ["" if is_empty[at] and not has_own_label[at] else name for at, name in enumerate(names)]
     final = _final(names, is_empty)
-    _remark_on_unclear(names, final, [at for at in value_columns if at >= label_count and not is_empty[at]], seen)
+
+    def is_first_again(at: int) -> bool:
+        return names[at] == names[0] and cells[:, at].equals(cells[:, 0])
+
+    # A table that is printed across pages has its line numbers on each.
+    figures = [at for at in value_columns if at >= label_count and not is_empty[at] and not is_first_again(at)]
+    _remark_on_unclear(names, final, figures, seen)
     for at, unit in enumerate(column_units(header)):
         if at in final and unit:
             seen.state(final[at], unit=unit)

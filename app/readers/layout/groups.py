@@ -30,8 +30,8 @@ class LeadIns:
     """The whole lead-in, which may say "darunter"."""
     depths: dict[int, int] = field(default_factory=dict)
     """The indent of the first line of a label that is wrapped."""
-    codes: dict[int, str] = field(default_factory=dict)
-    """The code that stands on that first line."""
+    codes: dict[int, tuple[int, str]] = field(default_factory=dict)
+    """The column and the code that stands on that first line."""
 
     def around(self, place: int, label: str | None) -> str:
         return reduce(continued, filter(None, (self.prefixes.get(place), label, self.suffixes.get(place))))
@@ -62,7 +62,8 @@ def _join_finishing_lines(headings: Sequence[Heading]) -> list[Heading]:
             and not is_bare
             and (last.style is Style.LEAD_IN or (heading.style is Style.LEAD_IN and " " not in heading.text))
         ):
-            joined[-1] = replace(last, index=heading.index, text=continued(last.text, heading.text))
+            text, is_wrapped = continued(last.text, heading.text), heading.is_wrapped or bool(last.code)
+            joined[-1] = replace(last, index=heading.index, text=text, is_wrapped=is_wrapped)
         else:
             joined.append(heading)
     return joined
@@ -89,7 +90,10 @@ def lead_ins(
         is_indented = depths[first] > min(heading.depth, depths[first - 1] if first else heading.depth)
         last = first
         while (
-            not heading.code and last + 1 < len(data) and last + 1 not in starts and depths[last + 1] >= depths[first]
+            not heading.is_wrapped
+            and last + 1 < len(data)
+            and last + 1 not in starts
+            and depths[last + 1] >= depths[first]
         ):
             is_over = region.is_after_gap[data[last + 1]] or _is_total(_label(region, int(data[last + 1]), label_count))
             if not is_indented and (is_over or not re.search(vocabulary.OPEN_LEAD_IN, heading.text)):

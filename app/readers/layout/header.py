@@ -1,10 +1,12 @@
 """Finds a table's header: the row above the data that names most columns, and the rows that join it."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from app.readers import vocabulary
 from app.readers.layout import value_labels
 from app.readers.layout.data_start import DEEPEST_HEADER, ROWS_SEARCHED, Opening
 from app.readers.layout.names import count_names
@@ -78,7 +80,9 @@ class _Search:
                 end = index + 1
             elif len(row.filled) > 1 and self._recurs(index):
                 break
-        while end < min(self._region.height - 1, stop + 1) and self._is_sole_label(anchor, end):
+        while end < min(self._region.height - 1, stop + 1) and (
+            self._is_sole_label(anchor, end) or self._finishes_names(end)
+        ):
             end += 1
         return end
 
@@ -112,6 +116,17 @@ class _Search:
         below = self._region.rows(index + 1, self._stop)
         words = {at: word for at, word in self._row(index).words.items() if at in self._value_columns}
         return any(sum(row.cells[at] == word for row in below if row.values) > 1 for at, word in words.items())
+
+    def _finishes_names(self, index: int) -> bool:
+        """The last line of names that are spread over unmerged cells. A heading of rows would come again."""
+        row, above = self._row(index), self._row(index - 1)
+        if row.reach or row.is_after_gap or len(row.words) < len(row.filled):
+            return False
+        if not all(at in self._value_columns and at in above.words and at not in above.reach for at in row.filled):
+            return False
+        is_cut_off = any(re.search(vocabulary.UNFINISHED_LABEL, above.words[at]) for at in row.filled)
+        alike = (self._region.kinds[index + 1 :] == row.kinds).all(axis=1)
+        return (is_cut_off or len(row.filled) > 1) and not alike.any() and not self._recurs(index)
 
     def _is_sole_label(self, anchor: int, index: int) -> bool:
         """A unit, or a line of one column's name. With more such lines further down, it heads a group of rows."""

@@ -9,10 +9,9 @@ import numpy as np
 from app.readers import vocabulary
 from app.readers.layout.header import Header
 from app.readers.layout.region import Indices, Kind, Region, Row
+from app.readers.layout.stub import Stub
 from app.readers.layout.value_labels import is_heading_with_unit, is_row_of_units, is_unit
 
-COLUMN_INDENT = 100
-"""A label that starts one column further right counts as indented by this many spaces."""
 _MOST_HEADINGS = 5_000
 _LONGEST_CODE = 12
 _CONTINUED = re.compile(r"(?i)^noch\s*:\s*|^noch (?=\w)|\s*\(Fortsetzung\)$")
@@ -39,8 +38,10 @@ class Heading:
     depth: int = 0
     code_length: int = 0
     """Of a heading whose code starts the codes below it."""
-    code: str = ""
-    """Of a wrapped label, which has it on its first line."""
+    is_wrapped: bool = False
+    """It is the first line of a single row's label."""
+    code: tuple[int, str] | None = None
+    """The column and the code of a wrapped label that has it on its first line."""
 
 
 def count_label_columns(region: Region, header: Header, body: Indices) -> int:
@@ -74,8 +75,9 @@ def count_label_columns(region: Region, header: Header, body: Indices) -> int:
 
 
 class _Reader:
-    def __init__(self, region: Region, header: Header, body: Indices, label_count: int) -> None:
-        self._region, self._body = region, body
+    def __init__(self, region: Region, header: Header, body: Indices, label_count: int, stub: Stub) -> None:
+        self._region, self._body, self._stub = region, body, stub
+        self._row, self._depth_at = stub.row, stub.depth
         self._label_count = label_count
         self._figure_columns = [at for at in header.value_columns if at >= label_count]
         self._is_narrow = np.percentile(region.fill[body], 75) < 3
@@ -97,13 +99,6 @@ class _Reader:
             has_no_figures[place] = is_heading_with_unit(self._row(int(place)))
         return np.flatnonzero((has_no_figures & is_short) | are_units | (is_year_or_scale & region.has_values[body]))
 
-    def _depth(self, index: int) -> int:
-        """Of the last label of a row, since a code may stand before it."""
-        row = self._region.row(index)
-        labels = [at for at in row.filled if at < max(1, self._label_count)]
-        at = next((at for at in reversed(labels) if at in row.words), labels[0] if labels else 0)
-        return at * COLUMN_INDENT + self._region.indent(index, at)
-
     def _banner(self, row: Row) -> str:
         """A table that is printed across two pages has it twice."""
         over = [at for at in row.filled if at >= self._label_count and self._figure_columns]
@@ -113,12 +108,6 @@ class _Reader:
             is_text = len(texts) == 1 and (bool(row.words) or is_lone_year)
             return " / ".join(texts) if is_text or is_row_of_units(row, self._figure_columns) else ""
         return texts[0] if len(texts) == 1 and row.reach.get(over[0], 0) > over[0] else ""
-
-    def _row(self, place: int) -> Row:
-        return self._region.row(int(self._body[place]))
-
-    def _depth_at(self, place: int) -> int:
-        return self._depth(int(self._body[place]))
 
     def _heads_codes(self, place: int) -> bool:
         row, following = self._row(place), self._row(place + 1)
@@ -131,33 +120,21 @@ class _Reader:
         is_numbered = _CODE.fullmatch(following.cells[0] or "") and len(following.filled) > len(row.filled)
         return bool(len(row.filled) == 2 and _OUTLINE_MARK.fullmatch(row.cells[0] or "") and is_numbered)
 
-    def _has_hanging_line(self, place: int) -> bool:
-        """One indented row below it, among rows that have their figures on their only line."""
-        if place + 2 >= len(self._body) or not self._row(place + 1).values:
-            return False
-        depth, after = self._depth_at(place), self._row(place + 2)
-        is_next_entry = bool(after.values) and not re.search(vocabulary.MAYBE_TOTAL_LABEL, after.first)
-        return is_next_entry and self._depth_at(place + 1) > depth == self._depth_at(place + 2)
-
-    def _is_first_line(self, place: int, label: str) -> bool:
-        """Of a label that goes on in the next row."""
-        following = self._row(place + 1)
-        is_indented_alone = self._has_hanging_line(place) and not label.endswith(":")
-        goes_on = re.search(vocabulary.CONTINUING_LABEL, following.first) and not following.is_after_gap
-        return bool(re.search(vocabulary.UNFINISHED_LABEL, label) or is_indented_alone or (goes_on and " " in label))
-
     def _lead_in(self, place: int, labels: list[str]) -> Heading | None:
-        index, depth, following = int(self._body[place]), self._depth_at(place), self._row(place + 1)
+        stub, index, depth = self._stub, int(self._body[place]), self._depth_at(place)
         if len(labels) == 1:
             is_opener = re.search(vocabulary.SOME_OF_LABEL, labels[0]) or re.search(vocabulary.ALL_OF_LABEL, labels[0])
             if is_opener and self._repeats_first_label(place):
                 return Heading(index, labels[0], Style.SIDE, depth)
-            is_lead_in = is_opener or self._is_first_line(place, labels[0])
-            return Heading(index, labels[0], Style.LEAD_IN, depth) if is_lead_in else None
-        is_code_for_next = self._row(place).filled[0] == 0 < following.filled[0] and len(labels[0]) <= _LONGEST_CODE
-        is_only_row_of_code = place + 2 < len(self._body) and self._row(place + 2).filled[0] == 0
-        if is_code_for_next and (is_only_row_of_code or self._is_first_line(place, labels[-1])):
-            return Heading(index, " ".join(labels[1:]), Style.LEAD_IN, depth, code=labels[0])
+            is_wrapped = not re.search(vocabulary.OPEN_LEAD_IN, labels[0]) and stub.is_wrapped(place)
+            is_lead_in = is_opener or is_wrapped or stub.leads_in(place)
+            return Heading(index, labels[0], Style.LEAD_IN, depth, is_wrapped=is_wrapped) if is_lead_in else None
+        at, after = self._row(place).filled[0], stub.entry_after(place + 1)
+        if self._row(place + 1).cells[at] or (len(labels[0]) > _LONGEST_CODE and re.search("[a-z]{4}", labels[0])):
+            return None
+        is_only_row_of_code = after is not None and self._row(after).cells[at]
+        if is_only_row_of_code or stub.is_wrapped(place) or stub.leads_in(place):
+            return Heading(index, " ".join(labels[1:]), Style.LEAD_IN, depth, is_wrapped=True, code=(at, labels[0]))
         return None
 
     def _is_next_line_of(self, above: Heading, place: int) -> bool:
@@ -185,7 +162,8 @@ class _Reader:
 
     def _is_shown_as_heading(self, place: int, label: str) -> bool:
         row = self._row(place)
-        is_outdented = self._depth_at(place + 1) > self._depth_at(place) and bool(self._figure_columns)
+        is_outdented = self._depth_at(place + 1) > self._depth_at(place) or self._stub.has_lines
+        is_outdented &= bool(self._figure_columns)
         is_set_off = row.is_after_gap and not self._is_narrow
         runs_across = row.reach.get(row.filled[0], 0) >= min(self._label_count, self._region.width - 1) > 0
         return is_outdented or is_set_off or runs_across or label.endswith(":") or self._starts_over(place)
@@ -196,14 +174,14 @@ class _Reader:
         if self._heads_codes(place):
             return Heading(index, label, Style.SIDE, code_length=len(row.first))
         if self._figure_columns and self._heads_numbered_rows(place):
-            return Heading(index, label, Style.SIDE, self._depth(index))
+            return Heading(index, label, Style.SIDE, self._depth_at(place))
         if self._figure_columns and (lead_in := self._lead_in(place, labels)):
             return lead_in
         if sum(at < self._label_count for at in row.filled) > 1 and not (is_habit and row.is_after_gap):
             return None
         is_year_over_others = row.kinds[row.filled[0]] == Kind.YEAR != self._row(place + 1).kinds[row.filled[0]]
         if (row.words or is_year_over_others) and (is_habit or self._is_shown_as_heading(place, label)):
-            return Heading(index, label, Style.SIDE, self._depth(index))
+            return Heading(index, label, Style.SIDE, self._depth_at(place))
         return None
 
     def _has_habit_of_side_headings(self, places: list[int]) -> bool:
@@ -235,18 +213,14 @@ class _Reader:
                 found += [side] if side else []
         return found
 
-    def depths(self, data: Indices) -> list[int]:
-        return [self._depth(int(index)) for index in data]
-
 
 def read_headings(
-    region: Region, header: Header, body: Indices, label_count: int
+    region: Region, header: Header, body: Indices, label_count: int, stub: Stub
 ) -> tuple[list[Heading], Indices, list[int]]:
     """The headings, the rows that are left, and if there are side headings how far each of those is indented."""
     if not len(body):
         return [], body, []
-    reader = _Reader(region, header, body, label_count)
-    headings = reader.headings()
-    data = np.setdiff1d(body, [heading.index for heading in headings]) if headings else body
-    needs_depths = any(heading.style is not Style.BANNER for heading in headings) and len(data) <= 20_000
-    return headings, data, reader.depths(data) if needs_depths else [0] * len(data)
+    headings = _Reader(region, header, body, label_count, stub).headings()
+    places = np.flatnonzero(~np.isin(body, [heading.index for heading in headings]))
+    needs_depths = any(heading.style is not Style.BANNER for heading in headings) and len(places) <= 20_000
+    return headings, body[places], list(map(stub.depth, places.tolist())) if needs_depths else [0] * len(places)

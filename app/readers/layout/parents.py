@@ -142,6 +142,12 @@ def filled_downwards(cells: pl.DataFrame, parents: Sequence[str]) -> pl.DataFram
     return cells.with_columns(pl.col(name).first().over(start) for name, start in zip(parents, starts, strict=True))
 
 
+def filled_over_lines(cells: pl.DataFrame, names: Sequence[str], parents: Sequence[str]) -> pl.DataFrame:
+    """A name and its code hold for each of its lines. Of those columns, `parents` also hold for the names below."""
+    entry = pl.any_horizontal(pl.col(names).is_not_null()).cum_sum()
+    return filled_downwards(cells.with_columns(pl.col(names).first().over(entry)), parents)
+
+
 def filled_from_merges(region: Region, data: Indices, cells: pl.DataFrame, label_count: int) -> pl.DataFrame:
     """A label that is merged downwards holds for each of its rows. An amount does not: it would count twice."""
     numbers = region.numbers[data]

@@ -1,0 +1,89 @@
+"""Tables that give each name a few lines, such as "m", "w" and "z". Their names nest as one line of each does."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from app.core.remarks import Remark
+from app.readers import vocabulary
+from app.readers.hierarchy.counting import Hierarchy
+from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, strength_of
+from app.readers.hierarchy.margins import margins_across
+from app.readers.hierarchy.rows import Rows
+from app.readers.hierarchy.sums import Amounts
+from app.readers.hierarchy.tree import NO_PARENT
+from app.readers.layout.region import Indices, Mask
+
+_MOST_KINDS, _FEWEST_NAMES = 4, 3
+# A column with more runs than this share of the names holds their codes, and no groups of them.
+_MOST_GROUPS = 0.6
+
+
+@dataclass(frozen=True)
+class Lines:
+    entry: Indices
+    """For each row, the number of its name."""
+    leading: Indices
+    """For each name, the row of its whole, or else its first."""
+    is_under_leading: Mask
+    repeats: Mask
+    """Rows that the other lines of their name count."""
+    remarks: tuple[Remark, ...]
+
+    def of_names(self, rows: Rows) -> Rows:
+        """The table with one row for each name."""
+        first, outline = np.flatnonzero(np.diff(self.entry, prepend=-1)), rows.outline
+        groups = rows.groups[first]
+        parents = [name for name in outline.parents if len(groups[name].rle()) <= _MOST_GROUPS * len(first)]
+        lead_ins = {at: outline.lead_ins[row] for at, row in enumerate(first.tolist()) if row in outline.lead_ins}
+        indents = None if outline.indents is None else outline.indents[first]
+        return Rows(
+            rows.names,
+            Amounts(rows.amounts.values[self.leading]),
+            [column.gather(first) for column in rows.columns[:-1]],
+            groups.select(*outline.sections, *parents),
+            replace(outline, parents=parents, indents=indents, lead_ins=lead_ins),
+            rows.numbers[self.leading],
+        )
+
+    def spread(self, of_names: Hierarchy) -> Hierarchy:
+        above = of_names.parent[self.entry]
+        parent = np.where(above == NO_PARENT, NO_PARENT, self.leading[above])
+        parent = np.where(self.is_under_leading, self.leading[self.entry], parent)
+        return Hierarchy(of_names.is_total[self.entry] | self.repeats, parent)
+
+
+def _entries(rows: Rows) -> Indices | None:
+    """None unless the last column of labels has a few values, each at most once beside a name."""
+    *names, kinds = rows.columns
+    if kinds.name not in rows.outline.labels or kinds.has_nulls() or not 1 < kinds.n_unique() <= _MOST_KINDS:
+        return None
+    labels = [column for column in names if column.name in rows.outline.labels]
+    if not labels or kinds.unique().str.contains(vocabulary.DERIVED_LABEL).any():
+        return None
+    starts = pl.DataFrame([*labels, *rows.sections]).to_struct().rle_id()
+    # Two names in a row may be the same, under different ones further up.
+    entry = pl.DataFrame({"name": starts, "round": (kinds == kinds[0]).cum_sum()}).to_struct().rle_id()
+    has_each_once = pl.DataFrame({"entry": entry, "kind": kinds}).is_unique().all()
+    is_crossed = _FEWEST_NAMES <= entry.n_unique() <= _MOST_GROUPS * len(entry)
+    return entry.to_numpy().astype(np.intp) if has_each_once and is_crossed else None
+
+
+def find_lines(rows: Rows) -> Lines | None:
+    if len(rows.columns) < 2 or len(rows.numbers) > MOST_OUTLINED_ROWS or (entry := _entries(rows)) is None:
+        return None
+    kinds, leading = rows.columns[-1], np.flatnonzero(np.diff(entry, prepend=-1))
+    is_whole = strength_of(kinds) == Cue.CERTAIN
+    if not is_whole.any():
+        nothing = np.zeros(len(entry), dtype=bool)
+        are_sexes = kinds.str.contains(vocabulary.SEX_LABEL).all()
+        is_regular = len(leading) * kinds.n_unique() == len(entry)
+        return Lines(entry, leading, nothing, nothing, ()) if are_sexes and is_regular else None
+    if kinds.filter(is_whole).n_unique() > 1 or not (margins := margins_across(kinds, rows.amounts)):
+        return None
+    leading[entry[is_whole]] = np.flatnonzero(is_whole)
+    has_whole, has_others = is_whole[leading][entry], np.bincount(entry)[entry] > 1
+    if (has_others & ~has_whole).any():
+        return None
+    return Lines(entry, leading, has_whole & ~is_whole, margins.repeats & has_others, margins.remarks)

@@ -1,0 +1,108 @@
+"""The labels at the left of a table: how far each is indented, and whether it goes on in the next row."""
+
+import re
+from functools import cached_property
+
+from app.readers import vocabulary
+from app.readers.layout.region import Indices, Kind, Region, Row
+
+COLUMN_INDENT = 100
+"""A label that starts one column further right counts as indented by this many spaces."""
+_ROWS_COMPARED = 300
+_MOST_KINDS_OF_LINES, _FEWEST_ENTRIES = 4, 3
+# Letters differ in width, so a full line may have this share of the longest one's.
+_FULL_LINE = 0.8
+_SHORTEST_FULL_LINE = 24
+
+
+def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
+    """Each name has a few lines, which the last column of labels tells apart: "m", "w" and "z"."""
+    rows = body[region.has_amounts[body]][:_ROWS_COMPARED]
+    if label_count < 2 or not len(rows):
+        return False
+    is_named, is_line = (region.kinds[rows, label_count - back] == Kind.WORD for back in (2, 1))
+    if not is_line.all() or not _FEWEST_ENTRIES <= is_named.sum() <= 0.7 * len(rows):
+        return False
+    lines = region.cells(rows)[:, label_count - 1]
+    return (
+        lines.n_unique() <= _MOST_KINDS_OF_LINES and (lines.filter(is_named) == lines[0]).sum() > 0.7 * is_named.sum()
+    )
+
+
+class Stub:
+    """A place is a row's number within the body."""
+
+    def __init__(self, region: Region, body: Indices, label_count: int) -> None:
+        self._region, self._body = region, body
+        self.has_lines = _has_lines(region, body, label_count)
+        self.width = max(1, label_count - self.has_lines)
+        """Without the column that tells lines apart."""
+
+    def row(self, place: int) -> Row:
+        return self._region.row(int(self._body[place]))
+
+    def _is_further_line(self, place: int) -> bool:
+        return self.has_lines and self.row(place).filled[0] == self.width
+
+    def _name_column(self, row: Row) -> int:
+        """That of its last label, since a code may stand before it."""
+        labels = [at for at in row.filled if at < self.width]
+        return next((at for at in reversed(labels) if at in row.words), labels[0] if labels else 0)
+
+    def depth(self, place: int) -> int:
+        while place and self._is_further_line(place):
+            place -= 1
+        at = self._name_column(self.row(place))
+        return at * COLUMN_INDENT + self._region.indent(int(self._body[place]), at)
+
+    def name(self, place: int) -> str:
+        row = self.row(place)
+        return re.sub(vocabulary.LEADER, r"\1", row.cells[self._name_column(row)] or "")
+
+    def entry_after(self, place: int) -> int | None:
+        following = range(place + 1, len(self._body))
+        return next((other for other in following if not self._is_further_line(other)), None)
+
+    def _length(self, place: int) -> int:
+        return self.depth(place) % COLUMN_INDENT + max(map(len, self.name(place).splitlines()), default=0)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(self._length, range(min(len(self._body), _ROWS_COMPARED))))
+
+    def _is_full(self, place: int) -> bool:
+        """The next row's first word would not have fitted into it."""
+        with_next_word = self._length(place) + 1 + len(self.name(place + 1).partition(" ")[0])
+        is_long = len(self.name(place)) >= _SHORTEST_FULL_LINE and with_next_word >= _FULL_LINE * self._longest
+        return is_long and not self.row(place + 1).is_after_gap and not self.row(place).reach
+
+    def _has_hanging_line(self, place: int) -> bool:
+        """One indented row below it. A short line could be the heading of a group with a single row."""
+        depth, after = self.depth(place), self.entry_after(place + 1)
+        if not self.row(place + 1).values or self.depth(place + 1) <= depth:
+            return False
+        if self._is_full(place) and not self.row(place).is_after_gap:
+            return after is None or self.depth(after) <= depth
+        if after is None or not self.row(after).values:
+            return False
+        return self.depth(after) == depth and not re.search(vocabulary.MAYBE_TOTAL_LABEL, self.row(after).first)
+
+    def _goes_on_once(self, place: int) -> bool:
+        """In "und in Tagespflege". Rows that each start with "für" complete a label in turn."""
+        following, after = self.name(place + 1), self.entry_after(place + 1)
+        starts_alike = after is not None and re.search(vocabulary.CONTINUING_LABEL, self.name(after))
+        return bool(re.search(vocabulary.CONTINUING_LABEL, following)) and not starts_alike and self._is_full(place)
+
+    def is_wrapped(self, place: int) -> bool:
+        """Whether a row without figures is the first line of the next row's label, and of no other."""
+        label = self.name(place)
+        if label.endswith(":"):
+            return False
+        is_cut_off = re.search(vocabulary.CUT_OFF_LABEL, label) and not re.search(vocabulary.MAYBE_TOTAL_LABEL, label)
+        return self._has_hanging_line(place) or self._goes_on_once(place) or bool(is_cut_off and self._is_full(place))
+
+    def leads_in(self, place: int) -> bool:
+        """Whether the labels of one or more rows complete it."""
+        label, following = self.name(place), self.row(place + 1)
+        goes_on = re.search(vocabulary.CONTINUING_LABEL, self.name(place + 1)) and not following.is_after_gap
+        return bool(re.search(vocabulary.UNFINISHED_LABEL, label) or (goes_on and " " in label))
