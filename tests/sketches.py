@@ -2,6 +2,7 @@
 
 import re
 
+from app.core.remarks import Weight
 from app.readers.assembly import read_grid
 from app.readers.grid import SPACES_PER_INDENT, Merge, Styles, grid_of_rows
 from app.readers.meaning.describe import describe
@@ -26,3 +27,11 @@ def sketch(text, table=None):
     cells = [[None if cell in ("<", "^") else cell.lstrip(">") for cell in row] for row in rows]
     parsed = read_grid(grid_of_rows(cells, styles), table, Notation(",", is_sheet=True), ReadOptions())
     return Read(parsed.frame, describe(parsed))
+
+
+def assert_marked(text):
+    """The rows that end in " *" must be totals, and no others. Gives the codes of the warnings."""
+    table = sketch(text.replace(" *", ""))
+    expected = [line.endswith(" *") for line in text.splitlines()[2:] if re.search(r"\|[0-9•][0-9.]*( \*)?$", line)]
+    assert (table.frame["is_total"].to_list() if "is_total" in table.frame else [False] * len(table.frame)) == expected
+    return {remark.code for remark in table.info.remarks if remark.weight is Weight.WARNING}

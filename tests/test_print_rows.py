@@ -1,12 +1,9 @@
 """Rows that repeat others from afar, or among suppressed numbers, and tables that start over without a gap."""
 
-import re
-
 import pytest
 
-from app.core.remarks import Weight
 from tests.harness import read
-from tests.sketches import sketch
+from tests.sketches import assert_marked, sketch
 
 # A row that repeats others ends in " *".
 REPEATS = {
@@ -174,13 +171,6 @@ WARNED = {
         Handel|4010|4111
         """,
 }
-
-
-def assert_marked(text):
-    table = sketch(text.replace(" *", ""))
-    expected = [line.endswith(" *") for line in text.splitlines()[2:] if re.search(r"\|[0-9•][0-9.]*( \*)?$", line)]
-    assert (table.frame["is_total"].to_list() if "is_total" in table.frame else [False] * len(table.frame)) == expected
-    return {remark.code for remark in table.info.remarks if remark.weight is Weight.WARNING}
 
 
 @pytest.mark.parametrize("name", REPEATS)

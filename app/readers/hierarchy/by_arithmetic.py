@@ -54,7 +54,7 @@ class SumSearch:
         return (
             fold_suppressed(self._tree, cued)
             or self._fold(cued, _Pass(stays_in_section=True, allows_open_end=False))
-            or self._fold(self._uncued_rows(cued), _Pass())
+            or self._fold(self._uncued_rows(), _Pass())
             or self._fold(cued, _Pass(stays_in_section=True))
             or self._fold(cued, _Pass(stays_in_section=True, allows_noise=True))
             or self._fold(cued, _Pass())
@@ -72,13 +72,14 @@ class SumSearch:
         heads = self._heads_rows[rows]
         return np.concatenate([np.sort(rows[heads])[::-1], np.sort(rows[~heads])])
 
-    def _uncued_rows(self, cued: Indices) -> Indices:
+    def _uncued_rows(self) -> Indices:
         rows = np.flatnonzero(self._tree.is_open)
         if self._tree.height > MOST_OUTLINED_ROWS or len(rows) < 3:
             return rows[:0]
         likely = rows if len(rows) <= _SMALL_TABLE else self._amounts.meeting_a_run(rows)
         likely = likely[(self._can_convince() & ~self._tree.is_broken_down)[likely]]
-        return self._tree.within_budget(np.setdiff1d(likely, cued))
+        is_cued = (self._cues.strength > Cue.NONE) | self._tree.is_certain | self._heads_rows
+        return self._tree.within_budget(likely[~is_cued[likely]])
 
     def _can_convince(self) -> Mask:
         """The rows with enough digits for the least evidence that a row with their cue ever needs."""

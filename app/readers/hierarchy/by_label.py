@@ -29,6 +29,14 @@ def _by_its_word(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     return Breakdown(row, parts, fit) if fits and len(parts) > 1 and tree.is_at_edge[row] else None
 
 
+def fold_unlabelled_total(tree: Tree) -> None:
+    """A first or last row that is set apart like a subtotal is held to the same search as one that says "Summe"."""
+    for row in map(int, tree.amounts.first_and_last() if tree.breakdowns else ()):
+        is_set_apart = tree.cues.strength[row] == Cue.WEAK and tree.amounts.is_largest_somewhere(row)
+        if is_set_apart and tree.is_open[row] and not tree.is_broken_down[row]:
+            reconcile(tree, row, tree.neighbours(row, tree.is_open))
+
+
 def fold_labelled_totals(tree: Tree, is_settled: Mask) -> None:
     is_worded = (tree.cues.strength >= Cue.WORDED) & ~tree.cues.is_decreed & ~is_settled
     with_some_of = {found.total for found in tree.breakdowns if not found.is_complete}

@@ -1,14 +1,23 @@
 """Folds the rows that "darunter", an indent, a code or a period declare to be parts, whether they add up or not."""
 
+import re
+
 import numpy as np
 
+from app.readers import vocabulary
 from app.readers.hierarchy.cues import Cue
-from app.readers.hierarchy.sums import Relation
+from app.readers.hierarchy.sums import Amounts, Relation
 from app.readers.hierarchy.tree import NO_PARENT, Breakdown, Tree
 from app.readers.layout.region import Indices
 
 # A few cells of a part may exceed its whole: those of rates.
 _MOST_LARGER_CELLS = 0.2
+
+
+def _are_smaller(amounts: Amounts, row: int, parts: Indices) -> bool:
+    """In the columns of counts, if there are any."""
+    values = amounts.values[:, amounts.step == 1] if (amounts.step == 1).any() else amounts.values
+    return bool((values[parts] > values[row]).mean() < _MOST_LARGER_CELLS)
 
 
 def _whole_of(tree: Tree, row: int) -> int | None:
@@ -23,6 +32,20 @@ def fold_some_of_rows(tree: Tree) -> None:
         if tree.is_open[row] and (whole := _whole_of(tree, row)) is not None:
             parts = np.append(row, tree.open_below(row, tree.cues.indented[row]))
             tree.add(Breakdown(whole, parts, tree.amounts.fit(whole, parts), is_complete=False))
+
+
+def fold_sole_parts(tree: Tree) -> None:
+    """A single "davon" that is less than its whole means "darunter"."""
+    for row in map(int, np.flatnonzero(tree.cues.indented == 1)):
+        part = np.array([row + 1])
+        if tree.is_open[row + 1] and re.search(vocabulary.ALL_OF_LABEL, tree.cues.labels[row + 1] or ""):
+            fit = tree.amounts.fit(row, part)
+            is_last = (
+                row + 2 == tree.height
+                or tree.amounts.fit(row, np.array([row + 1, row + 2])).relation is not Relation.SUM
+            )
+            if is_last and fit.relation is Relation.MORE and _are_smaller(tree.amounts, row, part):
+                tree.add(Breakdown(row, part, fit, is_complete=False))
 
 
 def fold_subaccounts(tree: Tree) -> None:
@@ -78,8 +101,7 @@ def _indented_under(tree: Tree, row: int, parts: Indices) -> Breakdown | None:
     if not tree.is_broken_down[row] and (cues.is_decreed[row] or (fit.relation is Relation.MEAN and may_be_rate)):
         return Breakdown(row, parts, fit)
     # Parts that are each smaller may still overlap.
-    are_smaller = (amounts.values[parts] > amounts.values[row]).mean() < _MOST_LARGER_CELLS
-    return Breakdown(row, parts, fit, is_complete=False, is_guessed=True) if are_smaller else None
+    return Breakdown(row, parts, fit, is_complete=False, is_guessed=True) if _are_smaller(amounts, row, parts) else None
 
 
 def fold_outline(tree: Tree) -> None:

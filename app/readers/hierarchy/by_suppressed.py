@@ -9,6 +9,8 @@ from app.readers.hierarchy.sums import Relation
 from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices
 
+_FEWEST_PARTS = 5
+
 
 def _declared_parts(tree: Tree, row: int) -> Indices | None:
     """Codes count as indents once a sum has confirmed one of them."""
@@ -33,10 +35,21 @@ def _parts_by_its_word(tree: Tree, row: int) -> Iterator[Indices]:
             yield parts
 
 
+def _of_all_others(tree: Tree, row: int) -> Breakdown | None:
+    """With no word for it, a count must come out exactly, and the hidden parts must be able to fill each other gap."""
+    amounts, parts = tree.amounts, tree.neighbours(row, tree.in_section_of(row))
+    if len(parts) < _FEWEST_PARTS or not np.isnan(amounts.values[parts]).any() or not tree.is_open[row]:
+        return None
+    fit = amounts.fit(row, parts)
+    is_filled = fit.is_hidden.any() and not (fit.is_hidden & ~amounts.may_hide_the_rest(row, parts)).any()
+    is_exact = (fit.sums == amounts.values[row])[fit.agrees].all() and fit.evidence >= 1
+    return Breakdown(row, parts, fit) if is_filled and is_exact and not amounts.counts_that_differ(fit) else None
+
+
 def _breakdown(tree: Tree, row: int) -> Breakdown | None:
     amounts, declared = tree.amounts, _declared_parts(tree, row)
     if declared is None and tree.cues.strength[row] < Cue.WORDED:
-        return None
+        return _of_all_others(tree, row) if tree.is_at_edge[row] else None
     for parts in _parts_by_its_word(tree, row) if declared is None else [declared]:
         if len(parts) > 1 and np.isnan(amounts.values[parts]).any():
             fit = amounts.fit(row, parts, allows_noise=True)

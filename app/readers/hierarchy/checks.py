@@ -22,6 +22,7 @@ _MOST_NOISE_PER_PART = 3
 # A whole may include a few cases that none of its parts has.
 _UNASSIGNED_SHARE = 0.03
 _MOST_COUNTS = 0.8
+_FEW_OF_THE_ROWS = 0.3
 _MOST_ROWS_OF_SMALL_SUMS = 60
 # In powers of ten: enough for a warning, and too little to leave a row out.
 _HINT_OF_A_SUM = 2
@@ -43,6 +44,9 @@ def _columns_that_miss(amounts: Amounts, found: Breakdown, fit: Fit) -> Mask:
     is_amount &= (parts.min(axis=0) < parts.max(axis=0)) | (not fit.agrees.any()) | (len(parts) == 1)
     has_noise = (fit.agrees & is_whole & (gap > 1)).sum() > 1
     is_noise = has_noise & (gap <= _MOST_NOISE_PER_PART * np.sqrt(len(parts)))
+    # Beside counts that agree, shares are each rounded, and may be those of this total and not of the table's.
+    is_rounded = gap <= amounts.step * (len(parts) + 1) / 2
+    is_noise |= (fit.agrees & is_whole).any() & ~is_whole & (is_rounded | (np.abs(fit.sums - 100) < 0.5))
     return np.asarray((fit.exceeds | fit.falls_short) & is_amount & is_near_sum & ~is_noise & (not are_all_rates))
 
 
@@ -166,7 +170,7 @@ def _unexplained_total_section(reading: Reading) -> Iterator[Remark]:
             yield warning("section-may-repeat", labels=listed(wholes, 3), by=section.name)
 
 
-def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
+def _outside_a_sole_total(reading: Reading) -> tuple[int, Indices] | None:
     """A section's only total should take in all of its rows, and a total of several sections all of the table's."""
     cues, is_top = reading.cues, reading.is_top
     for found in (found for found in reading.breakdowns if found.is_complete and len(found.parts) > 1):
@@ -179,10 +183,26 @@ def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
         plain = beside[~reading.hierarchy.is_total[beside]]
         is_for_all = cues.strength[row] == Cue.CERTAIN or (cues.strength[row] < Cue.SUBJECT and not cues.coded[row])
         if is_for_all and len(plain) == len(beside) - 1 and np.nan_to_num(reading.amounts.values[plain]).any():
-            yield warning(
-                "rows-outside-total", labels=reading.labels(plain), label=reading.labels([row]), by=cues.labels.name
-            )
-            return
+            return row, plain
+    return None
+
+
+def _outside_the_total_of_most(reading: Reading) -> tuple[int, Indices] | None:
+    """Beside "Straftaten insgesamt" and its parts, a few more rows are likely to repeat some of them."""
+    cues, tops = reading.cues, np.flatnonzero(reading.is_top & ~reading.is_derived)
+    totals, plain = (tops[reading.hierarchy.is_total[tops] == is_total] for is_total in (True, False))
+    if len(totals) != 1 or not 0 < len(plain) <= _FEW_OF_THE_ROWS * len(cues.labels):
+        return None
+    row = int(totals[0])
+    are_new = not set(cues.labels.gather(plain)) & set(cues.labels.filter(~reading.is_top))
+    is_worded = cues.strength[row] >= Cue.WORDED and row not in cues.shorter_periods
+    return (row, plain) if are_new and is_worded and np.nan_to_num(reading.amounts.values[plain]).any() else None
+
+
+def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:
+    if found := _outside_a_sole_total(reading) or _outside_the_total_of_most(reading):
+        labels, label = reading.labels(found[1]), reading.labels([found[0]])
+        yield warning("rows-outside-total", labels=labels, label=label, by=reading.cues.labels.name)
 
 
 def _less_than_a_total(reading: Reading) -> Iterator[Remark]:

@@ -22,6 +22,7 @@ _FEWEST_NAMES_OF_AREAS, _MOST_NAMES_OF_AREAS = 10, 1_000
 _MOST_SEXES = 6
 _SAMPLE = 200
 _CODE = r"^([0-9][0-9.]*)(?:$|\s+\p{L})"
+_DIAGNOSES = r"^([A-Z][0-9]{2})(?: ?[-–] ?([A-Z][0-9]{2}))?(?:$| \p{L})"
 _DATE = rf"^[0-9]{{2}}\.[0-9]{{2}}\.{vocabulary.YEAR}$"
 
 
@@ -188,6 +189,22 @@ def rows_under_codes(column: pl.Series) -> Indices:
     for row in np.flatnonzero(as_mask(heads))[::-1]:
         end = row + 1
         while end < len(own) and own[end].startswith(starts[row]) and own[end] != own[row]:
+            end += 1 + counts[end]
+        counts[row] = end - row - 1
+    return counts
+
+
+def rows_under_diagnoses(column: pl.Series) -> Indices:
+    """Of the ICD's positions, "I00-I99" heads "I10-I15", and that heads "I11"."""
+    counts = np.zeros(len(column), dtype=np.intp)
+    if 2 * sample_of(column).str.contains(_DIAGNOSES).sum() < len(sample_of(column)):
+        return counts
+    bounds = [(first, last or first) for first, last in column.str.extract_groups(_DIAGNOSES).struct.unnest().rows()]
+    for row, (first, last) in reversed(list(enumerate(bounds))):
+        end = row + 1
+        while first and end < len(bounds) and bounds[end][0] and bounds[end] != (first, last):
+            if not first <= bounds[end][0] <= bounds[end][1] <= last:
+                break
             end += 1 + counts[end]
         counts[row] = end - row - 1
     return counts

@@ -4,8 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from app.readers.hierarchy.by_arithmetic import SumSearch
-from app.readers.hierarchy.by_label import fold_labelled_totals
-from app.readers.hierarchy.by_layout import fold_outline, fold_periods, fold_ranges, fold_some_of_rows, fold_subaccounts
+from app.readers.hierarchy.by_label import fold_labelled_totals, fold_unlabelled_total
+from app.readers.hierarchy.by_layout import (
+    fold_outline,
+    fold_periods,
+    fold_ranges,
+    fold_sole_parts,
+    fold_some_of_rows,
+    fold_subaccounts,
+)
 from app.readers.hierarchy.cues import Cues
 from app.readers.hierarchy.sums import CONVINCING, Amounts
 from app.readers.hierarchy.tree import Tree
@@ -33,8 +40,13 @@ def fold(amounts: Amounts, cues: Cues, is_left_out: Mask, is_settled: Mask) -> T
     sums = SumSearch(tree)
     fold_subaccounts(tree)
     fold_some_of_rows(tree)
+    fold_sole_parts(tree)
     sums.run()
-    steps: list[Callable[[Tree], None]] = [_fold_declared, partial(fold_labelled_totals, is_settled=is_settled)]
+    steps: list[Callable[[Tree], None]] = [
+        _fold_declared,
+        partial(fold_labelled_totals, is_settled=is_settled),
+        fold_unlabelled_total,
+    ]
     for step in steps:
         count = len(tree.breakdowns)
         step(tree)

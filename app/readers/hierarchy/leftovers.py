@@ -56,7 +56,9 @@ def fold_distant_parts(tree: Tree, is_derived: Mask) -> None:
 def _is_whole(tree: Tree, total: int) -> bool:
     if tree.is_certain[total]:
         return not re.search(vocabulary.SUBTOTAL_LABEL, tree.cues.labels[total] or "")
-    is_subject = tree.cues.strength[total] == Cue.SUBJECT or tree.cues.coded[total]
+    # What follows the rows that are indented under a plain label stands beside that label.
+    heads_a_group = tree.cues.coded[total] or (tree.cues.indented[total] and tree.cues.strength[total] < Cue.WORDED)
+    is_subject = tree.cues.strength[total] == Cue.SUBJECT or heads_a_group
     return bool(not is_subject and 1 - (tree.is_open.sum() - 1) / tree.height >= _MOST_OF_THE_TABLE)
 
 
@@ -75,7 +77,8 @@ def fold_afterthoughts(tree: Tree, is_derived: Mask) -> None:
     total = int(tops[0])
     own = [found for found in tree.breakdowns if found.total == total and found.is_complete]
     is_whole = _is_whole(tree, total)
-    if not (is_whole or tree.cues.strength[total] >= Cue.WORDED) or not any(found.fit.agrees.any() for found in own):
+    is_shown_as_total = is_whole or tree.cues.strength[total] >= Cue.WORDED or tree.cues.indented[total]
+    if not is_shown_as_total or not any(found.fit.agrees.any() for found in own):
         return
     last = max(total, *(int(found.parts[-1]) for found in own))
     after = tree.open_below(last)

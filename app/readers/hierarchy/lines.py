@@ -1,14 +1,18 @@
-"""Tables that give each name a few lines, such as "m", "w" and "z". Their names nest as one line of each does."""
+"""Tables that give each name a few lines, such as "m", "w" and "z", or "Anzahl" and "%".
+
+Their names nest as one line of each does.
+"""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from app.core.remarks import Remark
+from app.core.messages import listed
+from app.core.remarks import Remark, warning
 from app.readers import vocabulary
 from app.readers.hierarchy.counting import Hierarchy
-from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, strength_of
+from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, as_mask, strength_of
 from app.readers.hierarchy.margins import margins_across
 from app.readers.hierarchy.rows import Rows
 from app.readers.hierarchy.sums import Amounts
@@ -59,8 +63,9 @@ def _entries(rows: Rows) -> Indices | None:
     *names, kinds = rows.columns
     if kinds.name not in rows.outline.labels or kinds.has_nulls() or not 1 < kinds.n_unique() <= _MOST_KINDS:
         return None
-    labels = [column for column in names if column.name in rows.outline.labels]
-    if not labels or kinds.unique().str.contains(vocabulary.DERIVED_LABEL).any():
+    # Line numbers name nothing.
+    labels = [own for own in names if own.name in rows.outline.labels and own.n_unique() < len(own)]
+    if not labels:
         return None
     starts = pl.DataFrame([*labels, *rows.sections]).to_struct().rle_id()
     # Two names in a row may be the same, under different ones further up.
@@ -70,20 +75,41 @@ def _entries(rows: Rows) -> Indices | None:
     return entry.to_numpy().astype(np.intp) if has_each_once and is_crossed else None
 
 
+def _of_counts_and_shares(kinds: pl.Series, entry: Indices, is_derived: Mask) -> Lines | None:
+    counts, nothing = np.flatnonzero(~is_derived), np.zeros(len(entry), dtype=bool)
+    if not np.array_equal(entry[counts], np.arange(entry[-1] + 1)):
+        return None
+    labels = listed(kinds.filter(is_derived).unique(maintain_order=True), 3)
+    return Lines(entry, counts, nothing, nothing, (warning("rows-differ-in-unit", labels=labels, by=kinds.name),))
+
+
+def _of_sexes(kinds: pl.Series, entry: Indices) -> Lines | None:
+    first, nothing = np.flatnonzero(np.diff(entry, prepend=-1)), np.zeros(len(entry), dtype=bool)
+    is_regular = len(first) * kinds.n_unique() == len(entry)
+    return (
+        Lines(entry, first, nothing, nothing, ())
+        if is_regular and kinds.str.contains(vocabulary.SEX_LABEL).all()
+        else None
+    )
+
+
+def _of_wholes_and_parts(kinds: pl.Series, entry: Indices, is_whole: Mask, amounts: Amounts) -> Lines | None:
+    leading = np.flatnonzero(np.diff(entry, prepend=-1))
+    leading[entry[is_whole]] = np.flatnonzero(is_whole)
+    has_whole, has_others = is_whole[leading][entry], np.bincount(entry)[entry] > 1
+    if kinds.filter(is_whole).n_unique() > 1 or (has_others & ~has_whole).any():
+        return None
+    if not (margins := margins_across(kinds, amounts)):
+        return None
+    return Lines(entry, leading, has_whole & ~is_whole, margins.repeats & has_others, margins.remarks)
+
+
 def find_lines(rows: Rows) -> Lines | None:
     if len(rows.columns) < 2 or len(rows.numbers) > MOST_OUTLINED_ROWS or (entry := _entries(rows)) is None:
         return None
-    kinds, leading = rows.columns[-1], np.flatnonzero(np.diff(entry, prepend=-1))
-    is_whole = strength_of(kinds) == Cue.CERTAIN
-    if not is_whole.any():
-        nothing = np.zeros(len(entry), dtype=bool)
-        are_sexes = kinds.str.contains(vocabulary.SEX_LABEL).all()
-        is_regular = len(leading) * kinds.n_unique() == len(entry)
-        return Lines(entry, leading, nothing, nothing, ()) if are_sexes and is_regular else None
-    if kinds.filter(is_whole).n_unique() > 1 or not (margins := margins_across(kinds, rows.amounts)):
-        return None
-    leading[entry[is_whole]] = np.flatnonzero(is_whole)
-    has_whole, has_others = is_whole[leading][entry], np.bincount(entry)[entry] > 1
-    if (has_others & ~has_whole).any():
-        return None
-    return Lines(entry, leading, has_whole & ~is_whole, margins.repeats & has_others, margins.remarks)
+    kinds = rows.columns[-1]
+    if (is_derived := as_mask(kinds.str.contains(vocabulary.DERIVED_LABEL))).any():
+        return _of_counts_and_shares(kinds, entry, is_derived)
+    if (is_whole := strength_of(kinds) == Cue.CERTAIN).any():
+        return _of_wholes_and_parts(kinds, entry, is_whole, rows.amounts)
+    return _of_sexes(kinds, entry)

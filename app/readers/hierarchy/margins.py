@@ -123,7 +123,7 @@ def _margins_of(
 
 def _blocks_of_some(section: pl.Series) -> Margins:
     """Under a heading such as "darunter weiblich"."""
-    is_some_of = as_mask(section.str.contains(vocabulary.SOME_OF_LABEL))
+    is_some_of = as_mask(section.str.contains(rf"{vocabulary.SOME_OF_LABEL}|\bnachrichtlich\b"))
     is_some_of &= not is_some_of[0]
     return Margins(is_some_of, np.zeros(len(section), dtype=bool))
 
@@ -135,6 +135,8 @@ def margins_across(column: pl.Series, amounts: Amounts) -> Margins | None:
 def find_margins(
     sections: Sequence[pl.Series], columns: Sequence[pl.Series], amounts: Amounts, cues: Cues, is_derived: Mask
 ) -> Margins:
+    # Summed by their values, labels lose the indents that tell more of them.
+    columns = [column for column in columns if column.name != cues.labels.name or not cues.indented.any()]
     if is_derived.any():
         columns = [column.set(pl.Series(is_derived), None) for column in columns]
     is_worded = bool((cues.strength >= Cue.WORDED).any())

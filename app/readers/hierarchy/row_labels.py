@@ -104,6 +104,7 @@ def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outli
         cues.is_some_of, cues.indented = cue_readers.read_parts(
             labels, indents, outline.lead_ins, cues.strength, cues.section
         )
+        cues.indented = np.max([cues.indented, *map(cue_readers.rows_under_diagnoses, columns[:2])], axis=0)
         cues.coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
         cues.shorter_periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
         cues.narrower_ranges = narrower_ranges(labels, cues.section)

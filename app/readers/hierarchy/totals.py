@@ -161,15 +161,18 @@ def _read(rows: Rows, seen: Observations) -> _Found:
     )
 
 
+def _read_by_lines(rows: Rows, seen: Observations) -> _Found:
+    if not (lines := find_lines(rows)):
+        return _read(rows, seen)
+    seen.add(*lines.remarks)
+    return _read_by_lines(lines.of_names(rows), seen).spread_over(lines)
+
+
 def with_totals(cells: pl.DataFrame, frame: pl.DataFrame, outline: Outline, seen: Observations) -> pl.DataFrame:
     """`frame` is `cells` typed. It gets `is_total` if it has totals, and levels if it has several."""
     if not (rows := rows_of(cells, frame, outline)):
         return frame
-    if lines := find_lines(rows):
-        seen.add(*lines.remarks)
-        found = _read(lines.of_names(rows), seen).spread_over(lines)
-    else:
-        found = _read(rows, seen)
+    found = _read_by_lines(rows, seen)
     if not found.hierarchy.is_total.any():
         return frame
     _state_sums(frame, found.hierarchy, rows.names, found.counted, seen)

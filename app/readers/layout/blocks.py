@@ -24,7 +24,7 @@ from app.readers.layout.names import without_column_numbers
 from app.readers.layout.region import Indices, Kind, Region, whole
 from app.readers.layout.signs import with_signs_joined
 from app.readers.layout.split_labels import with_ranges_joined, with_steps_joined
-from app.readers.layout.stub import COLUMN_INDENT, Stub
+from app.readers.layout.stub import COLUMN_INDENT, Stub, without_echoes
 from app.readers.layout.value_labels import is_unit
 from app.readers.parsed import Observations, distinct_names
 
@@ -76,6 +76,8 @@ class _Table:
         check_rows_above(region, header, self.seen)
         body = rows_of_table(region, header, piece.repeated_rows, self.seen)
         self._label_count = count_label_columns(region, header, body)
+        if header.value_columns:
+            self._region = region = without_echoes(region, body, self._label_count)
         self._stub = Stub(region, body, self._label_count)
         self._headings, self._data, self._depths = read_headings(region, header, body, self._label_count, self._stub)
         check_line_widths(region, header, self._data, self.seen)
@@ -150,7 +152,7 @@ class _Table:
     def fill_parents(self) -> None:
         if not self.outline.parents:
             cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
-            names = self.outline.labels[:-1] if self._stub.has_lines else []
+            names = [name for name in self.outline.labels if self._stub.has_lines and cells[name].has_nulls()]
             if (sparse := parents.named_once(cells)) and len(sparse) >= len(names):
                 self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
             elif names:

@@ -17,7 +17,8 @@ _SHORTEST_FULL_LINE = 24
 
 def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
     """Each name has a few lines, which the last column of labels tells apart: "m", "w" and "z"."""
-    rows = body[region.has_amounts[body]][:_ROWS_COMPARED]
+    rows = body[:_ROWS_COMPARED]
+    rows = rows[(region.kinds[rows, label_count:] == Kind.VALUE).any(axis=1)]
     if label_count < 2 or not len(rows):
         return False
     is_named, is_line = (region.kinds[rows, label_count - back] == Kind.WORD for back in (2, 1))
@@ -27,6 +28,23 @@ def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
     return (
         lines.n_unique() <= _MOST_KINDS_OF_LINES and (lines.filter(is_named) == lines[0]).sum() > 0.7 * is_named.sum()
     )
+
+
+def without_echoes(region: Region, body: Indices, label_count: int) -> Region:
+    """A table that is printed across two pages has its labels again at the right, also in rows without figures."""
+    beyond = region.kinds[:, label_count:][body]
+    has_only_words = (beyond == Kind.WORD).any(axis=1) & ~(beyond > Kind.WORD).any(axis=1)
+    echoes = [
+        (index, at)
+        for index in body[has_only_words][:_ROWS_COMPARED].tolist()
+        for at, word in region.row(index).words.items()
+        if at >= label_count and word in region.row(index).cells[:label_count]
+    ]
+    if not echoes:
+        return region
+    kinds = region.kinds.copy()
+    kinds[tuple(zip(*echoes, strict=True))] = Kind.EMPTY
+    return Region(region.grid, region.numbers, region.positions, kinds, region.is_after_gap)
 
 
 class Stub:
@@ -42,7 +60,7 @@ class Stub:
         return self._region.row(int(self._body[place]))
 
     def _is_further_line(self, place: int) -> bool:
-        return self.has_lines and self.row(place).filled[0] == self.width
+        return self.has_lines and min(self.row(place).words, default=0) == self.width
 
     def _name_column(self, row: Row) -> int:
         """That of its last label, since a code may stand before it."""

@@ -57,6 +57,16 @@ def decimal_mark_of(cells: pl.DataFrame) -> Mark | None:
         for mark, other in permutations(_FORMS)
         if any(cells.select((texts.str.contains(_FORMS[mark]) & ~texts.str.contains(_FORMS[other])).any()).row(0))
     ]
+    if not seen:
+        # Whoever writes "556.570" beside "874" is not padding to three decimals.
+        has_whole = texts.str.contains(r"^-?[1-9][0-9]{0,2}$").any()
+        seen = [
+            other
+            for mark, other in permutations(_FORMS)
+            if any(
+                cells.select(has_whole & texts.str.contains(rf"^-?[1-9][0-9]{{0,2}}[{mark}][0-9][0-9]0$").any()).row(0)
+            )
+        ]
     return seen[0] if len(seen) == 1 else None
 
 
