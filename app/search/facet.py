@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +32,16 @@ class Facet:
         self.values = list(self.spellings)
         self._size = len(own)
         self._codes = {spelling: code for code, group in enumerate(variants.values()) for spelling in group}
-        self._by_letters = {squash(spelling): self.values[code] for spelling, code in self._codes.items()}
-        pairs = {(number, self._codes[spelling]) for number, spellings in enumerate(own) for spelling in spellings}
-        self._datasets, self._pair_codes = np.array(sorted(pairs), dtype=np.intp).reshape(-1, 2).T.copy()
+        width, codes = max(1, len(self.values)), self._codes
+        pairs = [number * width + codes[spelling] for number, spellings in enumerate(own) for spelling in spellings]
+        self._datasets, self._pair_codes = np.divmod(np.unique(np.array(pairs, dtype=np.intp)), width)
         # A series is one hit, however many of its datasets have the value.
-        width = max(1, len(self.values))
         hits, self._pair_hits = np.unique(series[self._datasets] * width + self._pair_codes, return_inverse=True)
         self._hit_codes = hits % width
+
+    @cached_property
+    def _by_letters(self) -> dict[str, str]:
+        return {squash(spelling): self.values[code] for spelling, code in self._codes.items()}
 
     def named(self, typed: str) -> list[str]:
         """The value that this is a spelling of, if any."""

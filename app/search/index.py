@@ -30,15 +30,19 @@ class SearchIndex(RecordIndex):
         self.usefulness = np.array([_FOR_ACCESS.get(known.access, 0) for known in self.availability])
         self._in_order: dict[int, list[Dataset]] = {}
         self._resources = {(dataset.id, resource.id) for dataset in self.datasets for resource in dataset.resources}
+        self._series_with_tables: set[int] = set()
         self.look_into(build_contents([], {}))
 
     def look_into(self, contents: Contents) -> None:
         self.contents = contents
-        self._in_order.clear()
         owners = [self.numbers[key[0]] if key in self._resources else -1 for key in contents.resources]
         self.dataset_of_table = np.array(owners, dtype=np.intp)[contents.tables.resource]
         """-1 where the catalogue no longer has the table's resource."""
         self.is_table_listed = self.dataset_of_table >= 0
+        with_tables = {int(self.series[owner]) for owner in owners if owner >= 0}
+        for series in self._series_with_tables | with_tables:
+            self._in_order.pop(series, None)
+        self._series_with_tables = with_tables
 
     def learn(self, dataset: Dataset, availability: Availability) -> None:
         if (number := self.numbers.get(dataset.id)) is not None:
@@ -57,7 +61,7 @@ class SearchIndex(RecordIndex):
     def series_of(self, dataset: Dataset) -> list[Dataset]:
         """Its twins and other years, itself included: the newest first, and of twins the one that works.
 
-        The list stays the same object until something is learnt of a member, or of the tables.
+        The list stays the same object until something is learnt of a member, or of its tables.
         """
         if (number := self.numbers.get(dataset.id)) is None:
             return [dataset]

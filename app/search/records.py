@@ -22,7 +22,8 @@ _IN_TITLE, _IN_TAGS, _IN_PUBLISHER, _IN_NOTES = 0.7, 0.4, 0.3, 0.22
 _SHORT_TITLE, _LEADS_TITLE, _IN_ASIDE = 0.27, 0.03, 0.66
 _REPEATED = 0.012
 _PER_YEAR, _YEARS_THAT_COUNT = 0.0015, 25
-_NOTES_CHARS = 3_000
+_NOTES_CHARS, _TEXTS_KEPT = 3_000, 200
+_LINK = re.compile(r"https?://\S+")
 # Brackets that spell out no acronym, negations, the publisher's name, and the loose half of a compound, as in "Straßen-
 # und Volksfeste".
 _ASIDES = re.compile(
@@ -41,13 +42,34 @@ def _title_weights(title: str) -> dict[str, float]:
     return weights
 
 
-def _fields(dataset: Dataset) -> list[dict[str, float]]:
-    return [
-        _title_weights(dataset.plain_title),
-        dict.fromkeys(words(" ".join(dataset.tags + dataset.formats)), _IN_TAGS),
-        dict.fromkeys(words(" ".join([dataset.author, *(title for _, title in dataset.categories)])), _IN_PUBLISHER),
-        dict.fromkeys(words(re.sub(r"https?://\S+", "", dataset.notes[:_NOTES_CHARS])), _IN_NOTES),
-    ]
+class _Reading:
+    """Makes weighted stems of a record's fields. Twins and the years of a series share most of theirs."""
+
+    def __init__(self) -> None:
+        self.spellings: dict[str, str] = {}
+        """The stem of each word that it has read."""
+        self._title = lru_cache(_TEXTS_KEPT)(self._read_title)
+        self._text = lru_cache(_TEXTS_KEPT)(self._read_text)
+
+    def fields(self, dataset: Dataset) -> list[dict[str, float]]:
+        return [
+            self._title(dataset.plain_title),
+            self._text(" ".join(dataset.tags + dataset.formats), _IN_TAGS),
+            self._text(" ".join([dataset.author, *(title for _, title in dataset.categories)]), _IN_PUBLISHER),
+            self._text(_LINK.sub("", dataset.notes[:_NOTES_CHARS]), _IN_NOTES),
+        ]
+
+    def _read_title(self, title: str) -> dict[str, float]:
+        return self._by_stem(_title_weights(title))
+
+    def _read_text(self, text: str, weight: float) -> dict[str, float]:
+        return self._by_stem(dict.fromkeys(words(text), weight))
+
+    def _by_stem(self, weights: dict[str, float]) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for word, weight in weights.items():
+            found.setdefault(self.spellings.get(word) or self.spellings.setdefault(word, stem(word)), weight)
+        return found
 
 
 class RecordIndex:
@@ -124,15 +146,11 @@ class RecordIndex:
 
     def _invert(self) -> tuple[dict[str, dict[int, float]], dict[str, str]]:
         """The weight of each stem in each dataset, and the stem of each word."""
-        spellings: dict[str, str] = {}
+        reading = _Reading()
         postings: defaultdict[str, dict[int, float]] = defaultdict(dict)
         for number, dataset in enumerate(self.datasets):
-            for field in _fields(dataset):
-                seen = set()
-                for word, weight in field.items():
-                    root = spellings.get(word) or spellings.setdefault(word, stem(word))
-                    if root not in seen:
-                        seen.add(root)
-                        earlier = postings[root].get(number)
-                        postings[root][number] = weight if earlier is None else earlier + _REPEATED
-        return postings, spellings
+            for field in reading.fields(dataset):
+                for root, weight in field.items():
+                    found = postings[root]
+                    found[number] = found[number] + _REPEATED if number in found else weight
+        return postings, reading.spellings

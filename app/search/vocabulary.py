@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from app.search.compounds import AS_PREFIX, Compounds, extends, is_false_friend
 from app.search.glossary import GLOSSARY
@@ -25,7 +26,6 @@ class Vocabulary:
         self._spellings = sorted(
             {word for word in (*spellings, *GLOSSARY.single_words) if word.isalpha() and len(word) > 3}
         )
-        self._triples = triples(self._spellings)
         self._forwards = sorted(frequencies)
         self._backwards = sorted(word[::-1] for word in frequencies)
         self.compounds = Compounds(
@@ -35,6 +35,10 @@ class Vocabulary:
         for word, root in spellings.items():
             for part, weight in self.compounds.parts_of(word):
                 self._holding[part][root] = max(weight, self._holding[part].get(root, 0))
+
+    @cached_property
+    def _triples(self) -> set[str]:
+        return triples(self._spellings)
 
     def relatives(self, root: str) -> dict[str, float]:
         """The stems of compounds that hold this one, each with the weight of the kinship; frequent ones weigh more."""
