@@ -3,6 +3,7 @@
 import hashlib
 import re
 import sys
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import requires, version
 from pathlib import Path
@@ -13,9 +14,17 @@ from app.core.version import NAME
 _SHAPES_NOTHING = {"cli", "companions", "mcpkit", "tools", "web"}
 
 
+def _files_among(entries: Iterable[Path]) -> Iterator[Path]:
+    for entry in entries:
+        if entry.is_file():
+            yield entry
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _files_among(entry.iterdir())
+
+
 def source_files(package: Path) -> list[Path]:
-    files = (file.relative_to(package) for file in package.rglob("*") if file.is_file())
-    return sorted(file for file in files if file.parts[0] not in _SHAPES_NOTHING and "__pycache__" not in file.parts)
+    own = (entry for entry in package.iterdir() if entry.name not in _SHAPES_NOTHING)
+    return sorted(file.relative_to(package) for file in _files_among(own))
 
 
 def _libraries() -> list[str]:

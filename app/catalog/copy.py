@@ -96,11 +96,11 @@ class Catalog(Generic[Index]):
     def remarks(self) -> list[Remark]:
         if not self.snapshot:
             return []
-        age = duration(self.snapshot.age)
+        age = self.snapshot.age
         if self._trouble:
-            return [warning("catalog-saved-copy", age=age, cause=self._trouble.cause)]
-        is_overdue = self.snapshot.age > 2 * self._settings.catalog_refresh_seconds
-        return [warning("catalog-overdue", age=age)] if is_overdue else []
+            return [warning("catalog-saved-copy", age=duration(age), cause=self._trouble.cause)]
+        is_overdue = age > 2 * self._settings.catalog_refresh_seconds
+        return [warning("catalog-overdue", age=duration(age))] if is_overdue else []
 
     def listed(self, reference: str) -> Dataset | None:
         """Like `dataset`, without asking the portal."""

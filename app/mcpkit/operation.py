@@ -41,12 +41,15 @@ class Operation:
         self.function = function
         self.name: str = function.__name__
         self.description = " ".join((function.__doc__ or "").split())
-        hints = get_type_hints(function, include_extras=True)
-        _, *parameters = inspect.signature(function).parameters.values()
+
+    @cached_property
+    def _model(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _, *parameters = inspect.signature(self.function).parameters.values()
         fields: dict[str, Any] = {
             p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters
         }
-        self._model: type[BaseModel] = create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
 
     @cached_property
     def schema(self) -> dict[str, Any]:
@@ -58,7 +61,7 @@ class Operation:
 
     def arguments(self, given: Mapping[str, Any]) -> dict[str, Any]:
         try:
-            return dict(
+            return vars(
                 self._model.model_validate({name: self._unpacked(name, value) for name, value in given.items()})
             )
         except ValidationError as error:

@@ -99,4 +99,4 @@ class TableRef(BaseModel):
 
     @property
     def arguments(self) -> dict[str, object]:
-        return {name: value for name, value in self if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}
