@@ -49,12 +49,13 @@ def _sources(voice: Voice) -> dict[str, str]:
 @cache
 def _bundle(code: str, voice: Voice) -> "FluentBundle":
     """One wording and those that it refers to. To parse them all would cost each process a third of a second."""
-    from fluent.runtime import FluentBundle, FluentResource
+    from fluent.runtime import FluentBundle
+    from fluent.syntax import parse
 
     bundle, needed = FluentBundle([_language(voice)], use_isolating=False), [code]
     while needed:
         source = _sources(voice)[needed.pop()]
-        bundle.add_resource(FluentResource(source))
+        bundle.add_resource(parse(source, with_spans=False))
         needed += _REFERENCE.findall(source)
     return bundle
 
