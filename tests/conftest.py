@@ -1,3 +1,4 @@
+import gc
 import inspect
 import os
 from contextlib import chdir
@@ -26,6 +27,11 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if inspect.iscoroutinefunction(item.function):
             item.add_marker("server")
+
+
+def pytest_collection_finish():
+    """What has been imported stays, and would slow every later collection of garbage."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

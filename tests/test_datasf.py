@@ -1,11 +1,14 @@
 import json
 import re
+from functools import cache
+from string import ascii_letters, ascii_lowercase, digits
 
 import httpx2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from mcp import Client, StdioServerParameters
+from pydantic import SecretStr
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse
 
@@ -23,6 +26,8 @@ from tests.harness import COMMAND, Endpoint, server, serving
 
 TOKEN = "sesame-token"
 FIELDS = ["incident_number", "neighborhood", "response_minutes", "selects", "counts"]
+HALF_AN_ID = st.text(ascii_lowercase + digits, min_size=4, max_size=4)
+QUERY = Operation(tools.query_datasf)
 
 
 class LoopbackSocrata:
@@ -124,13 +129,13 @@ async def test_the_demo_over_stdio():
 
 
 @given(
-    st.text("ab1-A/.\n", max_size=10) | st.from_regex(r"[a-z0-9]{4}-[a-z0-9]{4}", fullmatch=True),
+    st.text("ab1-A/.\n", max_size=10) | st.builds("{}-{}".format, HALF_AN_ID, HALF_AN_ID),
     st.integers(0, 4_100) | st.just(4_001),
 )
 def test_ids_and_lengths_are_validated(dataset_id, length):
     valid = re.fullmatch(r"[a-z0-9]{4}-[a-z0-9]{4}", dataset_id) and 1 <= length <= 4_000
     try:
-        Operation(tools.query_datasf).arguments({"dataset_id": dataset_id, "soql": "x" * length})
+        QUERY.arguments({"dataset_id": dataset_id, "soql": "x" * length})
     except Invalid as refusal:
         assert not valid and ("dataset_id:" in word(refusal) or "soql:" in word(refusal))
     else:
@@ -158,10 +163,15 @@ def test_a_limit_is_added_once(rows, soql):
     assert limited(soql, rows) == limited(limited(soql, rows), 7) == f"{soql}\nLIMIT {rows}"
 
 
+@cache
+def read_once():
+    """Reading settings takes longer than an example does."""
+    return DataSfSettings(url="http://127.0.0.1"), Settings(request_attempts=1)
+
+
 def in_process(transport, **settings):
-    return Socrata(
-        DataSfSettings(url="http://127.0.0.1", **settings), HttpClient(Settings(request_attempts=1), transport)
-    )
+    own, general = read_once()
+    return Socrata(own.model_copy(update=settings), HttpClient(general, transport))
 
 
 @given(st.integers(0, 1_200), st.integers(1, 1_300))
@@ -182,13 +192,13 @@ async def test_a_schema_is_fetched_once_while_fresh(asked, seconds):
     assert len(far_end.requests) == cached.count(False)
 
 
-@given(st.from_regex(r"[A-Za-z0-9]{20,25}", fullmatch=True), st.sampled_from([200, 400, 403, 429]))
+@given(st.text(ascii_letters + digits, min_size=20, max_size=25), st.sampled_from([200, 400, 403, 429]))
 async def test_an_echoed_token_reaches_no_reply(token, status):
     def echo(request):
         said = {"message": request.headers["x-app-token"]}
         return httpx2.Response(status, json=[said] if status == 200 else said)
 
-    socrata = in_process(httpx2.MockTransport(echo), app_token=token)
+    socrata = in_process(httpx2.MockTransport(echo), app_token=SecretStr(token))
     try:
         text = await tools.query_datasf(socrata, "tree-0001", "SELECT *", auto_correct=False)
     except Failure as failure:

@@ -69,16 +69,16 @@ def square(east, north, size):
     return in_degrees(np.array([shapely.box(EAST + east, NORTH + north, EAST + east + size, NORTH + north + size)]))[0]
 
 
-@pytest.mark.parametrize("test", TESTS)
-@settings(max_examples=2)
-@given(SEEDS)
-def test_every_form_of_join_finds_the_pairs_that_shapely_does(test, seed):
-    chance = random.Random(seed)
-    a, b = (scattered(chance, count) for count in chance.sample([9, 20], 2))
-    pairs = [tuple(pair) for pair in np.argwhere(TESTS[test](in_utm(a)[:, None], in_utm(b)[None, :])).tolist()]
-    for form, expected in MATCHED.items():
+@pytest.mark.parametrize(("number", "test"), list(enumerate(TESTS)))
+def test_every_form_of_join_finds_the_pairs_that_shapely_does(number, test):
+    chance = random.Random(0)
+    few, many = scattered(chance, 18), scattered(chance, 40)
+    for at, (form, expected) in enumerate(MATCHED.items()):
+        # The larger table gets the index, so each test and each form has it on both sides.
+        a, b = (few, many) if (number + at) % 2 else (many, few)
+        pairs = [tuple(pair) for pair in np.argwhere(TESTS[test](in_utm(a)[:, None], in_utm(b)[None, :])).tolist()]
         found = ask(form.format(test), a=geojson(a), b=geojson(b))
-        assert sorted(found.rows) == sorted(expected(pairs, len(a), len(b))), form
+        assert pairs and sorted(found.rows) == sorted(expected(pairs, len(a), len(b))), form
         assert "not-audited" not in found.codes
 
 

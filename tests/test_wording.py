@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from fluent.runtime import FluentBundle, FluentResource
+from fluent.runtime import FluentBundle
 from fluent.syntax import ast as ftl
 from fluent.syntax import parse, serialize
 from pydantic import TypeAdapter
@@ -28,16 +28,20 @@ FOR_MODELS_ONLY = ("companions/", "tools/", "mcpkit/", "cli/doctor")
 def catalogue(voice):
     found = {}
     for file in sorted((CATALOGUES / voice).glob("*.ftl")):
-        for entry in parse(file.read_text(encoding="utf-8")).body:
+        for entry in parse(file.read_text(encoding="utf-8"), with_spans=False).body:
             assert not isinstance(entry, ftl.Junk), f"{file.name}: {entry.content}"
             if isinstance(entry, ftl.Message):
                 assert entry.id.name not in found, f"{entry.id.name} is worded twice"
-                found[entry.id.name] = serialize(ftl.Resource([entry])).partition("=")[2]
+                found[entry.id.name] = entry
     return found
 
 
-WORDINGS = {voice: catalogue(voice) for voice in Voice}
-WORDINGS[Voice.MODEL] = WORDINGS[Voice.ENGLISH] | WORDINGS[Voice.MODEL]
+ENTRIES = {voice: catalogue(voice) for voice in Voice}
+ENTRIES[Voice.MODEL] = ENTRIES[Voice.ENGLISH] | ENTRIES[Voice.MODEL]
+WORDINGS = {
+    voice: {code: serialize(ftl.Resource([entry])).partition("=")[2] for code, entry in entries.items()}
+    for voice, entries in ENTRIES.items()
+}
 
 
 def references(text):
@@ -51,14 +55,17 @@ def variables(code, voice):
 
 def messages_in_the_source():
     """For each code, where it is raised or said and with which parameters."""
-    trees = {file.relative_to(PACKAGE).as_posix(): ast.parse(file.read_bytes()) for file in PACKAGE.rglob("*.py")}
+    files = {
+        file.relative_to(PACKAGE).as_posix(): list(ast.walk(ast.parse(file.read_bytes())))
+        for file in PACKAGE.rglob("*.py")
+    }
     makers = {"say", "Failure", *REMARKS}
-    classes = [node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)]
+    classes = [node for nodes in files.values() for node in nodes if isinstance(node, ast.ClassDef)]
     for _ in range(3):
         makers |= {node.name for node in classes if any(getattr(base, "id", None) in makers for base in node.bases)}
     found = defaultdict(list)
-    for file, tree in trees.items():
-        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args):
+    for file, nodes in files.items():
+        for call in (node for node in nodes if isinstance(node, ast.Call) and node.args):
             code, maker = getattr(call.args[0], "value", None), getattr(call.func, "id", None)
             if isinstance(call.args[0], ast.Constant) and (maker in makers or code in WORDINGS[Voice.MODEL]):
                 given = {keyword.arg for keyword in call.keywords} | ({"columns"} if maker in REMARKS else set())
@@ -86,7 +93,7 @@ def test_every_message_has_a_wording_that_needs_no_more_than_it_is_given(voice):
 @pytest.mark.parametrize("voice", Voice)
 def test_a_wording_that_is_parsed_alone_says_what_it_does_in_its_whole_catalogue(voice):
     whole = FluentBundle(["de" if voice is Voice.GERMAN else "en"], use_isolating=False)
-    whole.add_resource(FluentResource("".join(f"{code} ={text}" for code, text in WORDINGS[voice].items())))
+    whole.add_resource(ftl.Resource(list(ENTRIES[voice].values())))
     for code in WORDINGS[voice]:
         given = dict.fromkeys(variables(code, voice), 2)
         expected, errors = whole.format_pattern(whole.get_message(code).value, given)
