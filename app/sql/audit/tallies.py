@@ -19,6 +19,8 @@ _ROWS_SAMPLED = 20_000
 @dataclass(frozen=True)
 class Tally:
     count: Column
+    subject: Column
+    """The column with the most values."""
     density: float
     """The share of all combinations that have a row."""
 
@@ -58,7 +60,7 @@ def _tally(source: Source, count: Column) -> Tally | None:
     # In a list of facilities, names and streets come twice only now and then.
     if sizes[dimensions[0].name] > 0.9 * frame.height or 3 * sizes[dimensions[1].name] > frame.height:
         return None
-    return Tally(count, frame.height / prod(sizes[column.name] for column in dimensions))
+    return Tally(count, dimensions[0], frame.height / prod(sizes[column.name] for column in dimensions))
 
 
 def tally_of(query: Inspection, source: Source) -> Tally | None:

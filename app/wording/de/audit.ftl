@@ -179,3 +179,5 @@ divided-by-one-of-many = Geteilt wird durch einen einzigen Wert von { $columns }
 quotient-with-gaps = { $columns } ist in Zeilen leer ({ $count }), die { $percent } % von „{ $other }“ enthalten. Falls leer nicht 0 heißt, stammen die beiden Summen aus verschiedenen Zeilen: Nehmen Sie nur die mit beiden Werten.
 distinct-summed = DISTINCT verwirft auch verschiedene Zeilen, die in { $columns } zufällig gleich sind ({ $count }); über alle Gruppen ist die Summe deshalb um { $lost } zu niedrig. Fassen Sie jede Tabelle vor dem Verbinden zusammen.
 areas-without-rows = Gebiete ohne Zeile fehlen ({ $lacking } von { $count }), obwohl sie mit 0 am niedrigsten liegen. Beginnen Sie mit der Tabelle { $table }, verbinden Sie diese per LEFT JOIN, und zählen Sie eine ihrer Spalten.
+lines-partly-inside = Linien, die das Gebiet berühren, zählen ganz, obwohl etwa { $percent } % ihrer Länge außerhalb liegen. Addieren Sie ST_Length(ST_Intersection(…)), um nur den Teil darin zu zählen.
+nulls-not-unequal = <> verwirft auch die Zeilen, in denen { $columns } leer ist ({ $count } in der Tabelle). IS DISTINCT FROM behält sie.

@@ -3,6 +3,7 @@
 Wrong: SELECT count(*) FROM thefts WHERE day BETWEEN '2024-01-01' AND '2024-12-31', with data since July.
 """
 
+import re
 from collections.abc import Iterator
 from datetime import date
 
@@ -24,6 +25,7 @@ _TELLING_SHARE = 0.1
 # Where fewer rows are to be expected in the rest of the range, there may well have been none.
 _FEWEST_ROWS = 10
 _MONTH = 31
+_TODAY = re.compile(r"current_date|current_timestamp|\b(now|today)\(", re.IGNORECASE)
 
 
 def _day(end: Bound | None, is_of_years: bool, month: int, day: int) -> date | None:
@@ -69,10 +71,25 @@ def _checked(call: Call, column: Column, start: date | None, end: date | None) -
             yield call.said(remark)
 
 
+def _ranges_in_other_words(call: Call, test: exp.Expr) -> Iterator[tuple[Column, date | None, date | None]]:
+    """A year that is named as text, and a time that is counted back from today."""
+    columns = time_columns(call, [test.this]) if isinstance(test, exp.Binary) else []
+    if len(columns) != 1 or columns[0].time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or test.args.get("negate"):
+        return
+    own, other = test.this, test.expression
+    is_year_text = isinstance(test, exp.EQ) and isinstance(own, exp.TimeToStr) and own.text("format") == "%Y"
+    if (is_year_text or isinstance(test, exp.Like)) and (year := re.fullmatch(r"([12]\d{3})-?%?", other.name)):
+        yield columns[0], date(int(year[1]), 1, 1), date(int(year[1]), 12, 31)
+    is_since = isinstance(test, exp.GT | exp.GTE) and isinstance(own, exp.Column)
+    if is_since and not other.find(exp.Column, exp.Select) and _TODAY.search(bound := other.sql(dialect="duckdb")):
+        ((start, today),) = call.query.session.sql(f"SELECT ({bound})::DATE, current_date").fetchall()
+        yield columns[0], start, today if start < today else None
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum", "count"):
         tests = [test for hop in (call.hop, *call.inner_hops) for test in conjuncts(hop.select.args.get("where"))]
         tests += picks_of(call.node) if len(list(call.node.find_all(exp.If))) < 2 else []
-        for bounded, asked in ranges_in(tests, are_whole=True).items():
-            if found := _asked(call, bounded, asked):
-                yield from _checked(call, *found)
+        plain = (_asked(call, bounded, asked) for bounded, asked in ranges_in(tests, are_whole=True).items())
+        for found in (*filter(None, plain), *(one for test in tests for one in _ranges_in_other_words(call, test))):
+            yield from _checked(call, *found)

@@ -133,6 +133,16 @@ def _told_elsewhere(call: Call, held: dict[int, set[int]]) -> set[int]:
     return set(held) if is_daily else edges
 
 
+def _is_settled(call: Call, time: Column) -> bool:
+    """The dates that other rules have found spare the usual query a second look at its rows."""
+    if not (periods := periods_of(call)):
+        return bool(time_columns(call, list(call.keys))) and time.time_unit is not TimeUnit.YEAR
+    days = periods.days
+    months = len(days.dt.truncate("1mo").unique())
+    has_no_hole = months == 12 * (days[-1].year - days[0].year) + days[-1].month - days[0].month + 1
+    return periods.unit != "1y" or bool(has_no_hole)
+
+
 def _checked(calls: list[Call], time: Column) -> Iterator[Remark]:
     call = calls[0]
     if not (found := call.query.once(("months", call.origin.table, time.name), lambda: _uneven(call.source, time))):
@@ -159,4 +169,5 @@ def check(query: Inspection) -> Iterator[Remark]:
         call = calls[0]
         steering = [*call.keys, *picks_of(call.node), *(conditions_of(call.hop.select) if calls[1:] else ())]
         for time in time_columns(call, steering)[:1]:
-            yield from _checked([one for one in calls if one.keys == call.keys], time)
+            if not _is_settled(call, time):
+                yield from _checked([one for one in calls if one.keys == call.keys], time)

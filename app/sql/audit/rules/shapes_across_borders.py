@@ -9,11 +9,17 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.remarks import Fix, Remark, warning
+from app.sql.audit import geometries
+from app.sql.audit.geometries import AREAS, LINES, arguments, dimension, name_of
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.statement import function_name
 
 _MEASURES = {"length_m": "ST_Length", "area_m2": "ST_Area"}
+_TOLERATED = 0.02
+# Where the lines are too many, some at random stand for all.
+_LENGTHS = """SELECT sum(ST_Length(c0)), sum(ST_Length(ST_Intersection(c0, ST_Union(areas))))
+    FROM (SELECT c0, list(DISTINCT c1) AS areas FROM pairs GROUP BY c0 ORDER BY hash(c0) LIMIT 300)"""
 _AREAS = {"geo_bezirk_id": ("bezirke", "bezirk_id"), "geo_plr_id": ("planungsraeume", "plr_id")}
 
 
@@ -68,8 +74,31 @@ def _given_to_both_sides(call: Call, size: str) -> Iterator[Remark]:
             yield call.said(warning("shapes-given-to-both-sides", count=count, function=_MEASURES[size]))
 
 
+def _lines_taken_whole(call: Call) -> Iterator[Remark]:
+    """By one area, or by all that a subquery picks. Areas that are taken whole have a rule of their own."""
+    query = call.query
+    for select in (
+        own for own in query.lineage.selects if call.hop.select is own or call.hop.select is own.parent_select
+    ):
+        for test in (test for test in conditions_of(select) if name_of(test) == "st_intersects"):
+            line, area = sorted(arguments(test), key=lambda shape: dimension(query, shape) or 0)
+            found = query.plain_origin(line)
+            if (
+                not found
+                or found[0] is not call.source
+                or (dimension(query, line), dimension(query, area)) != (LINES, AREAS)
+            ):
+                continue
+            if joined := geometries.as_a_join(query, select):
+                whole, inside = geometries.figures(query, joined, [line, area], _LENGTHS)
+                if whole and whole - inside > _TOLERATED * whole:
+                    yield call.said(warning("lines-partly-inside", percent=round(100 * (1 - inside / whole))))
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum"):
         if size := _whole_size(call):
             yield from _given_to_one_side(call, size)
             yield from _given_to_both_sides(call, size)
+            if size == "length_m" and not call.keys and not geometries.calls_of(query, "st_intersection"):
+                yield from _lines_taken_whole(call)

@@ -13,7 +13,7 @@ from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes, geometries
 from app.sql.audit.geometries import AREAS, POINTS, arguments, dimension, name_of
 from app.sql.audit.hops import aggregates_of, conditions_of, picks_of
-from app.sql.audit.inspection import Inspection
+from app.sql.audit.inspection import Inspection, Source
 from app.sql.spatial.layers import GEOM
 
 _PAIRS_MEASURED = 300
@@ -66,13 +66,20 @@ def _test_of(query: Inspection, node: exp.Expr) -> _Test | None:
     return _Test(node, part, other) if dimension(query, other) == AREAS else None
 
 
+def _is_tested(query: Inspection, test: _Test, source: Source) -> bool:
+    found = query.plain_origin(arguments(test.node)[test.part])
+    return found is not None and found[0] is source
+
+
 def _sums_amounts(query: Inspection, select: exp.Select, test: _Test) -> bool:
     """The area of the parks near an address is that of whole parks, but the people near it are not whole blocks."""
-    tested = query.plain_origin(arguments(test.node)[test.part])
+    whole = query.plain_origin(test.whole)
+    is_a_filter = isinstance(select.find_ancestor(exp.Exists, exp.In, exp.Select), exp.Exists | exp.In)
     for call in query.aggregates("sum"):
         ways = [hop.select for hop in call.origin.hops]
         # A subquery picks the rows that are summed around it.
-        is_picked = tested and tested[0] is call.source and any(way is select.parent_select for way in ways)
+        is_of_the_whole = whole and whole[0] is call.source and not _is_tested(query, test, call.source)
+        is_picked = is_a_filter and not is_of_the_whole and any(way is select.parent_select for way in ways)
         if call.column and (is_picked or any(way is select for way in ways)):
             is_size = call.column.name == GEOM or call.column.unit in _UNITS_OF_AREA
             if name_of(test.node) != "st_dwithin" if is_size else call.column.role is Role.MEASURE:

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from app.core.columns import Column
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
+from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.tallies import count_of, tally_of
 
@@ -26,6 +28,12 @@ def _is_about_its_subject(call: Call) -> bool:
     )
 
 
+def _is_for_each(call: Call, subject: Column) -> bool:
+    """How many rows one first name has is not how many children have it."""
+    picked = (test.this for test in conditions_of(call.hop.select) if isinstance(test, exp.EQ))
+    return any(found and found[1] == subject for found in map(call.query.plain_origin, [*call.keys, *picked]))
+
+
 def _summed(call: Call, count: str) -> Fix | None:
     if not isinstance(call.node, exp.Count) or len(call.query.calls) > 1:
         return None
@@ -37,5 +45,5 @@ def check(query: Inspection) -> Iterator[Remark]:
         count = count_of(call.source) if call.column is None and not call.has_joins else None
         if not count or count.name in query.used_columns(call.origin.table) or not _is_about_its_subject(call):
             continue
-        if (tally := tally_of(query, call.source)) and tally.density >= _DENSE:
+        if (tally := tally_of(query, call.source)) and (tally.density >= _DENSE or _is_for_each(call, tally.subject)):
             yield call.said(warning("tally-rows-counted", name=count.name), _summed(call, count.name))

@@ -23,7 +23,7 @@ _MOST_VALUES = 5_000
 _ALIKE = 88
 _MOST_VALUES_LISTED = 12
 # A spelling that none of so many rows has is too rare to matter.
-_ROWS_SAMPLED = 5_000
+_ROWS_SAMPLED = 2_000
 
 
 def _plain(text: str) -> str:
