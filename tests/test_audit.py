@@ -178,7 +178,7 @@ MISLEADING = [
     ),
     (f"SELECT ({PEOPLE} ST_Intersects(b.geom, h.geom)) FROM halves h", "shapes-partly-inside", [(30,), (30,)]),
     (
-        f"SELECT n FROM halves h, LATERAL ({PEOPLE} ST_Intersects(b.geom, h.geom)) x(n)",
+        f"SELECT n FROM halves h, LATERAL ({PEOPLE} ST_Intersects(b.geom, h.geom)) x(n) WHERE n > 0",
         "shapes-partly-inside",
         [(30,), (30,)],
     ),

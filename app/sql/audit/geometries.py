@@ -1,6 +1,7 @@
 """What the spatial rules ask of a query: its tests, the kind of each geometry, and the rows that they pair."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import shapely
@@ -91,8 +92,17 @@ def as_a_join(query: Inspection, select: exp.Select) -> exp.Select | None:
     def is_beside(clause: exp.Expr) -> bool:
         return not any(found is select for found in clause.find_all(exp.Select))
 
-    around = [join.copy() for join in outer.args.get("joins") or () if is_beside(join)]
+    around = list(takewhile(is_beside, outer.args.get("joins") or ()))
+    known = {clause.this.alias_or_name for clause in (outer.args["from_"], *around)}
+    needed = {column.table for column in select.find_all(exp.Column) if query.lineage.is_correlated(column)}
+    if needed - known - set(query.lineage.sources_of(select)):
+        return None
+    tests = [
+        test.copy()
+        for test in filter(is_beside, conjuncts(outer.args.get("where")))
+        if all(column.table in known for column in test.find_all(exp.Column) if column.parent_select is outer)
+    ]
     own = exp.Join(this=joined.args["from_"].this, kind="CROSS")
-    joined.set("joins", [*around, own, *(joined.args.get("joins") or ())])
+    joined.set("joins", [*(join.copy() for join in around), own, *(joined.args.get("joins") or ())])
     joined.set("from_", outer.args["from_"].copy())
-    return joined.where(*(test.copy() for test in conjuncts(outer.args.get("where")) if is_beside(test)), copy=False)
+    return joined.where(*tests, copy=False)

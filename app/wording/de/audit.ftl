@@ -180,4 +180,4 @@ quotient-with-gaps = { $columns } ist in Zeilen leer ({ $count }), die { $percen
 distinct-summed = DISTINCT verwirft auch verschiedene Zeilen, die in { $columns } zufällig gleich sind ({ $count }); über alle Gruppen ist die Summe deshalb um { $lost } zu niedrig. Fassen Sie jede Tabelle vor dem Verbinden zusammen.
 areas-without-rows = Gebiete ohne Zeile fehlen ({ $lacking } von { $count }), obwohl sie mit 0 am niedrigsten liegen. Beginnen Sie mit der Tabelle { $table }, verbinden Sie diese per LEFT JOIN, und zählen Sie eine ihrer Spalten.
 lines-partly-inside = Linien, die das Gebiet berühren, zählen ganz, obwohl etwa { $percent } % ihrer Länge außerhalb liegen. Addieren Sie ST_Length(ST_Intersection(…)), um nur den Teil darin zu zählen.
-nulls-not-unequal = <> verwirft auch die Zeilen, in denen { $columns } leer ist ({ $count } in der Tabelle). IS DISTINCT FROM behält sie.
+nulls-not-unequal = Ein Test auf „ungleich“ verwirft auch die Zeilen, in denen { $columns } leer ist ({ $count } in der Tabelle). IS DISTINCT FROM behält sie.

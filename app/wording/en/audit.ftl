@@ -186,4 +186,4 @@ quotient-with-gaps = { $columns } is empty in rows ({ $count }) that hold { $per
 distinct-summed = DISTINCT also drops different rows that happen to have the same { $columns } ({ $count }), so over all groups the sum is { $lost } too low. Aggregate each table before joining.
 areas-without-rows = Areas without a row are missing ({ $lacking } of { $count }), though their count is 0 and the lowest. Start from the table { $table }, LEFT JOIN this one, and count one of its columns.
 lines-partly-inside = Lines that meet the area count whole, though about { $percent }% of their length lies outside it. Sum ST_Length(ST_Intersection(…)) to count only the part inside.
-nulls-not-unequal = <> also drops the rows in which { $columns } is empty ({ $count } in the table). IS DISTINCT FROM keeps them.
+nulls-not-unequal = A test for "not equal" also drops the rows in which { $columns } is empty ({ $count } in the table). IS DISTINCT FROM keeps them.
