@@ -9,10 +9,8 @@ from app.sql.statement import conjuncts
 
 _LEFT_TO_A_RULE = ("parts-repeat",)
 _ON_A_MISSING_COLUMN = ("column-missing-in-parts", "stacked-column-missing")
-_BETWEEN_PARTS = (
-    *("parts-overlap", "parts-are-equal", "part-may-be-total", "rate-in-some-parts", "areas-of-other-kinds"),
-    *("stacked-units-differ", "stacked-editions-differ"),
-)
+# That parts differ in unit, or that some have rates, also tells what the one that was asked for holds.
+_BETWEEN_PARTS = ("parts-overlap", "parts-are-equal", "part-may-be-total", "areas-of-other-kinds")
 
 
 def _parts_asked_for(query: Inspection, source: Source) -> pl.DataFrame | None:
