@@ -11,7 +11,7 @@ from app.core.values import plain
 from app.wording import word
 
 _ESCAPES = str.maketrans({sign: f"\\{sign}" for sign in "\\*`|<"})
-_MAY_HAVE_MARKUP = re.compile(r"[\\*`|<\]~&_\0-\x1f\x7f\x85\u2028\u2029]|\[(?i:download)")
+_MAY_HAVE_MARKUP = re.compile(r"[\\*`|<\[\]~&_\0-\x1f\x7f\x85\u2028\u2029]")
 _INLINE_MARKUP = re.compile(r"(?<=\])\(|(?<=\[DOWNLOAD):|~(?=~)|&(?=#?\w+;)", re.I)
 _OPENS_EMPHASIS = re.compile(r"(?<!\w)_")
 _CLOSES_EMPHASIS = re.compile(r"(?<!_)_++(?!\w)")

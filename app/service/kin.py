@@ -8,7 +8,7 @@ from app.tables.editions import date_of_dataset, series_among, years_in_files
 
 def _in_datasets(index: SearchIndex, dataset: Dataset) -> list[int]:
     series = index.series_of(dataset)
-    if len(series) < 2 or not date_of_dataset(dataset).years:
+    if len({other.plain_title for other in series}) < 2 or not date_of_dataset(dataset).years:
         return []
     editions = series_among(dataset, [other for other in series if date_of_dataset(other).years]).editions
     working = [listings for listings in editions if any(index.of(other).access.can_answer for other in listings)]

@@ -111,6 +111,8 @@ class Flights:
 
 async def together(*works: Awaitable[T]) -> list[T]:
     """Like `asyncio.gather`, but the first failure cancels the rest."""
+    if len(works) < 2:
+        return [await work for work in works]
     tasks = [asyncio.ensure_future(work) for work in works]
     try:
         return list(await asyncio.gather(*tasks))

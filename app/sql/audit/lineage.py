@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from sqlglot import exp
-from sqlglot.dialects.duckdb import DuckDB
+from sqlglot import Dialect, exp
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope, walk_in_scope
 from sqlglot.schema import MappingSchema
@@ -50,9 +49,10 @@ def _with_usual_names(node: exp.Expr) -> exp.Expr:
 
 
 def _as_duckdb_folds(name: str) -> str:
-    return (
-        DuckDB().normalize_identifier(exp.to_identifier(name, quoted=True)).name if not name.isascii() else name.lower()
-    )
+    if name.isascii():
+        return name.lower()
+    # By its name, so that only a worker pays for loading the dialect.
+    return Dialect.get_or_raise("duckdb").normalize_identifier(exp.to_identifier(name, quoted=True)).name
 
 
 def _joined(scope: Scope) -> set[str]:
