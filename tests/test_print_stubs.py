@@ -40,6 +40,34 @@ NESTED = {
         14||w|3437|721 *
         15||z|11580|2022 *
         """,
+    "names that are wrapped down their lines, beside codes": """
+        Nr.|Delikt||Fälle|Täter
+        |Delikte insgesamt|m|8125|6011 *
+        ||i|10480|7733 *
+        10|Gegen Leib, Leben und|m|3110|2402 *
+        |>Freiheit|i|3902|3015 *
+        11|>Leichte|m|2507|1911 *
+        ||i|3180|2420
+        12|>Schwere und gefähr-|m|603|491 *
+        |>>liche|i|722|595
+        20|Gegen Eigentum und|m|5015|3609 *
+        |>Vermögen|i|6578|4718
+        """,
+    "a second breakdown between a subtotal and the total": """
+        Art|Anlagen|Leistung|Ertrag
+        |Sonne|<|<
+        Dach|41210|310455|281340
+        Wiese|1307|520118|501220
+        Sonne zusammen|42517|830573|782560 *
+        Davon gehören:
+        >Haushalten|38105|250310|230118 *
+        >Firmen|4412|580263|552442 *
+        |Wind|<|<
+        Land|2105|410220|902115
+        See|310|220415|811020
+        Wind zusammen|2415|630635|1713135 *
+        Insgesamt|44932|1461208|2495695 *
+        """,
     "a block of women, in which a label comes twice": """
         Träger|Stellen|Teilzeit
         |Alle|<
@@ -173,6 +201,22 @@ def test_a_wrapped_label_reaches_one_row_though_more_are_indented():
     labels = ["Unterhaltung von öffentlichen Grünflächen und Spielplätzen", "Parks", "Spielplätze"]
     assert table.frame["Aufgabe"].to_list()[:3] == labels
     assert table.frame.filter(is_total=False)["Ausgaben"].to_list() == [5005, 3115, 2210]
+
+
+def test_a_label_of_three_lines_with_its_parts_below():
+    frame = sketch("""
+        Nr.|Schlüssel|Anlass|Fahrten|Stunden
+        1|A|Transport von Menschen, die nicht
+        ||>gehen oder nur mit fremder Hilfe
+        ||>sitzen können|5120|3107
+        2|A1|>>tags|4002|2400
+        3|A2|>>nachts|1118|707
+        4|B|Bereitschaft bei großen
+        ||>Festen|310|1204
+        """).frame
+    wrapped = "Transport von Menschen, die nicht gehen oder nur mit fremder Hilfe sitzen können"
+    assert frame[[0, 3], :3].rows() == [(1, "A", wrapped), (4, "B", "Bereitschaft bei großen Festen")]
+    assert frame["is_total"].to_list() == [True, False, False, False]
 
 
 def test_a_wrapped_name_with_several_lines_and_its_code_on_both_pages():

@@ -17,7 +17,7 @@ from app.readers.stacking import stack
 _FRONT_MATTER = re.compile(
     r"titel(blatt|seite)?$|deckblatt|cover|impressum|inhalt|erlauterung|erklarung|legende|hinweis|disclaimer|metadat"
     r"|info(s|rmationen)?$|read ?me|lies ?mich|beschreibung|vorbemerkung|glossar|schlussel$|lizenz|licen[cs]e"
-    r"|notes$|u\d$"
+    r"|zeichenerkl|abkurzung|notes$|u\d$"
 )
 _MUCH_HEAVIER = 4
 _YEAR = re.compile(r"(?:19|20)\d\d")

@@ -13,6 +13,7 @@ from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices, Mask
 
 _MOST_ROWS, _MOST_LEFT_OVER, _MOST_RUNS_COMPARED = 600, 80, 300
+_FEW_LEFT_OVER = 20
 _AMONG_TOTALS = 2
 # A total with no word for it is taken for the whole if it holds this share of the rows.
 _MOST_OF_THE_TABLE = 0.7
@@ -51,6 +52,37 @@ def fold_distant_parts(tree: Tree, is_derived: Mask) -> None:
         if not (found := _distant_breakdown(tree, left)):
             return
         tree.add(found)
+
+
+def _siblings_beside(tree: Tree, row: int, of_parent: Breakdown) -> Iterator[Indices]:
+    """The parts on either side of it, the nearest first, where only its own parts stand between."""
+    for run in (of_parent.parts[of_parent.parts > row], of_parent.parts[of_parent.parts < row][::-1]):
+        between = range(min(row, run[0]) + 1, max(row, run[0])) if len(run) > 1 else None
+        if between is not None and all(tree.top_of(other) == row for other in between):
+            yield run
+
+
+def _skipped_subtotal(tree: Tree, row: int) -> tuple[Breakdown, Breakdown] | None:
+    for outer in (own for own in tree.breakdowns if own.is_complete and tree.top_of(own.total) != row):
+        for run in _siblings_beside(tree, row, outer):
+            for length in tree.amounts.lengths_that_fit(row, run, allows_noise=False):
+                fit = tree.amounts.fit(row, run[:length])
+                is_sure = fit.evidence >= CONVINCING + np.log10(tree.height) and not fit.contradictions
+                if is_sure and 1 < length < len(outer.parts):
+                    return outer, Breakdown(row, np.sort(run[:length]), fit)
+    return None
+
+
+def fold_skipped_subtotals(tree: Tree) -> None:
+    """A total may have taken in the parts of a subtotal, and left that out."""
+    left = np.flatnonzero(tree.is_open)
+    for row in map(int, left if tree.height <= _MOST_ROWS and len(left) <= _FEW_LEFT_OVER else ()):
+        if found := _skipped_subtotal(tree, row):
+            outer, inner = found
+            parts = np.sort(np.append(np.setdiff1d(outer.parts, inner.parts), row))
+            tree.breakdowns.remove(outer)
+            tree.add(inner)
+            tree.add(Breakdown(outer.total, parts, outer.fit))
 
 
 def _is_whole(tree: Tree, total: int) -> bool:

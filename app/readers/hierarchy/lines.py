@@ -75,22 +75,18 @@ def _entries(rows: Rows) -> Indices | None:
     return entry.to_numpy().astype(np.intp) if has_each_once and is_crossed else None
 
 
-def _of_counts_and_shares(kinds: pl.Series, entry: Indices, is_derived: Mask) -> Lines | None:
-    counts, nothing = np.flatnonzero(~is_derived), np.zeros(len(entry), dtype=bool)
-    if not np.array_equal(entry[counts], np.arange(entry[-1] + 1)):
+def _of_equals(kinds: pl.Series, entry: Indices) -> Lines | None:
+    """Sexes, years, or counts and their shares. Other lines might add up to one of them."""
+    is_derived, nothing = as_mask(kinds.str.contains(vocabulary.DERIVED_LABEL)), np.zeros(len(entry), dtype=bool)
+    counts = kinds.filter(~is_derived).unique(maintain_order=True)
+    if len(counts) != 1 and not counts.str.contains(f"{vocabulary.SEX_LABEL}|{vocabulary.YEAR}").all():
         return None
-    labels = listed(kinds.filter(is_derived).unique(maintain_order=True), 3)
-    return Lines(entry, counts, nothing, nothing, (warning("rows-differ-in-unit", labels=labels, by=kinds.name),))
-
-
-def _of_sexes(kinds: pl.Series, entry: Indices) -> Lines | None:
-    first, nothing = np.flatnonzero(np.diff(entry, prepend=-1)), np.zeros(len(entry), dtype=bool)
-    is_regular = len(first) * kinds.n_unique() == len(entry)
-    return (
-        Lines(entry, first, nothing, nothing, ())
-        if is_regular and kinds.str.contains(vocabulary.SEX_LABEL).all()
-        else None
-    )
+    leading = np.flatnonzero(as_mask(kinds.is_in(counts.head(1).implode())))
+    if not np.array_equal(entry[leading], np.arange(entry[-1] + 1)):
+        return None
+    shares = kinds.filter(is_derived).unique(maintain_order=True)
+    remarks = (warning("rows-differ-in-unit", labels=listed(shares, 3), by=kinds.name),) if len(shares) else ()
+    return Lines(entry, leading, nothing, nothing, remarks)
 
 
 def _of_wholes_and_parts(kinds: pl.Series, entry: Indices, is_whole: Mask, amounts: Amounts) -> Lines | None:
@@ -108,8 +104,7 @@ def find_lines(rows: Rows) -> Lines | None:
     if len(rows.columns) < 2 or len(rows.numbers) > MOST_OUTLINED_ROWS or (entry := _entries(rows)) is None:
         return None
     kinds = rows.columns[-1]
-    if (is_derived := as_mask(kinds.str.contains(vocabulary.DERIVED_LABEL))).any():
-        return _of_counts_and_shares(kinds, entry, is_derived)
-    if (is_whole := strength_of(kinds) == Cue.CERTAIN).any():
+    is_whole = strength_of(kinds) == Cue.CERTAIN
+    if is_whole.any() and not kinds.str.contains(vocabulary.DERIVED_LABEL).any():
         return _of_wholes_and_parts(kinds, entry, is_whole, rows.amounts)
-    return _of_sexes(kinds, entry)
+    return _of_equals(kinds, entry)

@@ -15,7 +15,7 @@ from app.readers.hierarchy.checks import doubts_about
 from app.readers.hierarchy.counting import Hierarchy, count_once
 from app.readers.hierarchy.cues import Cue, Cues, as_mask
 from app.readers.hierarchy.folding import fold
-from app.readers.hierarchy.leftovers import fold_afterthoughts, fold_distant_parts
+from app.readers.hierarchy.leftovers import fold_afterthoughts, fold_distant_parts, fold_skipped_subtotals
 from app.readers.hierarchy.lines import Lines, find_lines
 from app.readers.hierarchy.margins import Margins, find_margins
 from app.readers.hierarchy.nested_labels import enclosing_labels
@@ -141,6 +141,7 @@ def _read(rows: Rows, seen: Observations) -> _Found:
     tree = fold(amounts, cues, cues.is_second_line, margins.is_settled)
     # Rows that repeat others across a column meet many sums, and only one of two readings may leave them out.
     if not margins.repeats.any():
+        fold_skipped_subtotals(tree)
         fold_distant_parts(tree, is_derived)
     fold_afterthoughts(tree, is_derived)
     hierarchy = _hierarchy(tree, margins, is_derived)

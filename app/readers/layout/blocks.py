@@ -139,9 +139,8 @@ class _Table:
             places = [place for place in places if label[place] or not self._stub.has_lines]
             texts = pl.Series([lead_ins.around(place, label[place]) for place in places], dtype=pl.String)
             self.cells = self.cells.with_columns(label.scatter(places, texts))
-        for place, (at, code) in lead_ins.codes.items():
-            name = self._names[at] if self._names.get(at) in labels else labels[0]
-            self.cells[place, name] = code
+        for (place, at), code in lead_ins.codes.items():
+            self.cells[place, self._names[at] if self._names.get(at) in labels else labels[0]] = code
         for place, depth in lead_ins.depths.items():
             indents[place] -= max(0, self._depths[place] - depth)
 
@@ -149,9 +148,15 @@ class _Table:
         if self._header.value_columns and (worded := self._worded_labels()):
             self.cells = self.cells.with_columns(pl.col(worded[-1]).str.replace(vocabulary.LEADER, "$1"))
 
+    def join_names_over_lines(self) -> None:
+        labels = self.outline.labels
+        names = [name for name in labels[:-1] if self.cells[name].has_nulls()]
+        if self._stub.has_lines and names and not self.outline.parents:
+            self.cells = parents.with_names_on_first_lines(self.cells, names, self.cells[labels[-1]])
+
     def fill_parents(self) -> None:
         if not self.outline.parents:
-            cells = parents.with_names_at_cycle_starts(self.cells) if self._header.value_columns else self.cells
+            cells = self.cells
             names = [name for name in self.outline.labels if self._stub.has_lines and cells[name].has_nulls()]
             if (sparse := parents.named_once(cells)) and len(sparse) >= len(names):
                 self.cells, self.outline.parents = parents.filled_downwards(cells, sparse), sparse
@@ -206,6 +211,7 @@ def _read(piece: Piece) -> Block:
     table.join_split_labels()
     table.join_wrapped_labels()
     table.drop_leaders()
+    table.join_names_over_lines()
     table.fill_parents()
     table.add_sections()
     return Block(table.cells, table.outline, table.seen, int(piece.region.numbers[0]))

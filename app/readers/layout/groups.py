@@ -30,8 +30,8 @@ class LeadIns:
     """The whole lead-in, which may say "darunter"."""
     depths: dict[int, int] = field(default_factory=dict)
     """The indent of the first line of a label that is wrapped."""
-    codes: dict[int, tuple[int, str]] = field(default_factory=dict)
-    """The column and the code that stands on that first line."""
+    codes: dict[tuple[int, int], str] = field(default_factory=dict)
+    """By place and column, the codes that stand on that first line."""
 
     def around(self, place: int, label: str | None) -> str:
         return reduce(continued, filter(None, (self.prefixes.get(place), label, self.suffixes.get(place))))
@@ -62,7 +62,7 @@ def _join_finishing_lines(headings: Sequence[Heading]) -> list[Heading]:
             and not is_bare
             and (last.style is Style.LEAD_IN or (heading.style is Style.LEAD_IN and " " not in heading.text))
         ):
-            text, is_wrapped = continued(last.text, heading.text), heading.is_wrapped or bool(last.code)
+            text, is_wrapped = continued(last.text, heading.text), heading.is_wrapped or last.is_wrapped
             joined[-1] = replace(last, index=heading.index, text=text, is_wrapped=is_wrapped)
         else:
             joined.append(heading)
@@ -105,8 +105,7 @@ def lead_ins(
                 found.prefixes[place] = heading.text
         if first == last and not is_bare:
             found.depths[first] = heading.depth
-        if heading.code:
-            found.codes[first] = heading.code
+        found.codes |= {(first, at): code for at, code in heading.codes}
     return found
 
 

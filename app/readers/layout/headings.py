@@ -40,8 +40,12 @@ class Heading:
     """Of a heading whose code starts the codes below it."""
     is_wrapped: bool = False
     """It is the first line of a single row's label."""
-    code: tuple[int, str] | None = None
-    """The column and the code of a wrapped label that has it on its first line."""
+    codes: tuple[tuple[int, str], ...] = ()
+    """Each column and code of a wrapped label that has them on its first line."""
+
+
+def _is_code(label: str) -> bool:
+    return len(label) <= _LONGEST_CODE or not re.search("[a-z]{4}", label)
 
 
 def count_label_columns(region: Region, header: Header, body: Indices) -> int:
@@ -88,6 +92,8 @@ class _Reader:
         figures = region.kinds[:, self._figure_columns][body]
         has_no_figures = np.asarray(~(figures >= Kind.PLACEHOLDER).any(axis=1))
         is_short = region.fill[body] <= (2 if self._figure_columns else 1)
+        # A line number and a code may stand before the first line of a label.
+        is_short[:-1] |= (region.fill[body[:-1]] == 3) & (region.kinds[body[1:], 0] == Kind.EMPTY)
         is_unlabelled = ~region.kinds[body, : self._label_count].any(axis=1)
         are_units = is_unlabelled & (figures == Kind.WORD).any(axis=1)
         is_year_or_scale = is_unlabelled & (region.fill[body] == 1)
@@ -129,12 +135,13 @@ class _Reader:
             is_wrapped = not re.search(vocabulary.OPEN_LEAD_IN, labels[0]) and stub.is_wrapped(place)
             is_lead_in = is_opener or is_wrapped or stub.leads_in(place)
             return Heading(index, labels[0], Style.LEAD_IN, depth, is_wrapped=is_wrapped) if is_lead_in else None
-        at, after = self._row(place).filled[0], stub.entry_after(place + 1)
-        if self._row(place + 1).cells[at] or (len(labels[0]) > _LONGEST_CODE and re.search("[a-z]{4}", labels[0])):
+        codes = tuple(zip(self._row(place).filled[: len(labels) - 1], labels, strict=False))
+        if any(self._row(place + 1).cells[at] or not _is_code(code) for at, code in codes):
             return None
-        is_only_row_of_code = after is not None and self._row(after).cells[at]
+        after = stub.entry_after(place + 1)
+        is_only_row_of_code = after is None or not self._row(after).values or self._row(after).cells[codes[0][0]]
         if is_only_row_of_code or stub.is_wrapped(place) or stub.leads_in(place):
-            return Heading(index, " ".join(labels[1:]), Style.LEAD_IN, depth, is_wrapped=True, code=(at, labels[0]))
+            return Heading(index, labels[-1], Style.LEAD_IN, depth, is_wrapped=True, codes=codes)
         return None
 
     def _is_next_line_of(self, above: Heading, place: int) -> bool:

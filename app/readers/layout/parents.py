@@ -14,7 +14,6 @@ from app.readers.layout.region import Indices, Region
 
 _VALUE = f"^(?:{vocabulary.LOOKS_LIKE_NUMBER}|{vocabulary.LOOKS_LIKE_DATE})$"
 _MOST_FILLED = 0.6
-_LONGEST_CYCLE = 6
 _WORDED = r"\p{L}{2}"
 _MOST_LABEL_COLUMNS = 3
 # Fewer gaps are names that someone forgot.
@@ -120,20 +119,24 @@ def filled_but_for_totals(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.with_columns(names.scatter(cells.height - 1, cells[-1, 0]) if _is_total(cells)[-1] else names)
 
 
-def with_names_at_cycle_starts(cells: pl.DataFrame) -> pl.DataFrame:
-    """Beside "m", "w" and "i", a name may stand on the middle line, or be wrapped over several."""
-    if cells.width < 3 or cells.height < 4 or not cells[:, 0].has_nulls() or cells[:, 1].has_nulls():
+def with_names_on_first_lines(cells: pl.DataFrame, names: Sequence[str], lines: pl.Series) -> pl.DataFrame:
+    """Beside "m", "w" and "i", a name may stand on the middle line, or be wrapped over several.
+
+    The last of `names` holds them, and the others codes or groups.
+    """
+    *others, name = (cells[own] for own in names)
+    kinds = lines.unique(maintain_order=True).to_list()
+    starts = [row for row in (lines == kinds[0]).arg_true() if lines.slice(row, len(kinds)).to_list() == kinds]
+    # A further code starts a further name, which lacks some lines.
+    starts = [row for row in starts if not any(own.slice(row + 1, len(kinds) - 1).count() for own in others)]
+    texts = {row: list(dict.fromkeys(name.slice(row, len(kinds)).drop_nulls())) for row in starts}
+    ends = [own[-1] for own in texts.values() if len(own) > 1]
+    if 2 * len(ends) > len(starts) and len(set(ends)) == 1:
         return cells
-    names, inner = cells[:, 0], cells[:, 1]
-    starts = (inner == inner[0]).arg_true().to_list()
-    length = cells.height // len(starts)
-    is_cycle = 1 < length <= _LONGEST_CYCLE and starts == list(range(0, cells.height, length)) and len(starts) > 2
-    if not is_cycle or names.count() == names.gather(starts).count() or names.str.contains(_VALUE).any():
-        return cells
-    lines = [names.slice(start, length).drop_nulls().to_list() for start in starts]
-    if not all(lines) or names.drop_nulls().is_duplicated().sum() > len(starts) / 2:
-        return cells
-    return cells.with_columns(names.clear(len(names)).scatter(starts, [reduce(continued, own) for own in lines]))
+    joined = name.to_list()
+    for row, own in texts.items():
+        joined[row : row + len(kinds)] = [reduce(continued, own) if own else None, *[None] * (len(kinds) - 1)]
+    return cells.with_columns(pl.Series(name.name, joined, pl.String))
 
 
 def filled_downwards(cells: pl.DataFrame, parents: Sequence[str]) -> pl.DataFrame:

@@ -9,7 +9,7 @@ from app.readers.layout.region import Indices, Kind, Region, Row
 COLUMN_INDENT = 100
 """A label that starts one column further right counts as indented by this many spaces."""
 _ROWS_COMPARED = 300
-_MOST_KINDS_OF_LINES, _FEWEST_ENTRIES = 4, 3
+_MOST_KINDS_OF_LINES, _FEWEST_ENTRIES = 6, 3
 # Letters differ in width, so a full line may have this share of the longest one's.
 _FULL_LINE = 0.8
 _SHORTEST_FULL_LINE = 24
@@ -22,12 +22,14 @@ def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
     if label_count < 2 or not len(rows):
         return False
     is_named, is_line = (region.kinds[rows, label_count - back] == Kind.WORD for back in (2, 1))
-    if not is_line.all() or not _FEWEST_ENTRIES <= is_named.sum() <= 0.7 * len(rows):
+    if not is_line.all() or not _FEWEST_ENTRIES <= is_named.sum() < len(rows):
         return False
     lines = region.cells(rows)[:, label_count - 1]
-    return (
-        lines.n_unique() <= _MOST_KINDS_OF_LINES and (lines.filter(is_named) == lines[0]).sum() > 0.7 * is_named.sum()
-    )
+    kinds, is_first = lines.n_unique(), (lines == lines[0]).to_numpy()
+    # Names start on a first line, or else their lines come strictly in turn.
+    start_alike = is_named.mean() <= 0.7 and is_first[is_named].mean() > 0.7
+    are_in_turn = is_first.sum() >= _FEWEST_ENTRIES and (lines == lines.shift(kinds)).all()
+    return 1 < kinds <= _MOST_KINDS_OF_LINES and bool(start_alike or are_in_turn)
 
 
 def without_echoes(region: Region, body: Indices, label_count: int) -> Region:
@@ -94,16 +96,30 @@ class Stub:
         is_long = len(self.name(place)) >= _SHORTEST_FULL_LINE and with_next_word >= _FULL_LINE * self._longest
         return is_long and not self.row(place + 1).is_after_gap and not self.row(place).reach
 
+    def _is_sole_row_under(self, place: int) -> bool:
+        """The label's further lines end in figures, and what is indented after that is indented more."""
+        last = place + 1
+        while last + 1 < len(self._body) and not self.row(last).values and self._is_full(last):
+            last += 1
+        if not self.row(last).values or self.depth(last) <= self.depth(place):
+            return False
+        after = self.entry_after(last)
+        while after is not None and self.depth(after) > self.depth(last):
+            after = self.entry_after(after)
+        return after is None or self.depth(after) <= self.depth(place)
+
     def _has_hanging_line(self, place: int) -> bool:
         """One indented row below it. A short line could be the heading of a group with a single row."""
+        is_set_off = self.row(place).is_after_gap and not re.search(vocabulary.CUT_OFF_LABEL, self.name(place))
+        if self._is_full(place) and not is_set_off:
+            return self._is_sole_row_under(place)
         depth, after = self.depth(place), self.entry_after(place + 1)
-        if not self.row(place + 1).values or self.depth(place + 1) <= depth:
+        if after is None or not self.row(place + 1).values or not self.row(after).values:
             return False
-        if self._is_full(place) and not self.row(place).is_after_gap:
-            return after is None or self.depth(after) <= depth
-        if after is None or not self.row(after).values:
-            return False
-        return self.depth(after) == depth and not re.search(vocabulary.MAYBE_TOTAL_LABEL, self.row(after).first)
+        is_next_entry = self.depth(after) == depth and not re.search(
+            vocabulary.MAYBE_TOTAL_LABEL, self.row(after).first
+        )
+        return is_next_entry and self.depth(place + 1) > depth
 
     def _goes_on_once(self, place: int) -> bool:
         """In "und in Tagespflege". Rows that each start with "für" complete a label in turn."""
