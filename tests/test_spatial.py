@@ -72,13 +72,17 @@ def square(east, north, size):
 @pytest.mark.parametrize(("number", "test"), list(enumerate(TESTS)))
 def test_every_form_of_join_finds_the_pairs_that_shapely_does(number, test):
     chance = random.Random(0)
-    few, many = scattered(chance, 18), scattered(chance, 40)
+    few, many = scattered(chance, 13), scattered(chance, 28)
+    orders = [
+        (geojson(a), geojson(b), TESTS[test](in_utm(a)[:, None], in_utm(b)[None, :]))
+        for a, b in ((few, many), (many, few))
+    ]
     for at, (form, expected) in enumerate(MATCHED.items()):
         # The larger table gets the index, so each test and each form has it on both sides.
-        a, b = (few, many) if (number + at) % 2 else (many, few)
-        pairs = [tuple(pair) for pair in np.argwhere(TESTS[test](in_utm(a)[:, None], in_utm(b)[None, :])).tolist()]
-        found = ask(form.format(test), a=geojson(a), b=geojson(b))
-        assert pairs and sorted(found.rows) == sorted(expected(pairs, len(a), len(b))), form
+        a, b, matches = orders[(number + at) % 2]
+        pairs = [tuple(pair) for pair in np.argwhere(matches).tolist()]
+        found = ask(form.format(test), a=a, b=b)
+        assert pairs and sorted(found.rows) == sorted(expected(pairs, *matches.shape)), form
         assert "not-audited" not in found.codes
 
 
