@@ -203,6 +203,43 @@ def test_a_wrapped_label_reaches_one_row_though_more_are_indented():
     assert table.frame.filter(is_total=False)["Ausgaben"].to_list() == [5005, 3115, 2210]
 
 
+@pytest.mark.parametrize(
+    ("lines", "label"),
+    [
+        (">Kurse nach dem\n>>5. Abschnitt|310|41", "Kurse nach dem 5. Abschnitt"),
+        (">Übrige offene\n>>Kurse|310|41", "Übrige offene Kurse"),
+        (">Digitale\n>>Angebote|310|41\n>>Tags|200|30\n>>Abends|110|11", "Digitale Angebote"),
+        (">Kurse für Kinder von 6 Jahren\n>bis 14 Jahre|310|41", "Kurse für Kinder von 6 Jahren bis 14 Jahre"),
+    ],
+)
+def test_a_wrapped_label_that_closes_its_group(lines, label):
+    frame = sketch(f"Art|Gäste|Termine\nKurse|1220|133\n>Sprachen|910|92\n{lines}\nVorträge|77|9\nSumme|1297|142").frame
+    assert frame["Art"][2] == label and "section" not in frame
+    assert frame.filter(is_total=False)["Gäste"].sum() == 1297
+
+
+def test_headings_over_a_sum_and_its_parts_stay_headings():
+    block = "{}\n>Stadt|{}|90\n>Nord|{}|50\n>Süd|200|40"
+    text = "\n".join(["Gebiet|Zuzüge|Fortzüge", block.format("Männer", 510, 310), block.format("Frauen", 470, 270)])
+    assert sketch(text).frame["section"].to_list() == ["Männer"] * 3 + ["Frauen"] * 3
+
+
+def test_remarks_in_a_list_are_not_filled_downwards():
+    remarks = ["Umbau", None, "Neubau", None, "geschlossen", None, "Umzug", None]
+    rows = (f"Haus {n};{remark or ''};{'nein' if n % 2 else 'ja'};{40 + n * n}" for n, remark in enumerate(remarks))
+    assert read("\n".join(["Name;Hinweis;barrierefrei;Plätze", *rows])).frame["Hinweis"].to_list() == remarks
+
+
+def test_numbers_under_a_few_columns_name_them():
+    table = sketch("""
+        Bezirk|Haushalte|Davon mit … Personen|<|<|Mieter|Eigentümer
+        ^|^|1|2|3|^|^
+        Mitte|910|500|300|110|870|40
+        Buch|310|100|150|60|205|105
+        """)
+    assert (table.frame["Davon mit … Personen 2"].to_list(), table.warnings) == ([300, 150], [])
+
+
 def test_a_label_of_three_lines_with_its_parts_below():
     frame = sketch("""
         Nr.|Schlüssel|Anlass|Fahrten|Stunden

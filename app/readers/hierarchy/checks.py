@@ -190,13 +190,14 @@ def _outside_a_sole_total(reading: Reading) -> tuple[int, Indices] | None:
 def _outside_the_total_of_most(reading: Reading) -> tuple[int, Indices] | None:
     """Beside "Straftaten insgesamt" and its parts, a few more rows are likely to repeat some of them."""
     cues, tops = reading.cues, np.flatnonzero(reading.is_top & ~reading.is_derived)
-    totals, plain = (tops[reading.hierarchy.is_total[tops] == is_total] for is_total in (True, False))
-    if len(totals) != 1 or not 0 < len(plain) <= _FEW_OF_THE_ROWS * len(cues.labels):
+    wholes = tops[reading.hierarchy.is_total[tops] & (cues.strength[tops] >= Cue.WORDED)]
+    if len(wholes) != 1 or not 1 < len(tops) <= 1 + _FEW_OF_THE_ROWS * len(cues.labels):
         return None
-    row = int(totals[0])
-    are_new = not set(cues.labels.gather(plain)) & set(cues.labels.filter(~reading.is_top))
-    is_worded = cues.strength[row] >= Cue.WORDED and row not in cues.shorter_periods
-    return (row, plain) if are_new and is_worded and np.nan_to_num(reading.amounts.values[plain]).any() else None
+    row, others = int(wholes[0]), tops[tops != wholes[0]]
+    are_new = not set(cues.labels.gather(others)) & set(cues.labels.filter(~reading.is_top))
+    is_for_all = cues.strength[row] == Cue.CERTAIN or not reading.hierarchy.is_total[others].any()
+    has_figures = np.nan_to_num(reading.amounts.values[others]).any()
+    return (row, others) if are_new and is_for_all and has_figures and row not in cues.shorter_periods else None
 
 
 def _rows_outside_the_total(reading: Reading) -> Iterator[Remark]:

@@ -151,7 +151,7 @@ class _Table:
     def join_names_over_lines(self) -> None:
         labels = self.outline.labels
         names = [name for name in labels[:-1] if self.cells[name].has_nulls()]
-        if self._stub.has_lines and names and not self.outline.parents:
+        if self._stub.has_lines and names and not self.outline.parents and self.cells[0, labels[-1]]:
             self.cells = parents.with_names_on_first_lines(self.cells, names, self.cells[labels[-1]])
 
     def fill_parents(self) -> None:

@@ -60,7 +60,10 @@ def _join_finishing_lines(headings: Sequence[Heading]) -> list[Heading]:
             last
             and is_next_line
             and not is_bare
-            and (last.style is Style.LEAD_IN or (heading.style is Style.LEAD_IN and " " not in heading.text))
+            and (
+                last.style is Style.LEAD_IN
+                or (heading.style is Style.LEAD_IN and re.fullmatch("[a-zäöü]+", heading.text))
+            )
         ):
             text, is_wrapped = continued(last.text, heading.text), heading.is_wrapped or last.is_wrapped
             joined[-1] = replace(last, index=heading.index, text=text, is_wrapped=is_wrapped)

@@ -9,6 +9,8 @@ from app.readers import vocabulary
 from app.readers.layout import value_labels
 from app.readers.layout.region import Row
 
+_MOST_COLUMNS = 0.6
+
 Labels = list[list[str]]
 """For each column, from the top."""
 
@@ -96,7 +98,14 @@ def count_names(rows: Sequence[Row]) -> int:
 
 def without_column_numbers(rows: Sequence[Row]) -> list[Row]:
     """They stay if they are all that tells the columns apart, as the days of a month are."""
-    others = [row for level, row in enumerate(rows) if not (level and value_labels.numbers_the_columns(row))]
+    named = sum(map(bool, _labels(rows)))
+
+    def numbers_most(row: Row) -> bool:
+        """Unlike the 1, 2, 3 under "Haushalte mit … Personen", which tell a few columns apart."""
+        is_needed = count_names([other for other in rows if other is not row]) < count_names(rows)
+        return value_labels.numbers_the_columns(row) and (not is_needed or len(row.values) > _MOST_COLUMNS * named)
+
+    others = [row for level, row in enumerate(rows) if not (level and numbers_most(row))]
     return others if 2 * count_names(others) > count_names(rows) else list(rows)
 
 

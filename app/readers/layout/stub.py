@@ -1,7 +1,9 @@
 """The labels at the left of a table: how far each is indented, and whether it goes on in the next row."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, islice
 
 from app.readers import vocabulary
 from app.readers.layout.region import Indices, Kind, Region, Row
@@ -13,6 +15,8 @@ _MOST_KINDS_OF_LINES, _FEWEST_ENTRIES = 6, 3
 # Letters differ in width, so a full line may have this share of the longest one's.
 _FULL_LINE = 0.8
 _SHORTEST_FULL_LINE = 24
+_LEAST_TELLING_SUM = 100
+_COUNT = re.compile("[0-9]{1,15}")
 
 
 def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
@@ -24,12 +28,17 @@ def _has_lines(region: Region, body: Indices, label_count: int) -> bool:
     is_named, is_line = (region.kinds[rows, label_count - back] == Kind.WORD for back in (2, 1))
     if not is_line.all() or not _FEWEST_ENTRIES <= is_named.sum() < len(rows):
         return False
-    lines = region.cells(rows)[:, label_count - 1]
-    kinds, is_first = lines.n_unique(), (lines == lines[0]).to_numpy()
-    # Names start on a first line, or else their lines come strictly in turn.
-    start_alike = is_named.mean() <= 0.7 and is_first[is_named].mean() > 0.7
-    are_in_turn = is_first.sum() >= _FEWEST_ENTRIES and (lines == lines.shift(kinds)).all()
-    return 1 < kinds <= _MOST_KINDS_OF_LINES and bool(start_alike or are_in_turn)
+    *further_left, _names, lines = region.cells(rows).get_columns()[:label_count]
+    # In a list whose rows have names of their own, a column with gaps holds remarks.
+    for at, column in enumerate(further_left):
+        is_new = (region.kinds[rows, at] == Kind.WORD) & column.ne_missing(column.shift()).to_numpy()
+        if (is_new & ~is_named).any():
+            return False
+    kinds = lines.n_unique()
+    # Each name has each line once, or else the lines come strictly in turn and a name may stand on any.
+    are_once = is_named.mean() <= 0.7 and len(set(zip(is_named.cumsum(), lines, strict=True))) == len(rows)
+    are_in_turn = len(rows) >= _FEWEST_ENTRIES * kinds and (lines == lines.shift(kinds)).all()
+    return 1 < kinds <= _MOST_KINDS_OF_LINES and bool(are_once or are_in_turn)
 
 
 def without_echoes(region: Region, body: Indices, label_count: int) -> Region:
@@ -90,42 +99,65 @@ class Stub:
     def _longest(self) -> int:
         return max(map(self._length, range(min(len(self._body), _ROWS_COMPARED))))
 
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(map(self.name, range(min(len(self._body), _ROWS_COMPARED))))
+
     def _is_full(self, place: int) -> bool:
         """The next row's first word would not have fitted into it."""
         with_next_word = self._length(place) + 1 + len(self.name(place + 1).partition(" ")[0])
         is_long = len(self.name(place)) >= _SHORTEST_FULL_LINE and with_next_word >= _FULL_LINE * self._longest
         return is_long and not self.row(place + 1).is_after_gap and not self.row(place).reach
 
-    def _is_sole_row_under(self, place: int) -> bool:
-        """The label's further lines end in figures, and what is indented after that is indented more."""
+    def _last_line(self, place: int) -> int | None:
+        """The row with figures that a label which starts here would end in."""
         last = place + 1
         while last + 1 < len(self._body) and not self.row(last).values and self._is_full(last):
             last += 1
-        if not self.row(last).values or self.depth(last) <= self.depth(place):
-            return False
-        after = self.entry_after(last)
-        while after is not None and self.depth(after) > self.depth(last):
-            after = self.entry_after(after)
-        return after is None or self.depth(after) <= self.depth(place)
+        return last if self.row(last).values else None
+
+    def _rows_beside(self, first: int) -> Iterator[int]:
+        """Those that follow it in its group."""
+        place = self.entry_after(first)
+        while place is not None and self.depth(place) >= self.depth(first):
+            if self.depth(place) == self.depth(first):
+                yield place
+            place = self.entry_after(place)
+
+    def _is_sum_of(self, place: int, others: Sequence[int]) -> bool:
+        at = max(self.row(place).values, key=lambda at: (at >= self.width, -at))
+        total, *parts = (self.row(own).cells[at] or "" for own in (place, *others))
+        sums = list(accumulate(int(part) for part in parts if _COUNT.fullmatch(part)))
+        return bool(_COUNT.fullmatch(total)) and int(total) > _LEAST_TELLING_SUM and int(total) in sums[1:]
+
+    def _reads_on(self, place: int) -> bool:
+        """By its words or its length, whatever follows."""
+        label, is_set_off = self.name(place), self.row(place).is_after_gap
+        is_cut_off = re.search(rf"{vocabulary.CUT_OFF_LABEL}|{vocabulary.UNFINISHED_LABEL}|\s[a-z]{{2,4}}$", label)
+        return bool(is_cut_off) or (not is_set_off and (self._is_full(place) or self.name(place + 1)[:1].islower()))
 
     def _has_hanging_line(self, place: int) -> bool:
-        """One indented row below it. A short line could be the heading of a group with a single row."""
-        is_set_off = self.row(place).is_after_gap and not re.search(vocabulary.CUT_OFF_LABEL, self.name(place))
-        if self._is_full(place) and not is_set_off:
-            return self._is_sole_row_under(place)
-        depth, after = self.depth(place), self.entry_after(place + 1)
-        if after is None or not self.row(place + 1).values or not self.row(after).values:
+        """One indented row below it, which may have parts. A group with a single row may be closed by its total."""
+        last = self._last_line(place)
+        if last is None or self.depth(last) <= self.depth(place):
             return False
-        is_next_entry = self.depth(after) == depth and not re.search(
-            vocabulary.MAYBE_TOTAL_LABEL, self.row(after).first
-        )
-        return is_next_entry and self.depth(place + 1) > depth
+        is_total = re.search(vocabulary.TOTAL_LABEL, self.name(last))
+        if others := list(islice(self._rows_beside(last), _ROWS_COMPARED)):
+            is_named_once = not self.row(place).is_after_gap and self._names.count(self.name(last)) == 1
+            return not is_total and (self._reads_on(place) or is_named_once) and self._is_sum_of(last, others)
+        if self._reads_on(place) and (not is_total or self._is_full(place)):
+            return True
+        after = self.entry_after(last)
+        if after is None or self.depth(after) != self.depth(place):
+            return after is not None and self.depth(after) < self.depth(place)
+        return bool(self.row(after).values) and not re.search(vocabulary.MAYBE_TOTAL_LABEL, self.name(after))
 
     def _goes_on_once(self, place: int) -> bool:
         """In "und in Tagespflege". Rows that each start with "für" complete a label in turn."""
-        following, after = self.name(place + 1), self.entry_after(place + 1)
-        starts_alike = after is not None and re.search(vocabulary.CONTINUING_LABEL, self.name(after))
-        return bool(re.search(vocabulary.CONTINUING_LABEL, following)) and not starts_alike and self._is_full(place)
+        following, beside = self.name(place + 1), next(self._rows_beside(place + 1), None)
+        goes_on = rf"{vocabulary.CONTINUING_LABEL}|^(?:bis|ohne|nach|an|auf|aus|zu[mr]?) "
+        starts_alike = beside is not None and re.search(rf"{goes_on}|^[0-9]", self.name(beside))
+        return bool(re.search(goes_on, following)) and not starts_alike and self._is_full(place)
 
     def is_wrapped(self, place: int) -> bool:
         """Whether a row without figures is the first line of the next row's label, and of no other."""
