@@ -38,7 +38,7 @@ class Lines:
     def of_names(self, rows: Rows) -> Rows:
         """The table with one row for each name."""
         first, outline = np.flatnonzero(np.diff(self.entry, prepend=-1)), rows.outline
-        groups = rows.groups[first]
+        groups = pl.DataFrame([column.gather(first) for column in rows.groups])
         parents = [name for name in outline.parents if len(groups[name].rle()) <= _MOST_GROUPS * len(first)]
         lead_ins = {at: outline.lead_ins[row] for at, row in enumerate(first.tolist()) if row in outline.lead_ins}
         indents = None if outline.indents is None else outline.indents[first]
