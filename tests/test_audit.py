@@ -199,6 +199,9 @@ MISLEADING = [
     ("FROM years PIVOT (sum(Einwohner) FOR Bezirk IN ('Mitte') GROUP BY Geburten)", "stock-over-time", [(3, 123)]),
 ]
 SOUND = [
+    "SELECT nr FROM halves h WHERE EXISTS (SELECT 1 FROM blocks b WHERE ST_Intersects(b.geom, h.geom))",
+    "SELECT nr FROM halves WHERE ST_Intersects(geom, (SELECT geom FROM blocks WHERE nr = 2))",
+    "SELECT nr FROM blocks WHERE ST_Intersects(geom, ST_Buffer(ST_Point(13.4, 52.505), 50))",
     "SELECT sum(Fälle) FROM totals WHERE NOT is_total",
     "SELECT Fälle FROM totals WHERE is_total",
     "SELECT min(Fälle) FROM totals",

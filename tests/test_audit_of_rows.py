@@ -23,6 +23,13 @@ TABLES = {
     "longer": csv("Datum;Einsätze", [(date(2023, 1, 1) + timedelta(n), 1) for n in range(455)]),
     "yearly": csv("Jahr;Geburten", [(year, 10) for year in range(2015, 2021)]),
     "bridges": csv("Name;Baujahr", [("Alte", 1890), ("Neue", 1975)]),
+    "harms": csv("Bezirk;Schaden", [(DISTRICTS[n % 11].name, 100 + n) for n in range(22)]),
+    "leases": csv("Name;Beginn", [(f"Haus {n}", date(2001 + n, 3, 5 + n)) for n in range(12)]),
+    "moments": csv("Datum;Art", [(f"2024-05-0{n} 18:30:00", "Brand") for n in (1, 2, 3)]),
+    "quarters": csv(
+        "Jahr;Quartal;Ort;Anträge",
+        [(2021 + n // 4, 1 + n % 4, place, 10 + n) for n in range(14) for place in ("Nord", "Süd")],
+    ),
     "books": csv("Titel;Verboten;Ort", [("A", "ja", "Wien"), ("B", None, None), ("C", None, "Bern")]),
     "firsts": csv("Datum;Geburten", [(date(2023, month, 1), 10) for month in range(1, 13)]),
     "people": csv(
@@ -62,6 +69,10 @@ MISLEADING = [
     (f"{COUNT} Stunde BETWEEN 22 AND 5", "range-reversed", None),
     ("SELECT count(*) FILTER (Stunde >= 22 AND Stunde < 6) FROM cases", "range-reversed", None),
     ("SELECT count(*) FROM books WHERE Verboten <> 'ja'", "nulls-not-unequal", [(2,)]),
+    ("SELECT count(*) FROM books WHERE Ort <> 'Wien' AND Ort <> 'Bern'", "nulls-not-unequal", [(1,)]),
+    ("SELECT count(*) FROM moments WHERE Datum > '2024-05-04'", "time-beyond-the-data", None),
+    ("SELECT Jahr, count(Ort) FROM quarters GROUP BY 1", "months-missing", None),
+    ("SELECT Bezirk, Anzahl FROM people ORDER BY 2 LIMIT 1", "slices-ranked", [("Mitte", 66)]),
     ("SELECT count(*) FROM names WHERE Vorname = 'Marie'", "tally-rows-counted", [(55,)]),
     (f"{COUNT} strftime(Datum, '%Y') = '2022'", "time-beyond-the-data", None),
     (f"{COUNT} Datum::VARCHAR LIKE '2022%'", "time-beyond-the-data", None),
@@ -116,6 +127,23 @@ SOUND = [
     "SELECT bezirk_id, count(Datum) FROM bezirke LEFT JOIN cases c ON bezirk_id = c.Bezirk "
     "GROUP BY 1 ORDER BY 2 LIMIT 1",
     "SELECT sum(calls_ems + calls_ems_other) FROM calls",
+    f"{COUNT} Delikt LIKE '%keller%' OR Delikt LIKE '%Keller%'",
+    f"{COUNT} Delikt LIKE '%EIN%'",
+    f"{COUNT} year(Datum) = 2024 AND month(Datum) <= 6",
+    f"{COUNT} year(Datum) = 2024 AND Datum < '2024-04-01'",
+    f"{COUNT} Datum BETWEEN '2023-07-01' AND '9999-12-31'",
+    f"{COUNT} Datum > current_date",
+    "SELECT count(*) FROM leases WHERE Beginn < '2000-01-01'",
+    "SELECT count(*) FROM moments WHERE Datum > '2024-05-03 12:00'",
+    "SELECT Jahr, count(DISTINCT Ort) FROM quarters GROUP BY 1",
+    "SELECT a.Jahr, a.Geburten - b.Geburten FROM yearly a JOIN yearly b ON a.Jahr = b.Jahr + 1",
+    "SELECT Vorname, count(*) AS n FROM names GROUP BY 1 HAVING n > 1",
+    "SELECT Bezirk, count(*) AS zeilen FROM people GROUP BY 1",
+    "SELECT Bezirk, count(*) AS altersgruppen FROM people WHERE Geschlecht = 'w' GROUP BY 1",
+    "SELECT count(*) FROM people WHERE Bezirk IS NULL",
+    "SELECT Vorname, Anzahl FROM names WHERE Vorname IN ('Marie', 'Name E') ORDER BY 2 LIMIT 1",
+    "SELECT sum(coalesce(Frauen, 0)) / sum(Gäste) FROM houses",
+    "SELECT Bezirk, sum(Schaden) / count(*) FROM harms GROUP BY 1 ORDER BY 2 LIMIT 1",
 ]
 
 
@@ -131,6 +159,20 @@ def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
 def test_a_sound_query_draws_no_warning(sql):
     answer = asked(sql)
     assert not answer.warnings, answer.said
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_noted"),
+    [
+        ("SELECT count(*) FROM books WHERE Ort <> 'Wien'", True),
+        ("SELECT count(*) FROM books WHERE Ort <> 'Wien' AND Ort LIKE 'B%'", False),
+        ("SELECT count(*) FROM (FROM books WHERE Ort IS NOT NULL) WHERE Ort <> 'Wien'", False),
+        ("SELECT Ort, count(*) FROM books WHERE Ort <> 'Wien' GROUP BY 1", False),
+        ("SELECT avg(Frauen) FROM houses WHERE Frauen <> 60", False),
+    ],
+)
+def test_empty_cells_are_noted_only_where_the_query_may_want_them(sql, is_noted):
+    assert ("nulls-not-unequal" in [remark.code for remark in asked(sql).remarks]) == is_noted
 
 
 def test_a_value_that_no_row_has_gets_a_note_with_those_that_there_are():

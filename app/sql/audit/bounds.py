@@ -16,6 +16,12 @@ class Range:
     low: Bound | None = None
     high: Bound | None = None
 
+    @property
+    def is_reversed(self) -> bool:
+        if isinstance(self.low, date) and isinstance(self.high, date):
+            return self.low > self.high
+        return isinstance(self.low, float) and isinstance(self.high, float) and self.low > self.high
+
 
 def _value(node: exp.Expr) -> Bound | None:
     node = node.this if isinstance(node, exp.Cast) else node
@@ -28,7 +34,9 @@ def _value(node: exp.Expr) -> Bound | None:
 
 
 def _next(value: Bound | None, step: int) -> Bound | None:
-    return value + timedelta(step) if isinstance(value, date) else None if value is None else value + step
+    if isinstance(value, date):
+        return value + timedelta(step) if date.min < value < date.max else value
+    return None if value is None else value + step
 
 
 def _ends(test: exp.Expr, are_whole: bool) -> Iterator[tuple[str, Bound | None]]:

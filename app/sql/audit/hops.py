@@ -66,6 +66,11 @@ def picks_of(aggregate: exp.Expr) -> list[exp.Expr]:
     return picking_tests(aggregate.parent if isinstance(aggregate.parent, exp.Filter) else aggregate)
 
 
+def joint_picks_of(aggregate: exp.Expr) -> list[exp.Expr]:
+    """Its picks, if a row must meet them all, which is not so of the branches of a CASE."""
+    return picks_of(aggregate) if len(list(aggregate.find_all(exp.If))) < 2 else []
+
+
 def conditions_of(select: exp.Select) -> list[exp.Expr]:
     """What every row of a SELECT has to meet."""
     clauses = [*(join.args.get("on") for join in select.args.get("joins") or ()), select.args.get("where")]

@@ -16,6 +16,7 @@ from app.sql.audit.hops import Hop, aggregates_of, group_keys, picking_tests
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
 from app.sql.audit.probes import ROWS, Probe, numbered
 from app.sql.engine import Session
+from app.sql.statement import conjuncts
 from app.tables.crosswalk import CROSSWALK
 
 T = TypeVar("T")
@@ -136,6 +137,11 @@ class Call:
     @property
     def has_joins(self) -> bool:
         return any(hop.select.args.get("joins") for hop in (self.hop, *self.inner_hops))
+
+    @property
+    def filters(self) -> list[exp.Expr]:
+        """What each WHERE before the aggregate asks of a row."""
+        return [test for hop in (self.hop, *self.inner_hops) for test in conjuncts(hop.select.args.get("where"))]
 
     @property
     def keys(self) -> Sequence[exp.Expr]:

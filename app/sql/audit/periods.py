@@ -13,16 +13,16 @@ from app.core.messages import Text
 from app.sql.audit.hops import picks_of
 from app.sql.audit.inspection import Call, Source
 from app.sql.audit.row_months import numbers_in, years_in
-from app.sql.statement import conjuncts
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
 _MONTHS_IN = {"1mo": 1, "1q": 3, "1y": 12}
-_DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
+DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
 # The longest usual pause between two dates: the rarest hundredth are holes, and no rhythm.
 _USUAL_GAPS = 0.99
 # A series with more holes than this is no daily one, but a list of days on which something happened.
 _DAILY_SHARE = 0.9
 _FEWEST_DAYS = 14
+_ROWS_OF_A_KIND = 10
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _first(source: Source, *units: TimeUnit) -> Column | None:
 def days_of(source: Source, column: Column) -> tuple[Column, pl.Series] | None:
     """The date of each row. For a column of years or months, the table must have the rest of the date elsewhere."""
     cells = source.frame[column.name]
-    if column.time_unit in _DAYS:
+    if column.time_unit in DAYS:
         return column, cells.cast(pl.Date)
     if column.time_unit is TimeUnit.YEAR_MONTH:
         return column, (cells.cast(pl.String).str.replace("-", "") + "01").str.to_date("%Y%m%d", strict=False)
@@ -77,7 +77,7 @@ def days_of(source: Source, column: Column) -> tuple[Column, pl.Series] | None:
         written = pl.format("{}-{}-1", years_in(source.frame[year.name]), numbers_in(source.frame[month.name]))
         if (days := pl.select(written.str.to_date("%Y-%m-%d", strict=False)).to_series()).count():
             return year, days
-    finer = _first(source, *_DAYS, TimeUnit.YEAR_MONTH)
+    finer = _first(source, *DAYS, TimeUnit.YEAR_MONTH)
     return days_of(source, finer) if finer else None
 
 
@@ -88,21 +88,22 @@ def time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
 
 def _picking_tests(call: Call) -> list[exp.Expr]:
     """As in WHERE year(day) = 2026. With any other condition on time, the range was chosen with care."""
-    hops = (call.hop, *call.inner_hops)
-    conditions = [part for hop in hops for part in conjuncts(hop.select.args.get("where"))]
-    conditions += picks_of(call.node)
-    on_time = [condition for condition in conditions if time_columns(call, [condition])]
+    on_time = [test for test in (*call.filters, *picks_of(call.node)) if time_columns(call, [test])]
     picks = all(
         isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test in on_time
     )
     return on_time if picks else []
 
 
+def takes_the_year(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Year) or (isinstance(node, exp.Extract) and node.name.lower() == "year")
+
+
 def _names_a_year(call: Call, expression: exp.Expr) -> bool:
     found = call.query.lineage.definition(expression.unalias())
     if isinstance(found, exp.Column):
         return all(column.time_unit is TimeUnit.YEAR for column in time_columns(call, [found]))
-    return isinstance(found, exp.Year) or (isinstance(found, exp.Extract) and found.name.lower() == "year")
+    return takes_the_year(found)
 
 
 def _goes_by_years(call: Call) -> bool:
@@ -150,8 +151,17 @@ def is_daily_series(call: Call, periods: Periods) -> bool:
     return bool((rows_a_day == rows_a_day.mode()[0]).sum() >= _DAILY_SHARE * len(rows_a_day))
 
 
+def _counts_kinds(call: Call) -> bool:
+    """There are no more districts in a year than in a month, though there are more case numbers."""
+    if not call.column or not isinstance(call.node.this, exp.Distinct):
+        return False
+    cells = call.source.frame[call.column.name]
+    return cells.n_unique() * _ROWS_OF_A_KIND <= len(cells)
+
+
 def grows_with_time(call: Call) -> bool:
     """A sum or count that is the larger, the longer its period is."""
     is_flow = call.column is None or call.column.adds_up not in (AddsUp.STOCK, AddsUp.NEVER)
-    counts_days = call.function == "count" and call.column is not None and call.column.role is Role.TIME
-    return call.hop.enters_plainly and is_flow and not counts_days and not call.is_part_of_a_quotient
+    counts_days = call.column is not None and call.column.role is Role.TIME
+    is_bounded = call.function == "count" and (counts_days or _counts_kinds(call))
+    return call.hop.enters_plainly and is_flow and not is_bounded and not call.is_part_of_a_quotient

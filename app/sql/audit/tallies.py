@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from math import prod
 
-from app.core.columns import AddsUp, Column, Role, TimeUnit, ValueType
+from app.core.columns import AddsUp, Column, Role, ValueType
 from app.readers.meaning.words import WORDS, plain_words
 from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.periods import DAYS
 
 _MONEY = re.compile(r"ansatz|ausgaben|einnahmen|umsatz|kosten|schaden|schulden|summe")
 _MOST_COLUMNS = 10
@@ -35,7 +36,7 @@ def _is_a_count(column: Column) -> bool:
 def count_of(source: Source) -> Column | None:
     """The one count of a table that may be a tally. It looks at no cell."""
     own = [column for column in source.info.columns if not column.is_helper]
-    has_days = any(column.time_unit in (TimeUnit.DAY, TimeUnit.MOMENT) for column in own)
+    has_days = any(column.time_unit in DAYS for column in own)
     if not 3 <= len(own) <= _MOST_COLUMNS or has_days or source.info.has_geometry or source.info.rows < _FEWEST_ROWS:
         return None
     counts = [column for column in own if column.role is Role.MEASURE and _is_a_count(column)]

@@ -34,11 +34,14 @@ def _asks_for_the_least(call: Call) -> bool:
     first = order.expressions[0] if order else None
     if not first or first.args.get("desc") or not call.query.lineage.tree.args.get("limit"):
         return False
-    return any(hop.aggregate is call.node for origin in call.query.lineage.origins(first) for hop in origin.hops)
+    # A mean that only divides by the count is not 0 where there is no row.
+    origins = (origin for origin in call.query.lineage.origins(first) if origin.is_plain)
+    return any(hop.aggregate is call.node for origin in origins for hop in origin.hops)
 
 
 def _outer_functions(call: Call) -> set[str]:
-    return {other.function for other in call.query.calls if any(hop.aggregate is call.node for hop in other.inner_hops)}
+    outer = (other for other in call.query.calls if any(hop.aggregate is call.node for hop in other.inner_hops))
+    return {other.function for other in outer if other.origin.is_plain}
 
 
 def _may_leave_areas_out(call: Call) -> bool:

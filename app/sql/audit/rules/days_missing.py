@@ -8,13 +8,13 @@ from collections.abc import Iterator
 import polars as pl
 from sqlglot import exp
 
-from app.core.columns import Column, TimeUnit
+from app.core.columns import Column
 from app.core.dates import said_date
 from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import Periods, is_daily_series, periods_of
+from app.sql.audit.periods import DAYS, Periods, is_daily_series, periods_of
 
 
 def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
@@ -43,7 +43,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         column = call.column
         if not column or not call.is_plain or call.is_part_of_a_quotient or not (periods := periods_of(call)):
             continue
-        if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not is_daily_series(call, periods):
+        if periods.column.time_unit not in DAYS or not is_daily_series(call, periods):
             continue
         days_counted = periods.dated.group_by("period").agg(pl.col("day").n_unique())["day"]
         has_same_days = len(days_counted) > 1 and days_counted.n_unique() == 1

@@ -118,13 +118,19 @@ class _JoinCheck:
             )
             # A row without a key is lost to no mistake of the query.
             has_no_key = all(_EMPTY in example for example in keys.examples)
-            yield replace(remark, weight=Weight.NOTE) if is_expected or has_no_key else remark
+            yield replace(remark, weight=Weight.NOTE) if is_expected or has_no_key or self._is_shifted() else remark
             is_first = False
 
     def _minds_nulls(self) -> bool:
         """Who asks for nulls, fills them or counts the partners expects rows that have none."""
         counts = (count for count in self._select.find_all(exp.Count) if count.find(exp.Column))
         return self._select.find(exp.Coalesce, exp.Is) is not None or any(counts)
+
+    def _is_shifted(self) -> bool:
+        """Who sets each year beside the one before expects the first and the last to stand alone."""
+        first, joined, on = self._select.args["from_"].this, self._join.this, self._join.args.get("on")
+        is_with_itself = isinstance(joined, exp.Table) and joined.name == first.name
+        return bool(is_with_itself and on and on.find(exp.Add, exp.Sub))
 
     def _is_a_selection(self, side: _Side) -> bool:
         """Who joins the top five is not surprised to lose the rest."""

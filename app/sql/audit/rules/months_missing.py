@@ -14,7 +14,7 @@ from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of, picks_of
 from app.sql.audit.inspection import Call, Inspection, Source
-from app.sql.audit.periods import days_of, grows_with_time, is_daily_series, periods_of, time_columns
+from app.sql.audit.periods import DAYS, days_of, grows_with_time, is_daily_series, periods_of, time_columns
 from app.sql.audit.row_months import WHOLE_YEAR, named_months, part_of_year, years_in
 
 # Of the other years' figures. A season that starts a little later changes less.
@@ -40,7 +40,7 @@ def _calendar(source: Source, time: Column) -> _Calendar | None:
     if found := days_of(source, time):
         column, days = found
         month = next((c for c in source.info.columns if c.time_unit is TimeUnit.MONTH), None)
-        is_of_days = column.time_unit in (TimeUnit.DAY, TimeUnit.MOMENT)
+        is_of_days = column.time_unit in DAYS
         by = month if column.time_unit is TimeUnit.YEAR else column
         # A day of birth does not tell when a row was counted.
         if not time.is_stacking or (years_in(source.frame[time.name]) == days.dt.year()).all():

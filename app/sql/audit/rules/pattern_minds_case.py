@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+import polars as pl
 from sqlglot import exp
 
 from app.core.columns import ValueType
@@ -15,25 +16,41 @@ from app.sql.audit import fixes
 from app.sql.audit.inspection import Inspection
 
 _WILDCARDS = {"%": ".*", "_": "."}
+# Who looks for "KI" does not want "Kita".
+_ABBREVIATION = re.compile(r"\W*[A-ZÄÖÜ]{2,3}\W*")
 
 
 def _ignore_case(like: exp.Expr) -> None:
     like.replace(exp.ILike(**like.args))
 
 
+def _typed(like: exp.Binary) -> str:
+    return like.expression.name if like.expression.is_string and not isinstance(like.parent, exp.Escape) else ""
+
+
+def _matches(values: pl.Series, typed: str, minds_case: bool) -> pl.Series:
+    pattern = "".join(_WILDCARDS.get(sign) or re.escape(sign) for sign in typed)
+    return values.str.contains(f"(?{'s' if minds_case else 'si'})^{pattern}$")
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    for like in query.lineage.tree.find_all(exp.Like):
-        typed = like.expression.name if like.expression.is_string and not isinstance(like.parent, exp.Escape) else ""
-        found = query.plain_origin(like.this) if typed.lower() != typed.upper() else None
+    likes = list(query.lineage.tree.find_all(exp.Like, exp.ILike))
+    for like in (like for like in likes if isinstance(like, exp.Like)):
+        typed = _typed(like)
+        has_case = typed.lower() != typed.upper() and not _ABBREVIATION.fullmatch(typed)
+        found = query.plain_origin(like.this) if has_case else None
         if not found or found[1].type is not ValueType.TEXT:
             continue
         source, column = found
-        pattern = "^" + "".join(_WILDCARDS.get(sign) or re.escape(sign) for sign in typed) + "$"
         counts = source.frame[column.name].rename("value").value_counts()
-        exact, loose = (counts["value"].str.contains(flags + pattern) for flags in ("(?s)", "(?si)"))
-        missed = counts.filter(loose & ~exact).sort("count", "value", descending=True)
-        own, more = int(counts.filter(exact)["count"].sum()), int(missed["count"].sum())
+        missed = counts.filter(_matches(counts["value"], typed, minds_case=False))
+        own = int(missed.filter(_matches(missed["value"], typed, minds_case=True))["count"].sum())
+        # Another pattern may be there for the other spelling.
+        for other in (other for other in likes if other.this == like.this):
+            missed = missed.filter(~_matches(missed["value"], _typed(other), isinstance(other, exp.Like)))
+        more = int(missed["count"].sum())
         # Who writes '%Mitte%' does not want "Lebensmittel".
         if more > own and (typed.islower() or not own):
-            remark = warning("pattern-minds-case", column.name, typed=typed, count=more, example=missed["value"][0])
+            example = missed.sort("count", "value", descending=True)["value"][0]
+            remark = warning("pattern-minds-case", column.name, typed=typed, count=more, example=example)
             yield replace(remark, table=source.name, fix=fixes.with_change(query, like, _ignore_case))

@@ -9,13 +9,12 @@ from datetime import date
 
 import polars as pl
 
-from app.core.columns import TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import UNITS, Periods, grows_with_time, periods_of
+from app.sql.audit.periods import DAYS, UNITS, Periods, grows_with_time, periods_of
 from app.sql.engine import quoted
 
 
@@ -40,7 +39,7 @@ def _same_days(call: Call, periods: Periods, edge: date) -> Fix | None:
 def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Message | Listing, Fix | None]:
     count = periods.dated["period"].n_unique()
     is_compared = count > 1 or bool(call.hop.conditions)
-    if periods.column.time_unit not in (TimeUnit.DAY, TimeUnit.MOMENT) or not is_compared:
+    if periods.column.time_unit not in DAYS or not is_compared:
         return sentences(), None
     if is_last and periods.unit == "1y" and not call.is_aggregated_again:
         return say("compare-the-same-days"), _same_days(call, periods, edge)

@@ -45,6 +45,9 @@ def _with_gaps(own: Call, other: Call) -> Iterator[Remark]:
     column, full = _amount(own), _amount(other)
     if not column or not full or not (cells := own.source.frame[column.name]).has_nulls():
         return
+    # The query has said what an empty cell stands for.
+    if own.node.find(exp.Coalesce):
+        return
     # Marks for "none" or "secret" are the matter of another rule.
     if any(remark.code == "placeholders" and column.name in remark.columns for remark in own.source.info.remarks):
         return

@@ -77,17 +77,12 @@ def _given_to_both_sides(call: Call, size: str) -> Iterator[Remark]:
 def _lines_taken_whole(call: Call) -> Iterator[Remark]:
     """By one area, or by all that a subquery picks. Areas that are taken whole have a rule of their own."""
     query = call.query
-    for select in (
-        own for own in query.lineage.selects if call.hop.select is own or call.hop.select is own.parent_select
-    ):
+    selects = [own for own in query.lineage.selects if call.hop.select is own or call.hop.select is own.parent_select]
+    for select in selects:
         for test in (test for test in conditions_of(select) if name_of(test) == "st_intersects"):
-            line, area = sorted(arguments(test), key=lambda shape: dimension(query, shape) or 0)
-            found = query.plain_origin(line)
-            if (
-                not found
-                or found[0] is not call.source
-                or (dimension(query, line), dimension(query, area)) != (LINES, AREAS)
-            ):
+            by_dimension = {dimension(query, shape): shape for shape in arguments(test)}
+            line, area = by_dimension.get(LINES), by_dimension.get(AREAS)
+            if not line or not area or not (found := query.plain_origin(line)) or found[0] is not call.source:
                 continue
             if joined := geometries.as_a_join(query, select):
                 whole, inside = geometries.figures(query, joined, [line, area], _LENGTHS)

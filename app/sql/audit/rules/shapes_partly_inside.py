@@ -95,12 +95,16 @@ def _by_centres(query: Inspection, test: _Test) -> Fix | None:
     return fixes.with_change(query, test.node, change)
 
 
+def _aliases_in(select: exp.Select) -> set[str]:
+    clauses = (select.args.get("from_"), *(select.args.get("joins") or ()))
+    return {clause.this.alias_or_name for clause in clauses if clause}
+
+
 def _picker(select: exp.Select, part: exp.Expr) -> exp.Expr | None:
     """The EXISTS, IN or join by which each area comes once, however many shapes it meets."""
     aliases = {column.table for column in part.find_all(exp.Column)}
     holder = select.find_ancestor(exp.Exists, exp.In, exp.Select)
-    own = {clause.this.alias_or_name for clause in (select.args["from_"], *(select.args.get("joins") or ()))}
-    if isinstance(holder, exp.In) or (isinstance(holder, exp.Exists) and not aliases & own):
+    if isinstance(holder, exp.In) or (isinstance(holder, exp.Exists) and not aliases & _aliases_in(select)):
         return holder
     join = part.find_ancestor(exp.Join, exp.Select)
     is_a_filter = isinstance(join, exp.Join) and join.kind in ("SEMI", "ANTI")
@@ -113,9 +117,16 @@ def _is_negated(picker: exp.Expr | None) -> bool:
     )
 
 
+def _only_picks_others(select: exp.Select, part: exp.Expr) -> bool:
+    """As in "which districts have a park": the answer has no park that could be taken whole."""
+    is_in_exists = isinstance(select.find_ancestor(exp.Exists, exp.Select), exp.Exists)
+    return is_in_exists and {column.table for column in part.find_all(exp.Column)} <= _aliases_in(select)
+
+
 def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Remark]:
     part, is_summed = arguments(test.node)[test.part], _sums_amounts(query, select, test)
-    if name_of(test.node) == "st_dwithin" and not is_summed:
+    asks_what_meets = not is_summed and not test.takes_only_the_inner
+    if asks_what_meets and (name_of(test.node) == "st_dwithin" or _only_picks_others(select, part)):
         return
     if not (widened := geometries.as_a_join(query, select)):
         return
@@ -126,9 +137,12 @@ def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Rem
     picker = _picker(select, part)
     shares = _SHARES.format(_EACH_PART if picker and not test.takes_only_the_inner else _EACH_PAIR)
     met, inner, inside, touching, nearly_inner = geometries.figures(query, widened, [part, test.whole], shares)
+    # With less than one area inside, the question is which ones the shape touches: the districts around a park.
+    if not met or (asks_what_meets and inside < 1):
+        return
     taken, slivers = (inner, nearly_inner) if test.takes_only_the_inner else (met, touching)
-    error = abs(taken - (inside or 0)) if is_summed else slivers
-    if met and error > inside * (_TOLERATED_IN_A_SUM if is_summed else _TOLERATED_IN_A_LIST):
+    error = abs(taken - inside) if is_summed else slivers
+    if error > inside * (_TOLERATED_IN_A_SUM if is_summed else _TOLERATED_IN_A_LIST):
         remark = warning(
             "shapes-partly-inside",
             how="dropped" if test.takes_only_the_inner != _is_negated(picker) else "taken",

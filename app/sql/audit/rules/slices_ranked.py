@@ -30,6 +30,19 @@ def _added_up(query: Inspection, origin: Origin, count: Column) -> Fix | None:
     return fixes.with_change(query, select, change) if select.args.get("order") else None
 
 
+def _split_rows(query: Inspection, origin: Origin, count: str, labels: list[str]) -> pl.DataFrame:
+    """Those that share their labels with others, where that changes the list."""
+    frame, order = query.sources[origin.table].frame, origin.hops[0].select.args.get("order")
+    passing, top = (frame[query.rows_behind(origin, keeps_limit=cut)["row"]] for cut in (False, True))
+    split = passing.filter(pl.len().over(labels) > 1)
+    first = order.expressions[0] if order else None
+    if first and not first.args.get("desc") and query.plain_origin(first.this):
+        # A sum is only larger, so none joins a list of the least.
+        return split.join(top, labels, "semi")
+    # Also one that is not shown, if all its rows together would be.
+    return split.filter(pl.col(count).sum().over(labels) > top[count].min())
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for origin in ranked_by(query):
         source, select = query.sources[origin.table], origin.hops[0].select
@@ -41,11 +54,7 @@ def check(query: Inspection) -> Iterator[Remark]:
             continue
         # The rows of one name in other years are no parts of it.
         labels = sorted(shown | {column.name for column in source.info.columns if column.time_unit})
-        passing, top = (source.frame[query.rows_behind(origin, keeps_limit=cut)["row"]] for cut in (False, True))
-        # Also one that is not shown, if all its rows together would be.
-        whole = pl.col(tally.count.name).sum().over(labels)
-        split = passing.filter(pl.len().over(labels) > 1, whole > top[tally.count.name].min())
-        if split.height:
+        if (split := _split_rows(query, origin, tally.count.name, labels)).height:
             own = (c.name for c in source.info.columns if c != tally.count and not c.is_helper and c.name not in labels)
             hidden = [name for name in own if split.n_unique([*labels, name]) > split.n_unique(labels)]
             remark = warning("slices-ranked", *sorted(shown), hidden=listed(hidden, 3), name=tally.count.name)

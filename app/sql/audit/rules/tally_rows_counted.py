@@ -3,12 +3,14 @@
 Wrong: SELECT district, count(*) FROM residents_by_age_and_sex GROUP BY 1. Right: sum(residents).
 """
 
+import re
 from collections.abc import Iterator
 
 from sqlglot import exp
 
-from app.core.columns import Column
+from app.core.columns import Column, Role
 from app.core.remarks import Fix, Remark, warning
+from app.core.spelling import squash
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
@@ -16,6 +18,7 @@ from app.sql.audit.tallies import count_of, tally_of
 
 # In a sparse table, such as of first names, the number of rows means something too.
 _DENSE = 0.5
+_ROWS = re.compile(r"zeile|eintr[aä]|datens[aä]|rows|row_|records|entries", re.IGNORECASE)
 
 
 def _is_about_its_subject(call: Call) -> bool:
@@ -26,6 +29,17 @@ def _is_about_its_subject(call: Call) -> bool:
     return is_shown and any(
         column and not (column.is_stacking or column.is_helper or column.time_unit) for column in used
     )
+
+
+def _is_after_rows(call: Call) -> bool:
+    """It looks for duplicates or gaps, or its name says what it counts: AS zeilen, or AS bezirke for "Bezirk"."""
+    having = call.hop.select.args.get("having")
+    if (having and call.node in having.find_all(exp.Count)) or any(isinstance(test, exp.Is) for test in call.filters):
+        return True
+    alias = call.node.parent.alias if isinstance(call.node.parent, exp.Alias) else ""
+    used = call.query.used_columns(call.origin.table)
+    others = (c.name for c in call.source.info.columns if c.name not in used and c.role is not Role.MEASURE)
+    return bool(_ROWS.search(alias)) or any(squash(alias).startswith(squash(name) or " ") for name in others)
 
 
 def _is_for_each(call: Call, subject: Column) -> bool:
@@ -44,6 +58,8 @@ def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("count"):
         count = count_of(call.source) if call.column is None and not call.has_joins else None
         if not count or count.name in query.used_columns(call.origin.table) or not _is_about_its_subject(call):
+            continue
+        if _is_after_rows(call):
             continue
         if (tally := tally_of(query, call.source)) and (tally.density >= _DENSE or _is_for_each(call, tally.subject)):
             yield call.said(warning("tally-rows-counted", name=count.name), _summed(call, count.name))
