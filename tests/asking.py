@@ -21,11 +21,11 @@ atexit.register(_FOLDER.cleanup)
 
 
 @cache
-def _stored(content, sheet):
+def stored(content, sheet):
     folder = Path(tempfile.mkdtemp(dir=_FOLDER.name))
     source = CachedFile.write(folder / "source", content.encode() if isinstance(content, str) else content)
-    stored = store_file(source, sheet, ReadOptions(), folder)
-    return QueryTable(View(stored.file), stored.info)
+    saved = store_file(source, sheet, ReadOptions(), folder)
+    return QueryTable(View(saved.file), saved.info)
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Asked:
 
 def ask(sql, use=Use.TABLE, **tables):
     """A table is a file's content, or that and a sheet."""
-    given = {name: _stored(*(table if isinstance(table, tuple) else (table, None))) for name, table in tables.items()}
+    given = {name: stored(*(table if isinstance(table, tuple) else (table, None))) for name, table in tables.items()}
     result = run(Query(sql, given, {}, 50, 100_000, 60), 10_000, use)
     return Asked(result.frame.rows(), result.frame.columns, merged(result.findings.remarks), tables)
 

@@ -1,6 +1,8 @@
 """DuckDB with nothing to reach: no files, no network, no extensions, no settings."""
 
 import re
+import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import MAXYEAR, MINYEAR
@@ -115,11 +117,28 @@ class Session:
     def __init__(self, connection: "DuckDBPyConnection", space: Space | None) -> None:
         self.connection = connection
         self.space = space
+        self._deadline: float | None = None
+        self._timer: threading.Timer | None = None
+
+    @contextmanager
+    def until(self, deadline: float) -> Iterator[None]:
+        """A statement that still runs at that time is interrupted."""
+        self._deadline = deadline
+        try:
+            yield
+        finally:
+            if self._timer:
+                self._timer.cancel()
+            self._deadline = self._timer = None
 
     def register(self, name: str, frame: pl.DataFrame) -> None:
         self.connection.register(name, _Stream(frame))
 
     def sql(self, sql: str) -> "DuckDBPyRelation":
+        # Only now, since many audits ask nothing and a thread is slow to start.
+        if self._deadline is not None and not self._timer:
+            self._timer = threading.Timer(self._deadline - time.monotonic(), self.connection.interrupt)
+            self._timer.start()
         return self.connection.sql(with_indexed_joins(sql, self.space.layers) if self.space else sql)
 
 

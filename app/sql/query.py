@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from cachetools import LRUCache, cached
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 # Of the time that is left before the worker is killed.
 _SHARE_FOR_THE_AUDIT = 0.5
+_TABLES_KNOWN = 64
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,19 @@ def _built_in(name: str, file: CachedFile | None) -> Source:
     return Source(name, info, frame, is_built_in=True)
 
 
+@cached(LRUCache(_TABLES_KNOWN))
+def _facts_of(_view: str) -> dict[object, Any]:
+    """Cache files never change, so the same view has the same rows."""
+    return {}
+
+
 def _sources(query: Query, findings: Findings) -> dict[str, Source]:
     sources = {name: _built_in(name, file) for name, file in query.areas.items() if isinstance(file, CachedFile)}
     # The districts need their layer only for their outlines.
     sources["bezirke"] = _built_in("bezirke", None)
     for alias, table in query.tables.items():
         frame, remarks = select(table.view)
-        sources[alias] = Source(alias, table.info, frame)
+        sources[alias] = Source(alias, table.info, frame, facts=_facts_of(repr(table.view)))
         findings.remarks += [replace(remark, table=alias) for remark in remarks]
     return sources
 

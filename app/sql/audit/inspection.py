@@ -1,7 +1,7 @@
 """What the rules see of a query: its aggregates, their source columns, and the rows behind them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -65,6 +65,14 @@ class Source:
     info: TableInfo
     frame: pl.DataFrame
     is_built_in: bool = False
+    facts: dict[object, Any] = field(default_factory=dict, compare=False)
+    """What rules have found out about these rows, for this query or an earlier one."""
+
+    def fact(self, find: Callable[["Source", Column], T], column: Column) -> T:
+        """For what takes a pass over the table, and does not depend on the query."""
+        if (find, column) not in self.facts:
+            self.facts[find, column] = find(self, column)
+        return cast(T, self.facts[find, column])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Runs the rules on a query. Whatever goes wrong on the way is said, and never costs the answer."""
 
 import logging
-import threading
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -150,9 +150,8 @@ def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: 
     inspection = _inspected(session, tree, sources, use)
     found: list[Remark] = []
     is_whole = inspection is not None or not sources
-    timer = threading.Timer(seconds, session.connection.interrupt)
-    timer.start()
-    try:
+    deadline = time.monotonic() + seconds
+    with session.until(deadline):
         for rule in RULES if inspection else ():
             assert inspection
             try:
@@ -162,11 +161,9 @@ def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: 
             except Exception:
                 log.debug("A rule failed", exc_info=True)
                 is_whole = False
-            if not timer.is_alive():
+            if time.monotonic() >= deadline:
                 is_whole = False
                 break
-    finally:
-        timer.cancel()
     if not is_whole:
         found.append(warning("not-audited"))
     of_tables = [remark for source in sources.values() for remark in _table_remarks(tree, source, inspection)]

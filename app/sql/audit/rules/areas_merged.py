@@ -39,7 +39,7 @@ def _district_that_numbers(source: Source, number: Column) -> Column | None:
 
 
 def _merged(call: Call, label: Column) -> Iterator[Remark]:
-    if not (key := _key_named_by(call.source, label) or _district_that_numbers(call.source, label)):
+    if not (key := call.source.fact(_key_named_by, label) or call.source.fact(_district_that_numbers, label)):
         return
     groups = call.cells(label.name, key.name).drop_nulls().group_by("group").agg(pl.first("0"), pl.n_unique("1"))
     if (mixed := groups.filter(pl.col("1") > 1).sort("0")).height:
