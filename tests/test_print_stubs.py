@@ -230,6 +230,16 @@ def test_remarks_in_a_list_are_not_filled_downwards():
     assert read("\n".join(["Name;Hinweis;barrierefrei;Plätze", *rows])).frame["Hinweis"].to_list() == remarks
 
 
+def test_a_numbered_list_keeps_its_remarks_where_they_stand():
+    text = "Nr;Bemerkung;offen;Plätze\n1;Umbau;nein;26\n2;;nein;82\n3;;nein;0\n4;;ja;38\n5;Neubau;ja;22"
+    assert read(text).frame["Bemerkung"].to_list() == ["Umbau", None, None, None, "Neubau"]
+
+
+def test_a_row_of_a_list_that_lacks_its_number_is_no_heading():
+    text = "Bezirk;Haus;Plätze\nMitte;Am Park;7\nPankow;;51\nSpandau;;\nNeukölln;Am Teich;87\nMitte;Heide;63"
+    assert read(text).frame["Plätze"].to_list() == [7, 51, None, 87, 63]
+
+
 def test_numbers_under_a_few_columns_name_them():
     table = sketch("""
         Bezirk|Haushalte|Davon mit … Personen|<|<|Mieter|Eigentümer

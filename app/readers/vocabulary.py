@@ -150,6 +150,7 @@ IDENTIFIER_NAME = (
     r"(?:nr|nummer|\bid|_id|code|schluessel|key|kennzeichen|gliederung|version|position)\W*$|^(?:nr|id|wz)\b"
 )
 GROUP_NAME = r"(?:bezirk|kreis|region|land|gruppe|bereich|kategorie|abteilung|ressort|verwaltung)$"
+REMARK_NAME = r"^(?:hinweise?|(?:an|be)merkung(?:en)?|kommentare?|notiz(?:en)?|zusatz)$"
 CODE_NAME = r"konto|bezirk$|kreis$|telefon|^titl?el?$"
 RATIO_NAME = r"(?:betreuungs|personal|fachkraft|kind|stellen|verteil\w*|umlage|pflege|steiner )-?schluessel"
 DATE_NAME = r"datum(?![a-z])|\bdate\b|_date\b|^date_|^datum|^\W*stichtag\W*$"

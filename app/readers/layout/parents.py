@@ -49,6 +49,8 @@ def _are_labels(columns: Sequence[pl.Series]) -> bool:
 def _as_parents(cells: pl.DataFrame, parents: Sequence[pl.Series]) -> list[str]:
     if not 0 < len(parents) < cells.width or cells.height < 4:
         return []
+    if any(re.search(vocabulary.REMARK_NAME, transliterate(column.name)) for column in parents):
+        return []
     for at, outer in enumerate(parents):
         inner = cells.select(pl.coalesce(cells.columns[at + 1 : len(parents) + 1])).to_series()
         labels = outer.drop_nulls()
