@@ -43,4 +43,15 @@ AREA_TABLES = {
     "prognoseraeume_2019": _lor(AreaKind.PROGNOSERAUM, Edition.LOR_2019, "pgr_id", 4),
     "postleitzahlen": AreaTable(Area(AreaKind.POSTCODE), "postleitzahlen:postleitzahlen", "plz", 5, "plz", {}),
 }
+AREA_COUNTS = {
+    "bezirke": 12,
+    "ortsteile": 97,
+    "planungsraeume": 542,
+    "bezirksregionen": 143,
+    "prognoseraeume": 58,
+    "planungsraeume_2019": 448,
+    "bezirksregionen_2019": 138,
+    "prognoseraeume_2019": 60,
+    "postleitzahlen": 193,
+}
 TABLE_OF_AREA = {table.area: name for name, table in AREA_TABLES.items()}

@@ -6,7 +6,7 @@ from typing import Literal
 
 import polars as pl
 
-from app.berlin.area_tables import TABLE_OF_AREA
+from app.berlin.area_tables import AREA_COUNTS, TABLE_OF_AREA
 from app.berlin.districts import district_id
 from app.berlin.lor import LEVELS
 from app.core.columns import Area, AreaKind, Column, Edition, Role, TimeUnit
@@ -23,10 +23,6 @@ _STEPS: dict[Literal["1y", "1mo", "1d"], tuple[str, str]] = {
     "1d": ("day", "{}::DATE"),
 }
 _MOST_PERIODS, _MOST_NAMED_PERIODS = 10_000, 200
-_AREA_COUNTS = {
-    "bezirke": 12, "prognoseraeume": 58, "ortsteile": 97, "bezirksregionen": 143, "postleitzahlen": 193,
-    "planungsraeume": 542,
-}  # fmt: skip
 _BERLIN_M2, _SHAPES_PER_AREA = 891e6, 4
 
 
@@ -80,7 +76,7 @@ def _levels(column: Column, cells: pl.Series) -> Iterator[Grouping]:
 def _shapes_fit(frame: pl.DataFrame, areas: str) -> bool:
     """A polygon that is about as large as the areas lies in no single one of them."""
     usual = frame["area_m2"].median()
-    return not isinstance(usual, float) or usual < _BERLIN_M2 / _AREA_COUNTS[areas] / _SHAPES_PER_AREA
+    return not isinstance(usual, float) or usual < _BERLIN_M2 / AREA_COUNTS[areas] / _SHAPES_PER_AREA
 
 
 def _areas(info: TableInfo, frame: pl.DataFrame) -> list[Grouping]:
@@ -97,10 +93,10 @@ def _areas(info: TableInfo, frame: pl.DataFrame) -> list[Grouping]:
             found.setdefault(grouping.areas, grouping)
     if info.has_geometry and frame["lon"].count() > 1:
         for table in _BY_PLACE:
-            own = Grouping(f"area:{table}", "area", "a.area_key", None, _AREA_COUNTS[table], areas=table)
+            own = Grouping(f"area:{table}", "area", "a.area_key", None, AREA_COUNTS[table], areas=table)
             found.setdefault(table, own)
     fitting = (own for own in found.values() if not own.is_by_place or _shapes_fit(frame, own.areas))
-    return sorted(fitting, key=lambda own: ("_" in own.areas, _AREA_COUNTS[own.areas.partition("_")[0]]))
+    return sorted(fitting, key=lambda own: ("_" in own.areas, AREA_COUNTS[own.areas]))
 
 
 def _file_order(cells: pl.Series) -> tuple[str, ...]:

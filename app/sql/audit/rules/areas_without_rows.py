@@ -8,22 +8,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from app.berlin.area_tables import TABLE_OF_AREA
-from app.core.columns import Area, AreaKind, Edition, Role
+from app.berlin.area_tables import AREA_COUNTS, TABLE_OF_AREA
+from app.core.columns import AreaKind, Role
 from app.core.remarks import Remark, warning
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.spatial.layers import GEOM
 
-_AREAS = {
-    Area(AreaKind.BEZIRK): 12,
-    Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2021): 542,
-    Area(AreaKind.BEZIRKSREGION, Edition.LOR_2021): 143,
-    Area(AreaKind.PROGNOSERAUM, Edition.LOR_2021): 58,
-    Area(AreaKind.PLANUNGSRAUM, Edition.LOR_2019): 448,
-    Area(AreaKind.BEZIRKSREGION, Edition.LOR_2019): 138,
-    Area(AreaKind.PROGNOSERAUM, Edition.LOR_2019): 60,
-}
+_NOT_COUNTED = (AreaKind.ORTSTEIL, AreaKind.POSTCODE)
+_AREAS = {area: AREA_COUNTS[table] for area, table in TABLE_OF_AREA.items() if area.kind not in _NOT_COUNTED}
 # A table with fewer is about a part of the city.
 _CITY_WIDE = 0.5
 _TELLING_IN_A_MEAN = 0.05
@@ -53,7 +46,8 @@ def _may_leave_areas_out(call: Call) -> bool:
     columns = [origin.column for origin in origins if origin.column]
     by_place = any(column.area or column.name == GEOM or column.role is Role.COORDINATE for column in columns)
     by_others = any(query.sources[origin.table].is_built_in or origin.is_aggregated for origin in origins)
-    return bool(by_place or by_others or any(join.side for join in joins) or select.args.get("having"))
+    is_cut = select.args.get("having") or (select is not query.lineage.tree and select.args.get("limit"))
+    return bool(by_place or by_others or is_cut or any(join.side for join in joins))
 
 
 def check(query: Inspection) -> Iterator[Remark]:
