@@ -49,7 +49,13 @@ TABLES = {
     "houses": csv("Haus;Gäste;Frauen;Kinder", [("A", 100, 60, 5), ("B", 200, None, 20), ("C", 50, 0, None)]),
     "areas": csv("Gebiet;Lage;Einwohner", [("A", "Nord", 100), ("B", "Nord", 300), ("C", "Süd", 50), ("D", "Süd", 50)]),
     "thefts": csv("Gebiet;Schaden", [(area, 9) for area in "AABCDD"]),
-    "calls": csv("Tag;calls_ems;calls_ems_critical;calls_ems_other", [(f"T{n}", 50 + n, n % 7, 3) for n in range(25)]),
+    "calls": csv(
+        "Tag;calls_all;calls_ems;calls_ems_critical;calls_ems_other",
+        [(f"T{n}", 54 + n, 50 + n, n % 7, 3) for n in range(25)],
+    ),
+    "rents": csv("Haus;Miete;Miete Garage", [(f"Haus {n}", 500 + n, n % 7) for n in range(25)]),
+    "censuses": csv("Stichtag;Ort;Geburten", [(date(2018 + n // 2, 12, 31), "AB"[n % 2], 9 + n) for n in range(8)]),
+    "terms": csv("Datum;Geburten", [(date(2023 + n // 4, n % 4 * 3 + 1, 1), 10 + n) for n in range(8)]),
 }
 COUNT = "SELECT count(*) FROM cases WHERE"
 JOINED = "FROM thefts JOIN areas USING (Gebiet)"
@@ -71,6 +77,7 @@ MISLEADING = [
     ("SELECT count(*) FROM books WHERE Verboten <> 'ja'", "nulls-not-unequal", [(2,)]),
     ("SELECT count(*) FROM books WHERE Ort <> 'Wien' AND Ort <> 'Bern'", "nulls-not-unequal", [(1,)]),
     ("SELECT count(*) FROM moments WHERE Datum > '2024-05-04'", "time-beyond-the-data", None),
+    ("SELECT sum(Geburten) FROM terms WHERE Datum BETWEEN '2024-01-01' AND '2025-12-31'", "time-partly-covered", None),
     ("SELECT Jahr, count(Ort) FROM quarters GROUP BY 1", "months-missing", None),
     ("SELECT Bezirk, Anzahl FROM people ORDER BY 2 LIMIT 1", "slices-ranked", [("Mitte", 66)]),
     ("SELECT count(*) FROM names WHERE Vorname = 'Marie'", "tally-rows-counted", [(55,)]),
@@ -133,6 +140,9 @@ SOUND = [
     f"{COUNT} year(Datum) = 2024 AND Datum < '2024-04-01'",
     f"{COUNT} Datum BETWEEN '2023-07-01' AND '9999-12-31'",
     f"{COUNT} Datum > current_date",
+    'SELECT sum(Miete + "Miete Garage") FROM rents',
+    "SELECT sum(Geburten) FROM censuses WHERE year(Stichtag) = 2018",
+    "SELECT sum(Geburten) FROM terms WHERE Datum BETWEEN '2024-01-01' AND '2024-12-31'",
     "SELECT count(*) FROM leases WHERE Beginn < '2000-01-01'",
     "SELECT count(*) FROM moments WHERE Datum > '2024-05-03 12:00'",
     "SELECT Jahr, count(DISTINCT Ort) FROM quarters GROUP BY 1",
@@ -142,6 +152,7 @@ SOUND = [
     "SELECT Bezirk, count(*) AS altersgruppen FROM people WHERE Geschlecht = 'w' GROUP BY 1",
     "SELECT count(*) FROM people WHERE Bezirk IS NULL",
     "SELECT Vorname, Anzahl FROM names WHERE Vorname IN ('Marie', 'Name E') ORDER BY 2 LIMIT 1",
+    "SELECT min(n) FROM (SELECT count(*) AS n FROM cases GROUP BY Bezirk ORDER BY n DESC LIMIT 9)",
     "SELECT sum(coalesce(Frauen, 0)) / sum(Gäste) FROM houses",
     "SELECT Bezirk, sum(Schaden) / count(*) FROM harms GROUP BY 1 ORDER BY 2 LIMIT 1",
 ]

@@ -608,7 +608,12 @@ async def test_sheets_of_several_area_levels_are_not_taken_together_unwarned(sta
         [warning] = (await stacks.sql(f"SELECT {sql}", t=table)).warnings
         mended = await stacks.sql(offered(warning), t=table)
         assert "the same figures" in warning and (mended.rows[0], mended.warnings) == ([true], [])
-    for sql in ("table_name, sum(Hunde) FROM t GROUP BY 1", "sum(Hunde) FROM t WHERE table_name LIKE '%Bezirke'"):
+    for sql in (
+        "table_name, sum(Hunde) FROM t GROUP BY 1",
+        "sum(Hunde) FROM t WHERE table_name LIKE '%Bezirke'",
+        "Hunde FROM t QUALIFY row_number() OVER (PARTITION BY table_name ORDER BY Hunde DESC) = 1",
+        "max(n) FROM (SELECT sum(Hunde) AS n FROM t GROUP BY table_name)",
+    ):
         assert (await stacks.sql(f"SELECT {sql}", t=table)).warnings == []
 
 

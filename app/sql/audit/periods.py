@@ -25,6 +25,11 @@ _FEWEST_DAYS = 14
 _ROWS_OF_A_KIND = 10
 
 
+def usual_gap(days: pl.Series) -> int:
+    """Between distinct dates in order."""
+    return int(days.diff().drop_nulls().dt.total_days().quantile(_USUAL_GAPS, "lower") or 1)
+
+
 @dataclass(frozen=True)
 class Periods:
     column: Column
@@ -37,8 +42,7 @@ class Periods:
 
     @cached_property
     def usual_gap(self) -> int:
-        gaps = self.days.diff().drop_nulls().dt.total_days()
-        return int(gaps.quantile(_USUAL_GAPS, "lower") or 1)
+        return usual_gap(self.days)
 
     def start_of(self, day: date) -> date:
         if self.unit == "1w":

@@ -123,15 +123,14 @@ def wholes(slabs: Sequence[Slab], columns: Sequence[Column]) -> tuple[set[int], 
             continue
         sums = [_sums(slab, measures) for slab in group]
         totals = [sum(column) for column in zip(*sums, strict=True)]
-        having = [sum(map(bool, column)) for column in zip(*sums, strict=True)]
+        parts_having = [sum(map(bool, column)) for column in zip(*sums, strict=True)]
         words = [set(_NAMES_A_WHOLE.findall(fold(slab.label))) for slab in group]
         # Half the portal has "Berlin" in its name. It stands for a whole only beside districts.
         has_districts = any(name in squash(slab.label) for slab in group for name in DISTRICT_NAMES)
         for at, slab in enumerate(group):
             # What only two parts have, one of them repeats, and adds nothing up.
-            rests = [
-                (own, total - own) for own, total, n in zip(sums[at], totals, having, strict=True) if own and n != 2
-            ]
+            figures = zip(sums[at], totals, parts_having, strict=True)
+            rests = [(own, total - own) for own, total, count in figures if own and count != 2]
             others = set(() if has_districts else ("berlin",)).union(*words[:at], *words[at + 1 :])
             if can_mark and words[at] and any(abs(own - rest) <= _ROUNDING * abs(own) for own, rest in rests):
                 sure.append(slab)

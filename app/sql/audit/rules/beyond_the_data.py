@@ -18,13 +18,13 @@ from app.core.spelling import squash
 from app.sql.audit.bounds import Bound, ranges_in
 from app.sql.audit.hops import joint_picks_of
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import DAYS, grows_with_time, periods_of, takes_the_year, time_columns
+from app.sql.audit.periods import DAYS, grows_with_time, periods_of, takes_the_year, time_columns, usual_gap
 from app.tables.stack.row_years import DATING_NAMES
 
 _TELLING_SHARE = 0.1
 # Where fewer rows are to be expected in the rest of the range, there may well have been none.
 _FEWEST_ROWS = 10
-_WEEK, _MONTH = 7, 31
+_WEEK, _MONTH, _YEAR = 7, 31, 366
 # Who asks up to 2099 means "without end".
 _FARTHEST_YEARS = 50
 _TODAY = re.compile(r"current_date|current_timestamp|\b(now|today)\(", re.IGNORECASE)
@@ -37,6 +37,24 @@ class _Asked:
     """What the query compares: the column, or its year."""
     start: date | None
     end: date | None
+
+
+@dataclass(frozen=True)
+class _Span:
+    """Of a column's dates."""
+
+    first: date
+    last: date
+    written: tuple[date | int, date | int]
+    gap: int = 1
+    are_firsts: bool = False
+    """Then each date stands for the time up to the next."""
+
+    def days_lacking(self, start: date, end: date) -> int:
+        """Yearly or quarterly figures lack nothing until the next one is due."""
+        before, after = (self.first - start).days, (end - self.last).days
+        rest_of_last = self.gap - 1 if self.are_firsts else 0
+        return (before if before >= self.gap else 0) + (after - rest_of_last if after >= self.gap else 0)
 
 
 def _day(end: Bound | None, is_a_year: bool, month: int, day: int) -> date | None:
@@ -74,15 +92,21 @@ def _ranges_in_other_words(call: Call, test: exp.Expr) -> Iterator[_Asked]:
             yield _Asked(columns[0], by, start, today)
 
 
-def _are_firsts(cells: pl.Series) -> bool:
-    """Then the first of a month stands for all of it."""
-    return not cells.dtype.is_numeric() and bool((cells.dt.day() == 1).all())
-
-
-def _dates_the_table(cells: pl.Series, days: int) -> bool:
-    """A few scattered days only describe their rows: that no bridge was built in 1700 is a true 0."""
-    is_dense = not cells.dtype.is_numeric() and cells.count() * _WEEK >= days
-    return squash(cells.name) in DATING_NAMES or is_dense or _are_firsts(cells)
+def _span_of(call: Call, column: Column) -> _Span | None:
+    """None where a few scattered days only describe their rows: that no bridge was built in 1700 is a true 0."""
+    cells, is_named_so = call.source.frame[column.name].drop_nulls(), squash(column.name) in DATING_NAMES
+    if cells.is_empty():
+        return None
+    if column.type.is_numeric:
+        years = cells.unique().sort()
+        first, last = _day(years[0], True, 1, 1), _day(years[-1], True, 12, 31)
+        return _Span(first, last, (years[0], years[-1])) if first and last and is_named_so else None
+    days = cells.cast(pl.Date).unique().sort()
+    are_firsts, is_dense = bool((days.dt.day() == 1).all()), len(cells) * _WEEK >= (days[-1] - days[0]).days
+    if not (is_named_so or is_dense or are_firsts):
+        return None
+    gap = usual_gap(days) if len(days) > 1 else _YEAR
+    return _Span(days[0], days[-1], (days[0], days[-1]), gap, are_firsts)
 
 
 def _is_one_figure_for_all(call: Call, asked: _Asked, tests: list[exp.Expr]) -> bool:
@@ -93,23 +117,19 @@ def _is_one_figure_for_all(call: Call, asked: _Asked, tests: list[exp.Expr]) -> 
 
 def _checked(call: Call, asked: _Asked, tests: list[exp.Expr]) -> Iterator[Remark]:
     name, start, end = asked.column.name, asked.start, asked.end
-    cells, has_years = call.source.frame[name], asked.column.type.is_numeric
-    times = (cells if has_years else cells.cast(pl.Date)).to_frame()
-    earliest, latest = times.min().item(), times.max().item()
-    first, last = _day(earliest, has_years, 1, 1), _day(latest, has_years, 12, 31)
-    if not first or not last or not _dates_the_table(cells, held := (last - first).days + 1):
+    if not (span := call.query.once(("span", call.origin.table, name), lambda: _span_of(call, asked.column))):
         return
-    since, until = said_date(earliest), said_date(latest)
-    if (start and start > last) or (end and end < first):
+    since, until = map(said_date, span.written)
+    if (start and start > span.last) or (end and end < span.first):
         # The evening of the last day is still after that day's date.
         if call.rows.is_empty():
             yield call.said(warning("time-beyond-the-data", name, first=since, last=until))
         return
-    if not start or not end or max(first.year - start.year, end.year - last.year) > _FARTHEST_YEARS:
+    if not start or not end or max(span.first.year - start.year, end.year - span.last.year) > _FARTHEST_YEARS:
         return
-    slack = _MONTH if _are_firsts(cells) else 0
-    days, lacking = (end - start).days + 1, max(0, (first - start).days) + max(0, (end - last).days - slack)
-    lacks_rows = cells.count() * lacking / held >= _FEWEST_ROWS or (call.column and lacking > _MONTH)
+    days, lacking = (end - start).days + 1, span.days_lacking(start, end)
+    expected = call.source.frame[name].count() * lacking / ((span.last - span.first).days + 1)
+    lacks_rows = expected >= _FEWEST_ROWS or (call.column and lacking > _MONTH)
     if lacking >= _TELLING_SHARE * days and lacks_rows and _is_one_figure_for_all(call, asked, tests):
         share = round(100 * (1 - lacking / days))
         yield call.said(warning("time-partly-covered", name, first=since, last=until, share=share))

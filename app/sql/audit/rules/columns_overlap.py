@@ -17,10 +17,6 @@ from app.core.spelling import fold
 from app.sql.audit.inspection import Inspection, Source
 
 _WORDS_FOR_A_WHOLE = {"all", "alle", "total", "gesamt", "insgesamt", "summe", "zusammen"}
-_BESIDES = re.compile(
-    r"sonst|ander|weiter|ubrig|zusatz|nicht|nachtrag|vorjahr|rest|other|extra|additional|non$|not$|neu|new"
-)
-_FEWEST_ROWS = 20
 
 
 def _terms(node: exp.Expr) -> list[exp.Expr]:
@@ -30,16 +26,36 @@ def _terms(node: exp.Expr) -> list[exp.Expr]:
     return _terms(node.this) if isinstance(node, exp.Sum | exp.Coalesce) else [node]
 
 
-def _is_whole_of(source: Source, whole: str, part: str) -> bool:
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", fold(name)))
+
+
+def _is_never_less(source: Source, larger: str, smaller: str) -> bool:
+    cells = source.frame[larger], source.frame[smaller]
+    return all(one.dtype.is_numeric() for one in cells) and bool((cells[0] >= cells[1]).all())
+
+
+def _is_total_of(source: Source, total: str, part: str) -> bool:
     """By their names, and by every row."""
-    own, others = (set(re.findall(r"[^\W_]+", fold(name))) for name in (whole, part))
+    own, others = _words(total), _words(part)
     is_named_so = own & _WORDS_FOR_A_WHOLE and not others & _WORDS_FOR_A_WHOLE and own - _WORDS_FOR_A_WHOLE <= others
-    # "calls_ems_critical" narrows "calls_ems" down, but "Kosten sonstige" comes on top of "Kosten".
-    added = {word for word in others - own if not word.isdigit()}
-    narrows = own < others and added and not any(map(_BESIDES.match, added)) and source.frame.height >= _FEWEST_ROWS
-    is_named_so = is_named_so or (narrows and not added & _WORDS_FOR_A_WHOLE)
-    cells = source.frame[whole], source.frame[part]
-    return bool(is_named_so and all(one.dtype.is_numeric() for one in cells) and (cells[0] >= cells[1]).all())
+    return bool(is_named_so) and _is_never_less(source, total, part)
+
+
+def _is_narrowed_by(source: Source, wide: str, narrow: str) -> bool:
+    """The names leave it open: "calls_ems_critical" is within "calls_ems", but "Miete Garage" comes on top of "Miete".
+
+    So it takes a total that the two exceed together.
+    """
+    if not _words(wide) < _words(narrow) or not _is_never_less(source, wide, narrow):
+        return False
+    frame = source.frame
+    totals = (name for name in frame.columns if _is_total_of(source, name, wide))
+    return any((frame[wide] + frame[narrow] > frame[total]).any() for total in totals)
+
+
+def _is_whole_of(source: Source, whole: str, part: str) -> bool:
+    return _is_total_of(source, whole, part) or _is_narrowed_by(source, whole, part)
 
 
 def check(query: Inspection) -> Iterator[Remark]:

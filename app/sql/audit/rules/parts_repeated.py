@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import polars as pl
+from sqlglot import exp
 
 from app.core.columns import AddsUp, Role
 from app.core.messages import listed
@@ -50,16 +51,23 @@ def _remark(query: Inspection, origin: Origin, mixed: Repeat, repeats: list[Repe
     return replace(remark, table=origin.table, fix=fix)
 
 
+def _ranks_within(query: Inspection, name: str) -> bool:
+    keys = (key for window in query.lineage.tree.find_all(exp.Window) for key in window.args.get("partition_by") or ())
+    return any(found and found[1].name == name for found in map(query.plain_origin, keys))
+
+
 def _uses(query: Inspection) -> Iterator[tuple[Origin, list[Repeat], pl.DataFrame]]:
     """The rows that are aggregated or ranked together, of tables whose parts repeat each other."""
     for call in query.aggregates("sum", "count", "avg", "median", "max"):
         column = call.column
         is_amount = column is not None and column.role is Role.MEASURE and column.adds_up is not AddsUp.NEVER
         is_sensitive = is_amount or (call.function == "count" and column is None)
-        if is_sensitive and (repeats := _repeats(query, call.origin, call.function == "sum")):
+        # The largest of the parts' sums adds nothing twice.
+        picks_a_sum = call.function == "max" and any(hop.aggregate for hop in call.inner_hops)
+        if is_sensitive and not picks_a_sum and (repeats := _repeats(query, call.origin, call.function == "sum")):
             yield call.origin, repeats, call.rows
-    for origin in ranked_by(query):
-        if not origin.is_aggregated and (repeats := _repeats(query, origin, is_summed=False)):
+    for origin in (origin for origin in ranked_by(query) if not origin.is_aggregated):
+        if repeats := [one for one in _repeats(query, origin, is_summed=False) if not _ranks_within(query, one.by)]:
             yield origin, repeats, query.rows_behind(origin).with_columns(group=0)
 
 

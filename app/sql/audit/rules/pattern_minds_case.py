@@ -29,8 +29,10 @@ def _typed(like: exp.Binary) -> str:
 
 
 def _matches(values: pl.Series, typed: str, minds_case: bool) -> pl.Series:
-    pattern = "".join(_WILDCARDS.get(sign) or re.escape(sign) for sign in typed)
-    return values.str.contains(f"(?{'s' if minds_case else 'si'})^{pattern}$")
+    # Without the wildcards at its ends, the search is many times faster.
+    inner = "".join(_WILDCARDS.get(sign) or re.escape(sign) for sign in typed.strip("%"))
+    start, end = "" if typed.startswith("%") else "^", "" if typed.endswith("%") else "$"
+    return values.str.contains(f"(?{'s' if minds_case else 'si'}){start}{inner}{end}")
 
 
 def check(query: Inspection) -> Iterator[Remark]:
@@ -42,15 +44,14 @@ def check(query: Inspection) -> Iterator[Remark]:
         if not found or found[1].type is not ValueType.TEXT:
             continue
         source, column = found
-        counts = source.frame[column.name].rename("value").value_counts()
-        missed = counts.filter(_matches(counts["value"], typed, minds_case=False))
-        own = int(missed.filter(_matches(missed["value"], typed, minds_case=True))["count"].sum())
+        cells = source.frame[column.name]
+        missed = cells.filter(_matches(cells, typed, minds_case=False))
+        own = _matches(missed, typed, minds_case=True).sum()
         # Another pattern may be there for the other spelling.
         for other in (other for other in likes if other.this == like.this):
-            missed = missed.filter(~_matches(missed["value"], _typed(other), isinstance(other, exp.Like)))
-        more = int(missed["count"].sum())
+            missed = missed.filter(~_matches(missed, _typed(other), isinstance(other, exp.Like)))
         # Who writes '%Mitte%' does not want "Lebensmittel".
-        if more > own and (typed.islower() or not own):
-            example = missed.sort("count", "value", descending=True)["value"][0]
-            remark = warning("pattern-minds-case", column.name, typed=typed, count=more, example=example)
+        if len(missed) > own and (typed.islower() or not own):
+            example = missed.mode().sort()[0]
+            remark = warning("pattern-minds-case", column.name, typed=typed, count=len(missed), example=example)
             yield replace(remark, table=source.name, fix=fixes.with_change(query, like, _ignore_case))
