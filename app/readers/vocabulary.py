@@ -98,6 +98,8 @@ OPEN_LEAD_IN = rf"{_LEAD_IN}(?: (?:aus|in|im|nach|mit|für|bei|an|(?:entf(?:ie|a
 """It holds for all the rows that follow, and not just the next."""
 CONTINUING_LABEL = r"^(?:(?:und|u\.|oder|sowie|bzw\.|von|v\.|für|der|des) \w|\()"
 UNFINISHED_LABEL = r"(?:[a-zäöüß]-|[,;]|\b(?:und|u\.|oder|sowie|mit|von|vom|zum|zur|für|im|in|aus|der|des|gegenüber))$"
+WORDED = r"[a-zäöüß]{3}"
+"""Unlike a code."""
 CUT_OFF_LABEL = r"(?:[a-zäöüß]-|[,;]|\s(?:und|u\.|oder|sowie|nicht|das|die|[a-zäöü][a-zäöüß-]{5,}(?:e|er|en|em|es)))$"
 """Unlike one that ends in "mit", it can be completed in one way only: it ends in "und", or in an adjective."""
 LEADER = r"([^\s.…])\s*(?:\. ?\. ?\. ?\.|…[….])[ .…]*$"

@@ -45,7 +45,7 @@ class Heading:
 
 
 def _is_code(label: str) -> bool:
-    return len(label) <= _LONGEST_CODE or not re.search("[a-z]{4}", label)
+    return len(label) <= _LONGEST_CODE or not re.search(vocabulary.WORDED, label)
 
 
 def count_label_columns(region: Region, header: Header, body: Indices) -> int:
@@ -169,11 +169,7 @@ class _Reader:
 
     def _is_shown_as_heading(self, place: int, label: str) -> bool:
         row = self._row(place)
-        is_outdented = self._depth_at(place + 1) > self._depth_at(place) or self._stub.has_lines
-        # In a list, the next row has a name in the same place, whatever stands right of it.
-        below, at = self._row(place + 1), row.filled[0]
-        is_in_a_list = re.search("[a-z]{4}", below.words.get(at, "")) and max(below.words) > at
-        is_outdented &= bool(self._figure_columns) and (self._stub.has_lines or not is_in_a_list)
+        is_outdented = bool(self._figure_columns) and (self._stub.is_next_indented(place) or self._stub.has_lines)
         is_set_off = row.is_after_gap and not self._is_narrow
         runs_across = row.reach.get(row.filled[0], 0) >= min(self._label_count, self._region.width - 1) > 0
         return is_outdented or is_set_off or runs_across or label.endswith(":") or self._starts_over(place)

@@ -88,6 +88,13 @@ class Stub:
         row = self.row(place)
         return re.sub(vocabulary.LEADER, r"\1", row.cells[self._name_column(row)] or "")
 
+    def is_next_indented(self, place: int) -> bool:
+        """In a list, the next row has a name in the same column, whatever stands right of it."""
+        at, below = self._name_column(self.row(place)), self.row(place + 1)
+        if re.search(vocabulary.WORDED, below.words.get(at, "")):
+            return self._region.indent(int(self._body[place + 1]), at) > self.depth(place) % COLUMN_INDENT
+        return self.depth(place + 1) > self.depth(place)
+
     def entry_after(self, place: int) -> int | None:
         following = range(place + 1, len(self._body))
         return next((other for other in following if not self._is_further_line(other)), None)
@@ -139,7 +146,7 @@ class Stub:
     def _has_hanging_line(self, place: int) -> bool:
         """One indented row below it, which may have parts. A group with a single row may be closed by its total."""
         last = self._last_line(place)
-        if last is None or self.depth(last) <= self.depth(place):
+        if last is None or not self.is_next_indented(place):
             return False
         is_total = re.search(vocabulary.TOTAL_LABEL, self.name(last))
         if others := list(islice(self._rows_beside(last), _ROWS_COMPARED)):
