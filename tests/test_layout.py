@@ -211,6 +211,12 @@ def test_a_lor_key_in_four_columns_is_put_together():
     ]
 
 
+def test_a_sheet_weighs_by_its_filled_cells_and_not_by_its_extent():
+    sparse = [["Ort", "Zahl"], *[[None] * 30] * 40, [*[None] * 29, "Ende"]]
+    assert read(workbook_file({"Klein": CLEAN, "Weit": sparse})).name == "Klein"
+    assert read(workbook_file({"Klein": CLEAN, "Lang": [CLEAN[0], *CLEAN[1:] * 20]})).name == "Lang"
+
+
 def test_sheets_are_chosen_listed_and_stacked():
     book = workbook_file(
         {

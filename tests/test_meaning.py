@@ -106,6 +106,7 @@ def test_a_unit_in_the_cells_or_above_the_table():
         ("Durch- schnittsalter", AddsUp.NEVER, Statistic.MEAN),
         ("Statusindex", AddsUp.NEVER, Statistic.INDEX),
         ("Eintrittspreise in EUR", AddsUp.NEVER, Statistic.RATE),
+        ("Eigenanteil", AddsUp.UNKNOWN, None),
         ("Anzahl der Bibliotheken", AddsUp.STOCK, None),
         ("Einwohner je Bezirk", AddsUp.STOCK, None),
         ("Bestand per 31.12.", AddsUp.STOCK, None),

@@ -161,6 +161,20 @@ def test_repeats_are_marked(name):
     assert assert_marked(NESTED[name]) == set()
 
 
+def test_a_name_whose_lines_miss_their_sum_is_warned_of():
+    counts = {"Nord": (410, 377, 787), "Süd": (520, 498, 1018), "Ost": (305, 228, 593), "West": (9122, 8710, 17_832)}
+    lines = (f"{name}|{sex}|{count}" for name, own in counts.items() for sex, count in zip("mwz", own, strict=True))
+    table = sketch("\n".join(["Gebiet|Geschlecht|Kinder", *lines]))
+    assert 'they give 533, and "Ost" says 593' in table.warnings[0]
+
+
+def test_a_year_repeats_its_halves_beside_each_name():
+    halves = {"Nord": (410, 377), "Süd": (520, 498), "Ost": (305, 288)}
+    periods = ("1. Halbjahr 2024", "2. Halbjahr 2024", "2024")
+    lines = (f"{name}|{p}|{n}" for name, own in halves.items() for p, n in zip(periods, (*own, sum(own)), strict=True))
+    assert sketch("\n".join(["Gebiet|Zeit|Kurse", *lines])).frame["is_total"].to_list() == [False, False, True] * 3
+
+
 def test_a_row_beside_a_group_is_no_part_of_it():
     parts = "\n".join(f">Kohl {n}|{100 + n}|{1000 + 7 * n}" for n in range(8))
     frame = sketch(f"Frucht|Fläche|Ernte\nKohl|828|8196\n{parts}\nSpargel|95|1310").frame

@@ -36,16 +36,15 @@ def fold_some_of_rows(tree: Tree) -> None:
 
 def fold_sole_parts(tree: Tree) -> None:
     """A single "davon" that is less than its whole means "darunter"."""
+    amounts = tree.amounts
     for row in map(int, np.flatnonzero(tree.cues.indented == 1)):
-        part = np.array([row + 1])
-        if tree.is_open[row + 1] and re.search(vocabulary.ALL_OF_LABEL, tree.cues.labels[row + 1] or ""):
-            fit = tree.amounts.fit(row, part)
-            is_last = (
-                row + 2 == tree.height
-                or tree.amounts.fit(row, np.array([row + 1, row + 2])).relation is not Relation.SUM
-            )
-            if is_last and fit.relation is Relation.MORE and _are_smaller(tree.amounts, row, part):
-                tree.add(Breakdown(row, part, fit, is_complete=False))
+        if not tree.is_open[row + 1] or not re.search(vocabulary.ALL_OF_LABEL, tree.cues.labels[row + 1] or ""):
+            continue
+        part, with_next = np.array([row + 1]), tree.open_below(row, 2)
+        fit = amounts.fit(row, part)
+        is_completed = amounts.fit(row, with_next).relation is Relation.SUM
+        if fit.relation is Relation.MORE and not is_completed and _are_smaller(amounts, row, part):
+            tree.add(Breakdown(row, part, fit, is_complete=False))
 
 
 def fold_subaccounts(tree: Tree) -> None:

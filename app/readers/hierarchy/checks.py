@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.core.messages import listed
+from app.core.messages import Listing, listed
 from app.core.remarks import Remark, note, warning
 from app.readers.hierarchy import mixed_measures
 from app.readers.hierarchy.cues import Cue, strength_of
@@ -50,16 +50,15 @@ def _columns_that_miss(amounts: Amounts, found: Breakdown, fit: Fit) -> Mask:
     return np.asarray((fit.exceeds | fit.falls_short) & is_amount & is_near_sum & ~is_noise & (not are_all_rates))
 
 
-def _difference(reading: Reading, columns: Sequence[int], row: int, of_parts: float) -> Remark:
+def parts_differ(columns: Sequence[str], label: Listing, total: float, of_parts: float) -> Remark:
     """The first of the columns serves as the example."""
-    return warning(
-        "parts-differ-from-total",
-        *(reading.rows.names[at] for at in columns),
-        label=reading.labels([row]),
-        name=reading.rows.names[columns[0]],
-        total=_rounded(float(reading.amounts.values[row, columns[0]])),
-        parts=_rounded(float(of_parts)),
-    )
+    total, of_parts = _rounded(float(total)), _rounded(float(of_parts))
+    return warning("parts-differ-from-total", *columns, label=label, name=columns[0], total=total, parts=of_parts)
+
+
+def _difference(reading: Reading, columns: Sequence[int], row: int, of_parts: float) -> Remark:
+    names = [reading.rows.names[at] for at in columns]
+    return parts_differ(names, reading.labels([row]), reading.amounts.values[row, columns[0]], of_parts)
 
 
 def _totals_that_differ(reading: Reading) -> Iterator[Remark]:

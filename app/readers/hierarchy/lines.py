@@ -3,6 +3,7 @@
 Their names nest as one line of each does.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,9 +12,11 @@ import polars as pl
 from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.readers import vocabulary
+from app.readers.hierarchy.checks import parts_differ
 from app.readers.hierarchy.counting import Hierarchy
 from app.readers.hierarchy.cues import MOST_OUTLINED_ROWS, Cue, as_mask, strength_of
 from app.readers.hierarchy.margins import margins_across
+from app.readers.hierarchy.periods import shorter_periods
 from app.readers.hierarchy.rows import Rows
 from app.readers.hierarchy.sums import Amounts
 from app.readers.hierarchy.tree import NO_PARENT
@@ -22,6 +25,8 @@ from app.readers.layout.region import Indices, Mask
 _MOST_KINDS, _FEWEST_NAMES = 4, 3
 # A column with more runs than this share of the names holds their codes, and no groups of them.
 _MOST_GROUPS = 0.6
+# Secrecy moves each number by a few units.
+_MOST_NOISE = 5
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,13 @@ def _entries(rows: Rows) -> Indices | None:
     return entry.to_numpy().astype(np.intp) if has_each_once and is_crossed else None
 
 
-def _of_equals(kinds: pl.Series, entry: Indices) -> Lines | None:
+def _of_equals(kinds: pl.Series, entry: Indices, amounts: Amounts) -> Lines | None:
     """Sexes, years, or counts and their shares. Other lines might add up to one of them."""
     is_derived, nothing = as_mask(kinds.str.contains(vocabulary.DERIVED_LABEL)), np.zeros(len(entry), dtype=bool)
     counts = kinds.filter(~is_derived).unique(maintain_order=True)
     if len(counts) != 1 and not counts.str.contains(f"{vocabulary.SEX_LABEL}|{vocabulary.YEAR}").all():
+        return None
+    if shorter_periods([counts]) or (len(counts) > 2 and margins_across(kinds, amounts)):
         return None
     leading = np.flatnonzero(as_mask(kinds.is_in(counts.head(1).implode())))
     if not np.array_equal(entry[leading], np.arange(entry[-1] + 1)):
@@ -89,15 +96,36 @@ def _of_equals(kinds: pl.Series, entry: Indices) -> Lines | None:
     return Lines(entry, leading, nothing, nothing, remarks)
 
 
-def _of_wholes_and_parts(kinds: pl.Series, entry: Indices, is_whole: Mask, amounts: Amounts) -> Lines | None:
+def _wholes_that_differ(rows: Rows, entry: Indices, leading: Indices, repeats: Mask) -> Iterator[Remark]:
+    """In the columns in which the lines of most names add up."""
+    amounts = rows.amounts
+    wholes, sums = amounts.values[leading], np.zeros_like(amounts.values[leading])
+    np.add.at(sums, entry[~repeats], amounts.values[~repeats])
+    gaps, tolerance = np.abs(sums - wholes), amounts.tolerance(wholes, _MOST_KINDS, allows_noise=True)
+    differs = (gaps > np.maximum(tolerance, _MOST_NOISE * amounts.step)) & ((gaps <= tolerance).mean(axis=0) > 0.5)
+    if differs.any():
+        columns = np.flatnonzero(differs.any(axis=0)).tolist()
+        name, column = int(differs[:, columns[0]].argmax()), columns[0]
+        yield parts_differ(
+            [rows.names[at] for at in columns],
+            listed([rows.columns[-2][int(leading[name])] or ""]),
+            wholes[name, column],
+            sums[name, column],
+        )
+
+
+def _of_wholes_and_parts(rows: Rows, entry: Indices, is_whole: Mask) -> Lines | None:
+    kinds = rows.columns[-1]
     leading = np.flatnonzero(np.diff(entry, prepend=-1))
     leading[entry[is_whole]] = np.flatnonzero(is_whole)
     has_whole, has_others = is_whole[leading][entry], np.bincount(entry)[entry] > 1
     if kinds.filter(is_whole).n_unique() > 1 or (has_others & ~has_whole).any():
         return None
-    if not (margins := margins_across(kinds, amounts)):
+    if not (margins := margins_across(kinds, rows.amounts)):
         return None
-    return Lines(entry, leading, has_whole & ~is_whole, margins.repeats & has_others, margins.remarks)
+    repeats = margins.repeats & has_others
+    remarks = (*margins.remarks, *_wholes_that_differ(rows, entry, leading, repeats))
+    return Lines(entry, leading, has_whole & ~is_whole, repeats, remarks)
 
 
 def find_lines(rows: Rows) -> Lines | None:
@@ -106,5 +134,5 @@ def find_lines(rows: Rows) -> Lines | None:
     kinds = rows.columns[-1]
     is_whole = strength_of(kinds) == Cue.CERTAIN
     if is_whole.any() and not kinds.str.contains(vocabulary.DERIVED_LABEL).any():
-        return _of_wholes_and_parts(kinds, entry, is_whole, rows.amounts)
-    return _of_equals(kinds, entry)
+        return _of_wholes_and_parts(rows, entry, is_whole)
+    return _of_equals(kinds, entry, rows.amounts)

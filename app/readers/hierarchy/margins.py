@@ -3,6 +3,7 @@
 Their parts do not stand next to them. Summed by that column's values, the table is a small one in which they do.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -111,10 +112,9 @@ def _margins_of(
     ):
         found.append(smaller)
         parts, whole = listed(values.gather(smaller.parts), 3), listed([values[smaller.total]])
-        are_sexes = values.gather(smaller.parts).str.contains(vocabulary.SEX_LABEL).all()
-        remarks += (
-            [] if are_sexes and len(smaller.parts) == 1 else [warning("parts-guessed", parts=parts, wholes=whole)]
-        )
+        is_one_sex = len(smaller.parts) == 1 and re.search(vocabulary.SEX_LABEL, values[int(smaller.parts[0])])
+        if not is_one_sex:
+            remarks.append(warning("parts-guessed", parts=parts, wholes=whole))
     if not found:
         return None
     is_settled = np.isin(places, [breakdown.total for breakdown in found])
