@@ -71,12 +71,13 @@ class Services:
 
 async def _run_catalog(catalog: Catalog[SearchIndex], lanes: Lanes) -> None:
     async def warm_workers() -> None:
-        # Any sooner, they would take the processor from the index, for which every call waits.
-        await catalog.settled.wait()
-        for pool in (lanes.query, lanes.png, lanes.load):
+        # These two are slow to start, and have the second core to themselves while the index is built.
+        for pool in (lanes.query, lanes.png):
             pool.warm()
             # The budget counts the one before it is asked for the next.
             await asyncio.sleep(0)
+        await catalog.settled.wait()
+        lanes.load.warm()
 
     await asyncio.gather(catalog.keep_fresh(), warm_workers())
 
