@@ -31,6 +31,7 @@ class SumSearch:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._amounts, self._cues = tree, tree.amounts, tree.cues
         self._heads_rows = (tree.cues.indented > 0) | (tree.cues.coded > 0)
+        self._is_cued = (tree.cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows
         self._is_weak = (tree.cues.strength == Cue.WEAK) & ~tree.is_certain
         self._weak_cues = max(1, int(((tree.cues.strength == Cue.WEAK) | (tree.cues.coded > 0)).sum()))
         self._most_evidence = tree.amounts.most_evidence()
@@ -65,7 +66,7 @@ class SumSearch:
 
     def _cued_rows(self) -> Indices:
         tree = self._tree
-        is_cued = (self._cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows | tree.is_at_edge
+        is_cued = self._is_cued | tree.is_at_edge
         rows = tree.within_budget(np.flatnonzero(is_cued & tree.is_open & ~tree.is_broken_down))
         rows = rows[self._can_convince()[rows]]
         # Inner totals first: those that head their parts from the end, those that close them from the start.
@@ -77,9 +78,8 @@ class SumSearch:
         if self._tree.height > MOST_OUTLINED_ROWS or len(rows) < 3:
             return rows[:0]
         likely = rows if len(rows) <= _SMALL_TABLE else self._amounts.meeting_a_run(rows)
-        likely = likely[(self._can_convince() & ~self._tree.is_broken_down)[likely]]
-        is_cued = (self._cues.strength > Cue.NONE) | self._tree.is_certain | self._heads_rows
-        return self._tree.within_budget(likely[~is_cued[likely]])
+        is_worth_trying = self._can_convince() & ~self._tree.is_broken_down & ~self._is_cued
+        return self._tree.within_budget(likely[is_worth_trying[likely]])
 
     def _can_convince(self) -> Mask:
         """The rows with enough digits for the least evidence that a row with their cue ever needs."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from app.readers.hierarchy.cues import Cue
-from app.readers.hierarchy.sums import Relation
+from app.readers.hierarchy.sums import Amounts, Fit, Relation
 from app.readers.hierarchy.tree import Breakdown, Tree
 from app.readers.layout.region import Indices
 
@@ -22,6 +22,10 @@ def _declared_parts(tree: Tree, row: int) -> Indices | None:
     return tree.open_below(row, under) if under else None
 
 
+def _can_fill_the_gaps(amounts: Amounts, row: int, parts: Indices, fit: Fit) -> bool:
+    return not (fit.is_hidden & ~amounts.may_hide_the_rest(row, parts)).any()
+
+
 def _parts_by_its_word(tree: Tree, row: int) -> Iterator[Indices]:
     """The plain rows beside it, or those of them in its section, if they can fill it or there are no others."""
     is_plain = ~tree.is_broken_down & (tree.cues.strength < Cue.WORDED)
@@ -29,8 +33,7 @@ def _parts_by_its_word(tree: Tree, row: int) -> Iterator[Indices]:
     beside, nearest = tree.neighbours(row, is_plain), tree.neighbours(row, is_plain & in_section)
     is_whole_section = len(beside) == len(nearest) >= (in_section & tree.is_open).sum() - 1
     for parts in (beside, nearest) if len(nearest) else ():
-        is_hidden = tree.amounts.fit(row, parts, allows_noise=True).is_hidden
-        can_fill = not (is_hidden & ~tree.amounts.may_hide_the_rest(row, parts)).any()
+        can_fill = _can_fill_the_gaps(tree.amounts, row, parts, tree.amounts.fit(row, parts, allows_noise=True))
         if can_fill or (tree.is_certain[row] and is_whole_section):
             yield parts
 
@@ -41,7 +44,7 @@ def _of_all_others(tree: Tree, row: int) -> Breakdown | None:
     if len(parts) < _FEWEST_PARTS or not np.isnan(amounts.values[parts]).any() or not tree.is_open[row]:
         return None
     fit = amounts.fit(row, parts)
-    is_filled = fit.is_hidden.any() and not (fit.is_hidden & ~amounts.may_hide_the_rest(row, parts)).any()
+    is_filled = fit.is_hidden.any() and _can_fill_the_gaps(amounts, row, parts, fit)
     is_exact = (fit.sums == amounts.values[row])[fit.agrees].all() and fit.evidence >= 1
     return Breakdown(row, parts, fit) if is_filled and is_exact and not amounts.counts_that_differ(fit) else None
 

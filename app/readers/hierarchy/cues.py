@@ -197,7 +197,8 @@ def rows_under_codes(column: pl.Series) -> Indices:
 def rows_under_diagnoses(column: pl.Series) -> Indices:
     """Of the ICD's positions, "I00-I99" heads "I10-I15", and that heads "I11"."""
     counts = np.zeros(len(column), dtype=np.intp)
-    if 2 * sample_of(column).str.contains(_DIAGNOSES).sum() < len(sample_of(column)):
+    sample = sample_of(column)
+    if 2 * sample.str.contains(_DIAGNOSES).sum() < len(sample):
         return counts
     bounds = [(first, last or first) for first, last in column.str.extract_groups(_DIAGNOSES).struct.unnest().rows()]
     for row, (first, last) in reversed(list(enumerate(bounds))):

@@ -96,16 +96,17 @@ def count_names(rows: Sequence[Row]) -> int:
     return _count(_labels(rows))
 
 
+def _only_numbers_the_columns(row: Row, rows: Sequence[Row]) -> bool:
+    """Unlike the 1, 2, 3 under "Haushalte mit … Personen", which tell a few columns apart."""
+    if not value_labels.numbers_the_columns(row):
+        return False
+    is_needed = count_names([other for other in rows if other is not row]) < count_names(rows)
+    return not is_needed or len(row.values) > _MOST_COLUMNS * sum(map(bool, _labels(rows)))
+
+
 def without_column_numbers(rows: Sequence[Row]) -> list[Row]:
     """They stay if they are all that tells the columns apart, as the days of a month are."""
-    named = sum(map(bool, _labels(rows)))
-
-    def numbers_most(row: Row) -> bool:
-        """Unlike the 1, 2, 3 under "Haushalte mit … Personen", which tell a few columns apart."""
-        is_needed = count_names([other for other in rows if other is not row]) < count_names(rows)
-        return value_labels.numbers_the_columns(row) and (not is_needed or len(row.values) > _MOST_COLUMNS * named)
-
-    others = [row for level, row in enumerate(rows) if not (level and numbers_most(row))]
+    others = [row for level, row in enumerate(rows) if not (level and _only_numbers_the_columns(row, rows))]
     return others if 2 * count_names(others) > count_names(rows) else list(rows)
 
 
