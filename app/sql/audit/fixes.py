@@ -56,7 +56,8 @@ def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], st
 
 
 def with_expression(query: Inspection, hop: Hop, old: exp.Expr, new: Callable[[Naming], str]) -> Fix | None:
-    return with_change(query, old, lambda node: node.replace(sqlglot.parse_one(new(_naming(hop)), dialect="duckdb")))
+    # A Var is written out as it is, which spares parsing it.
+    return with_change(query, old, lambda node: node.replace(exp.Var(this=new(_naming(hop)))))
 
 
 def text(value: object) -> str:

@@ -276,4 +276,4 @@ class Inspection:
         pairs = pl.DataFrame(self.session.sql(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}"))
         if pairs.height == _MOST_PAIRS:
             raise TooManyRows
-        return pairs.drop_nulls()
+        return pairs.drop_nulls() if pairs["row"].has_nulls() else pairs

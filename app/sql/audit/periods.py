@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import cached_property
 
 import polars as pl
 from sqlglot import exp
@@ -11,23 +10,18 @@ from app.core.columns import AddsUp, Column, Role, TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Text
 from app.sql.audit.hops import picks_of
-from app.sql.audit.inspection import Call, Source
-from app.sql.audit.row_months import numbers_in, years_in
+from app.sql.audit.inspection import Call
+from app.sql.audit.table_days import TableDays, days_of, table_days
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
 _MONTHS_IN = {"1mo": 1, "1q": 3, "1y": 12}
-DAYS = (TimeUnit.DAY, TimeUnit.MOMENT)
-# The longest usual pause between two dates: the rarest hundredth are holes, and no rhythm.
-_USUAL_GAPS = 0.99
-# A series with more holes than this is no daily one, but a list of days on which something happened.
-_DAILY_SHARE = 0.9
-_FEWEST_DAYS = 14
 _ROWS_OF_A_KIND = 10
 
 
-def usual_gap(days: pl.Series) -> int:
-    """Between distinct dates in order."""
-    return int(days.diff().drop_nulls().dt.total_days().quantile(_USUAL_GAPS, "lower") or 1)
+def _start_of(day: date, unit: str) -> date:
+    if unit == "1w":
+        return day - timedelta(day.weekday())
+    return date(day.year, day.month - (day.month - 1) % _MONTHS_IN[unit], 1)
 
 
 @dataclass(frozen=True)
@@ -36,18 +30,11 @@ class Periods:
     """The one that dates the rows."""
     unit: str
     dated: pl.DataFrame
-    """Each `row` that counts, with its `day` and the first day of its `period`."""
-    days: pl.Series
-    """All the dates that the table has, in order."""
-
-    @cached_property
-    def usual_gap(self) -> int:
-        return usual_gap(self.days)
+    """Each `day` that counts in each `group`, with its number of `rows` and the first day of its `period`."""
+    table: TableDays
 
     def start_of(self, day: date) -> date:
-        if self.unit == "1w":
-            return day - timedelta(day.weekday())
-        return date(day.year, day.month - (day.month - 1) % _MONTHS_IN[self.unit], 1)
+        return _start_of(day, self.unit)
 
     def start_of_next(self, day: date) -> date:
         longest_days = 7 if self.unit == "1w" else 31 * _MONTHS_IN[self.unit]
@@ -61,28 +48,6 @@ class Periods:
             "1q": f"{day.year}-Q{(day.month + 2) // 3}",
         }
         return said_date(names.get(self.unit, day.year))
-
-
-def _first(source: Source, *units: TimeUnit) -> Column | None:
-    return next((column for column in source.info.columns if column.time_unit in units), None)
-
-
-def days_of(source: Source, column: Column) -> tuple[Column, pl.Series] | None:
-    """The date of each row. For a column of years or months, the table must have the rest of the date elsewhere."""
-    cells = source.frame[column.name]
-    if column.time_unit in DAYS:
-        return column, cells.cast(pl.Date)
-    if column.time_unit is TimeUnit.YEAR_MONTH:
-        return column, (cells.cast(pl.String).str.replace("-", "") + "01").str.to_date("%Y%m%d", strict=False)
-    if column.time_unit not in (TimeUnit.YEAR, TimeUnit.MONTH):
-        return None
-    year, month = _first(source, TimeUnit.YEAR), _first(source, TimeUnit.MONTH)
-    if year and month and not month.is_stacking:
-        written = pl.format("{}-{}-1", years_in(source.frame[year.name]), numbers_in(source.frame[month.name]))
-        if (days := pl.select(written.str.to_date("%Y-%m-%d", strict=False)).to_series()).count():
-            return year, days
-    finer = _first(source, *DAYS, TimeUnit.YEAR_MONTH)
-    return days_of(source, finer) if finer else None
 
 
 def time_columns(call: Call, expressions: list[exp.Expr]) -> list[Column]:
@@ -116,14 +81,23 @@ def _goes_by_years(call: Call) -> bool:
     return all(_names_a_year(call, one) for one in [*keys, *(test.this for test in _picking_tests(call))])
 
 
-def dated_rows(call: Call) -> tuple[Column, pl.Series, pl.DataFrame] | None:
-    """The dating column, the table's dates, and `call.rows` with each one's `day`; None if time plays no part."""
+def dated_rows(call: Call) -> tuple[Column, TableDays, pl.DataFrame] | None:
+    """The dating column, the table's dates, and how many `rows` each `group` has of each `day`.
+
+    None if time plays no part.
+    """
+    return call.query.once(("dated", id(call)), lambda: _dated_rows(call))
+
+
+def _dated_rows(call: Call) -> tuple[Column, TableDays, pl.DataFrame] | None:
     columns = time_columns(call, list(call.keys)) or time_columns(call, _picking_tests(call))
-    if not columns or not (found := days_of(call.source, columns[0])):
+    found = days_of(call.source, columns[0]) if columns else None
+    if not found or not (table := call.source.fact(table_days, columns[0])):
         return None
     column, days = found
-    dated = call.rows.with_columns(day=days.gather(call.rows["row"])).drop_nulls()
-    return (column, days.drop_nulls().unique().sort(), dated) if dated.height else None
+    rows = pl.LazyFrame({"group": call.rows["group"], "day": days.gather(call.rows["row"])})
+    dated = rows.drop_nulls().group_by("group", "day").len("rows").collect()
+    return (column, table, dated) if dated.height else None
 
 
 def periods_of(call: Call) -> Periods | None:
@@ -133,26 +107,18 @@ def periods_of(call: Call) -> Periods | None:
 def _periods_of(call: Call) -> Periods | None:
     if not (found := dated_rows(call)):
         return None
-    column, days, dated = found
+    column, table, dated = found
     spans = dated.group_by("group").agg(first=pl.col("day").min(), last=pl.col("day").max())
-    if (spans["first"] == spans["last"]).all():
+    firsts, lasts = spans["first"], spans["last"]
+    if firsts.equals(lasts):
         return None
     # A few days at the start of a month are that month, unless the query goes by weeks.
-    is_by_weeks = (spans["first"].dt.weekday() == 1).mean() > 0.5 and spans["first"].n_unique() > 2  # type: ignore[operator]
-    units = list(UNITS)
+    is_by_weeks = firsts.n_unique() > 2 and (firsts.dt.weekday() == 1).sum() > len(firsts) / 2
+    units, distinct_spans = list(UNITS), set(zip(firsts, lasts, strict=True))
     for unit in units[-1:] if _goes_by_years(call) else units if is_by_weeks else units[1:]:
-        if (spans["first"].dt.truncate(unit) == spans["last"].dt.truncate(unit)).all():
-            return Periods(column, unit, dated.with_columns(period=pl.col("day").dt.truncate(unit)), days)
+        if all(_start_of(first, unit) == _start_of(last, unit) for first, last in distinct_spans):
+            return Periods(column, unit, dated.with_columns(period=pl.col("day").dt.truncate(unit)), table)
     return None
-
-
-def is_daily_series(call: Call, periods: Periods) -> bool:
-    """It has the same rows for every day. In a list of cases, a day without a row had no case."""
-    days = periods.days
-    if len(days) < max(_FEWEST_DAYS, _DAILY_SHARE * ((days[-1] - days[0]).days + 1)):
-        return False
-    rows_a_day = call.source.frame[periods.column.name].cast(pl.Date).drop_nulls().unique_counts()
-    return bool((rows_a_day == rows_a_day.mode()[0]).sum() >= _DAILY_SHARE * len(rows_a_day))
 
 
 def _counts_kinds(call: Call) -> bool:

@@ -7,7 +7,7 @@ from math import prod
 from app.core.columns import AddsUp, Column, Role, ValueType
 from app.readers.meaning.words import WORDS, plain_words
 from app.sql.audit.inspection import Inspection, Source
-from app.sql.audit.periods import DAYS
+from app.sql.audit.table_days import DAYS
 
 _MONEY = re.compile(r"ansatz|ausgaben|einnahmen|umsatz|kosten|schaden|schulden|summe")
 _MOST_COLUMNS = 10

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-import polars as pl
 from sqlglot import exp
 
 from app.core.columns import Column, TimeUnit
@@ -17,8 +16,9 @@ from app.core.remarks import Remark, warning
 from app.core.spelling import squash
 from app.sql.audit.bounds import Bound, ranges_in
 from app.sql.audit.hops import joint_picks_of
-from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import DAYS, grows_with_time, periods_of, takes_the_year, time_columns, usual_gap
+from app.sql.audit.inspection import Call, Inspection, Source
+from app.sql.audit.periods import grows_with_time, periods_of, takes_the_year, time_columns
+from app.sql.audit.table_days import DAYS, table_days
 from app.tables.stack.row_years import DATING_NAMES
 
 _TELLING_SHARE = 0.1
@@ -92,21 +92,22 @@ def _ranges_in_other_words(call: Call, test: exp.Expr) -> Iterator[_Asked]:
             yield _Asked(columns[0], by, start, today)
 
 
-def _span_of(call: Call, column: Column) -> _Span | None:
+def _span_of(source: Source, column: Column) -> _Span | None:
     """None where a few scattered days only describe their rows: that no bridge was built in 1700 is a true 0."""
-    cells, is_named_so = call.source.frame[column.name].drop_nulls(), squash(column.name) in DATING_NAMES
+    cells, is_named_so = source.frame[column.name].drop_nulls(), squash(column.name) in DATING_NAMES
     if cells.is_empty():
         return None
     if column.type.is_numeric:
         years = cells.unique().sort()
         first, last = _day(years[0], True, 1, 1), _day(years[-1], True, 12, 31)
         return _Span(first, last, (years[0], years[-1])) if first and last and is_named_so else None
-    days = cells.cast(pl.Date).unique().sort()
-    are_firsts, is_dense = bool((days.dt.day() == 1).all()), len(cells) * _WEEK >= (days[-1] - days[0]).days
-    if not (is_named_so or is_dense or are_firsts):
+    days = source.fact(table_days, column)
+    assert days
+    is_dense = len(cells) * _WEEK >= (days.last - days.first).days
+    if not (is_named_so or is_dense or days.are_all_firsts):
         return None
-    gap = usual_gap(days) if len(days) > 1 else _YEAR
-    return _Span(days[0], days[-1], (days[0], days[-1]), gap, are_firsts)
+    gap = days.usual_gap if days.first < days.last else _YEAR
+    return _Span(days.first, days.last, (days.first, days.last), gap, days.are_all_firsts)
 
 
 def _is_one_figure_for_all(call: Call, asked: _Asked, tests: list[exp.Expr]) -> bool:
@@ -117,7 +118,7 @@ def _is_one_figure_for_all(call: Call, asked: _Asked, tests: list[exp.Expr]) -> 
 
 def _checked(call: Call, asked: _Asked, tests: list[exp.Expr]) -> Iterator[Remark]:
     name, start, end = asked.column.name, asked.start, asked.end
-    if not (span := call.query.once(("span", call.origin.table, name), lambda: _span_of(call, asked.column))):
+    if not (span := call.source.fact(_span_of, asked.column)):
         return
     since, until = map(said_date, span.written)
     if (start and start > span.last) or (end and end < span.first):

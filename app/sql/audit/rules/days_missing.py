@@ -14,7 +14,8 @@ from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import DAYS, Periods, is_daily_series, periods_of
+from app.sql.audit.periods import Periods, periods_of
+from app.sql.audit.table_days import DAYS
 
 
 def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
@@ -33,7 +34,7 @@ def _missing_days(call: Call, column: Column, periods: Periods) -> pl.DataFrame:
 def _mean_per_day(call: Call, periods: Periods) -> Fix | None:
     """Only where that is all that the query computes, and a row is a day."""
     is_alone = len(call.query.calls) == 1 and not call.hop.conditions
-    if not is_alone or periods.dated.select("group", "day").is_duplicated().any():
+    if not is_alone or (periods.dated["rows"] > 1).any():
         return None
     return fixes.with_change(call.query, call.node, lambda node: node.replace(exp.Avg(this=node.this)))
 
@@ -43,7 +44,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         column = call.column
         if not column or not call.is_plain or call.is_part_of_a_quotient or not (periods := periods_of(call)):
             continue
-        if periods.column.time_unit not in DAYS or not is_daily_series(call, periods):
+        if periods.column.time_unit not in DAYS or not periods.table.is_daily_series:
             continue
         days_counted = periods.dated.group_by("period").agg(pl.col("day").n_unique())["day"]
         has_same_days = len(days_counted) > 1 and days_counted.n_unique() == 1

@@ -14,8 +14,9 @@ from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of, picks_of
 from app.sql.audit.inspection import Call, Inspection, Source
-from app.sql.audit.periods import DAYS, days_of, grows_with_time, is_daily_series, periods_of, time_columns
+from app.sql.audit.periods import grows_with_time, periods_of, time_columns
 from app.sql.audit.row_months import WHOLE_YEAR, named_months, part_of_year, years_in
+from app.sql.audit.table_days import DAYS, days_of
 
 # Of the other years' figures. A season that starts a little later changes less.
 _TELLING_SHARE = 0.05
@@ -127,9 +128,9 @@ def _told_elsewhere(call: Call, held: dict[int, set[int]]) -> set[int]:
     """Where rows have dates, other rules tell of the first and last year, and of the holes in a daily series."""
     if not (periods := periods_of(call)):
         return set()
-    is_daily = call.function == "sum" and periods.usual_gap == 1 and is_daily_series(call, periods)
-    first, last = periods.days[0], periods.days[-1]
-    edges = {day.year for day, month in ((first, 1), (last, 12)) if day.month != month}
+    table = periods.table
+    is_daily = call.function == "sum" and table.usual_gap == 1 and table.is_daily_series
+    edges = {day.year for day, month in ((table.first, 1), (table.last, 12)) if day.month != month}
     return set(held) if is_daily else edges
 
 
@@ -137,10 +138,7 @@ def _is_settled(call: Call, time: Column) -> bool:
     """The dates that other rules have found spare the usual query a second look at its rows."""
     if not (periods := periods_of(call)):
         return bool(time_columns(call, list(call.keys))) and time.time_unit is not TimeUnit.YEAR
-    days = periods.days
-    months = len(days.dt.truncate("1mo").unique())
-    has_no_hole = months == 12 * (days[-1].year - days[0].year) + days[-1].month - days[0].month + 1
-    return periods.unit != "1y" or bool(has_no_hole)
+    return periods.unit != "1y" or periods.table.has_every_month
 
 
 def _checked(calls: list[Call], time: Column) -> Iterator[Remark]:

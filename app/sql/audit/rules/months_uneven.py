@@ -29,12 +29,12 @@ def check(query: Inspection) -> Iterator[Remark]:
             or not (found := dated_rows(call))
         ):
             continue
-        _, days, dated = found
+        _, table, dated = found
         first, last = (
             day.year * 12 + day.month for day in (dated["day"].min(), dated["day"].max()) if isinstance(day, date)
         )
-        covered = days.dt.truncate("1mo").unique()
-        covered = covered.filter((covered.dt.year() * 12 + covered.dt.month()).is_between(first, last))
+        months = table.months
+        covered = months.filter((months.dt.year() * 12 + months.dt.month()).is_between(first, last))
         groups = dated.group_by("group").agg(
             months=pl.col("day").dt.month().n_unique(), years=pl.col("day").dt.year().n_unique()
         )

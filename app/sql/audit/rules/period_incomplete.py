@@ -7,23 +7,25 @@ from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date
 
-import polars as pl
+import numpy as np
 
 from app.core.dates import said_date
 from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.periods import DAYS, UNITS, Periods, grows_with_time, periods_of
+from app.sql.audit.periods import UNITS, Periods, grows_with_time, periods_of
+from app.sql.audit.table_days import DAYS
 from app.sql.engine import quoted
 
 
 def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
     """If the query cuts every period to the same days, they can be compared."""
-    others = periods.dated.filter(pl.col("period") != periods.start_of(edge))
-    if others.is_empty():
+    days, starts = periods.dated["day"].to_numpy(), periods.dated["period"].to_numpy()
+    offsets = (days - starts)[starts != np.datetime64(periods.start_of(edge))].astype(int)
+    if not len(offsets):
         return True
-    offsets, own = (others["day"] - others["period"]).dt.total_days().to_numpy(), (edge - periods.start_of(edge)).days
+    own = (edge - periods.start_of(edge)).days
     # One day more or less is a leap year's.
     return bool(offsets.max() > own + 1 if is_last else offsets.min() < own - 1)
 
@@ -52,23 +54,22 @@ def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Me
 
 
 def _rest_of_month(periods: Periods, edge: date, is_last: bool) -> int:
-    """In a monthly series, the first day stands for all."""
-    return monthrange(edge.year, edge.month)[1] - 1 if is_last and (periods.days.dt.day() == 1).all() else 0
+    return monthrange(edge.year, edge.month)[1] - 1 if is_last and periods.table.are_all_firsts else 0
 
 
 def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
-    for edge, is_last in ((periods.days[-1], True), (periods.days[0], False)):
+    in_result = set(periods.dated["period"].unique())
+    for edge, is_last in ((periods.table.last, True), (periods.table.first, False)):
         start, end = periods.start_of(edge), periods.start_of_next(edge)
         missing = (end - edge).days - 1 if is_last else (edge - start).days
-        is_in_result = (periods.dated["period"] == start).any()
-        if missing >= periods.usual_gap and is_in_result and _others_go_further(periods, edge, is_last):
+        if missing >= periods.table.usual_gap and start in in_result and _others_go_further(periods, edge, is_last):
             advice, fix = _way_on(call, periods, edge, is_last)
             remark = warning(
                 "period-incomplete",
                 unit=UNITS[periods.unit],
                 period=periods.name(edge),
                 edge="last" if is_last else "first",
-                day=said_date(edge if periods.usual_gap < 28 else f"{edge:%Y-%m}"),
+                day=said_date(edge if periods.table.usual_gap < 28 else f"{edge:%Y-%m}"),
                 share=round(100 * (1 - (missing - _rest_of_month(periods, edge, is_last)) / (end - start).days)),
                 advice=advice,
             )
