@@ -20,6 +20,11 @@ def _naming(hop: Hop) -> Naming:
     return lambda name: exp.column(exp.to_identifier(name), table).sql(dialect="duckdb")
 
 
+def _verbatim(sql: str) -> exp.Expr:
+    """Written out as it is, which spares parsing it. It gets no brackets."""
+    return exp.Var(this=sql)
+
+
 def with_change(
     query: Inspection, resolved: exp.Expr, change: Callable[[exp.Expr], object], is_checked: bool = True
 ) -> Fix | None:
@@ -41,7 +46,7 @@ def with_change(
 
 
 def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], str], instead_of: str = "") -> Fix | None:
-    """Adds a condition to the hop's SELECT. Those on the column `instead_of` are taken out."""
+    """Adds one test, with no OR, to the hop's SELECT. Those on the column `instead_of` are taken out."""
 
     def change(select: exp.Expr) -> None:
         assert isinstance(select, exp.Select)
@@ -50,14 +55,13 @@ def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], st
             for old in conjuncts(select.args.get("where"))
             if not any(column.name.lower() == instead_of for column in old.find_all(exp.Column))
         ]
-        select.where(*kept, condition(_naming(hop)), append=False, dialect="duckdb", copy=False)
+        select.where(*kept, _verbatim(condition(_naming(hop))), append=False, copy=False)
 
     return with_change(query, hop.select, change)
 
 
 def with_expression(query: Inspection, hop: Hop, old: exp.Expr, new: Callable[[Naming], str]) -> Fix | None:
-    # A Var is written out as it is, which spares parsing it.
-    return with_change(query, old, lambda node: node.replace(exp.Var(this=new(_naming(hop)))))
+    return with_change(query, old, lambda node: node.replace(_verbatim(new(_naming(hop)))))
 
 
 def text(value: object) -> str:
