@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -13,6 +13,7 @@ from app.catalog.licences import licence_name
 PORTAL_PAGES = "https://daten.berlin.de/datensaetze"
 SERVICE_SUFFIX = re.compile(r"\s*-?\s*\[(?:WFS|WMS|WMTS|WCS|Atom)\]\s*$", re.I)
 _YEARS = re.compile(r"(?<![\d:])((?:1[89]|20)\d\d)(?:\s*(/|-|–|bis)\s*((?:19|20)\d\d|\d\d)(?![\d.-]))?(?!\d)")
+_service_format = lru_cache(maxsize=50)(format_name)
 
 
 def years_in(text: str) -> set[int]:
@@ -75,7 +76,7 @@ class Dataset:
     @cached_property
     def formats(self) -> tuple[str, ...]:
         named = SERVICE_SUFFIX.search(self.title)
-        found = [resource.format for resource in self.resources] + ([format_name(named[0])] if named else [])
+        found = [resource.format for resource in self.resources] + ([_service_format(named[0])] if named else [])
         return tuple(name for name in dict.fromkeys(found) if name != UNKNOWN)
 
     @cached_property

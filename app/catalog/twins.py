@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from app.catalog.models import Dataset
 
+_SERVICES = {kind: re.compile(rf"/services/{kind}/([\w.-]+)") for kind in ("wms", "wfs")}
+
 
 def _services(dataset: Dataset, kind: str) -> list[str]:
     """The X of each /services/wms/X, or of each /services/wfs/X."""
-    found = (re.search(rf"/services/{kind}/([\w.-]+)", resource.url.lower()) for resource in dataset.resources)
+    found = (_SERVICES[kind].search(resource.url.lower()) for resource in dataset.resources)
     return [service[1] for service in found if service]
 
 

@@ -75,7 +75,7 @@ async def crawl_once(settings: Settings, choice: Choice) -> None:
         async with in_the_background(_keep_showing(crawler)):
             await crawler.crawl(datasets)
         _show_progress(crawler, is_last=True)
-        publishers = index.facets.by_name["organization"]
+        publishers = index.facets["organization"]
         verdicts = [
             verdict_on(d, "".join(publishers.named(d.author)), crawler.resources(d), services.findings.outcomes_of(d))
             for d in datasets

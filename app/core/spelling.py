@@ -6,6 +6,8 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz, process
 
+_NO_LETTERS = re.compile(r"[\W_]+")
+
 
 def transliterate(text: str) -> str:
     """Lower case, with ä ö ü ß as ae oe ue ss and other accents dropped."""
@@ -24,7 +26,7 @@ def fold(text: str) -> str:
 
 def squash(text: str) -> str:
     """Only the folded letters and digits."""
-    return re.sub(r"[\W_]+", "", fold(text))
+    return _NO_LETTERS.sub("", fold(text))
 
 
 def slug(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,16 +15,16 @@ Kinship = Callable[[Sequence[str]], Mapping[str, object]]
 """Gives spellings, the commonest first, a key that those of one value share."""
 
 
-def _by_letters(spellings: Sequence[str]) -> dict[str, str]:
+def by_letters(spellings: Sequence[str]) -> dict[str, str]:
     return {spelling: squash(spelling) or spelling for spelling in spellings}
 
 
 class Facet:
     def __init__(
-        self, spellings_by_dataset: Iterable[Iterable[str]], series: NDArray[np.intp], kinship: Kinship = _by_letters
+        self, spellings_by_dataset: Iterable[Sequence[str]], series: NDArray[np.intp], kinship: Kinship
     ) -> None:
-        own = [[spelling for spelling in spellings if spelling] for spellings in spellings_by_dataset]
-        commonest = [spelling for spelling, _ in Counter(s for spellings in own for s in spellings).most_common()]
+        own = list(spellings_by_dataset)
+        commonest = [spelling for spelling, _ in Counter(chain.from_iterable(own)).most_common() if spelling]
         variants: defaultdict[object, list[str]] = defaultdict(list)
         for spelling, key in kinship(commonest).items():
             variants[key].append(spelling)
@@ -32,9 +33,11 @@ class Facet:
         self.values = list(self.spellings)
         self._size = len(own)
         self._codes = {spelling: code for code, group in enumerate(variants.values()) for spelling in group}
-        width, codes = max(1, len(self.values)), self._codes
-        pairs = [number * width + codes[spelling] for number, spellings in enumerate(own) for spelling in spellings]
-        self._datasets, self._pair_codes = np.divmod(np.unique(np.array(pairs, dtype=np.intp)), width)
+        width = max(1, len(self.values))
+        datasets = np.repeat(np.arange(len(own)), list(map(len, own)))
+        codes = np.fromiter(map(self._codes.get, chain.from_iterable(own), repeat(-1)), np.intp)
+        pairs = np.sort((datasets * width + codes)[codes >= 0])
+        self._datasets, self._pair_codes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], width)
         # A series is one hit, however many of its datasets have the value.
         hits, self._pair_hits = np.unique(series[self._datasets] * width + self._pair_codes, return_inverse=True)
         self._hit_codes = hits % width

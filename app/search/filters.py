@@ -14,10 +14,25 @@ from app.catalog.models import Dataset
 from app.core.failures import Invalid
 from app.core.messages import listed
 from app.core.spelling import nearest, squash
-from app.search.facet import Facet, Mask
+from app.search.facet import Facet, Kinship, Mask, by_letters
 from app.search.publishers import publisher_test, same_publishers
 
 FacetName = Literal["category", "organization", "format", "licence", "year", "tag"]
+_SPELLINGS: dict[FacetName, Callable[[Dataset], Sequence[str]]] = {
+    "category": lambda dataset: [title for _, title in dataset.categories],
+    "organization": lambda dataset: [dataset.author],
+    "format": lambda dataset: dataset.formats,
+    "licence": lambda dataset: [dataset.licence],
+    "year": lambda dataset: list(map(str, dataset.years)),
+    "tag": lambda dataset: dataset.tags,
+}
+_KINSHIPS: dict[FacetName, Kinship] = {
+    "organization": same_publishers,
+    "licence": lambda names: {name: licence_terms(name) for name in names},
+}
+FACET_NAMES = tuple(_SPELLINGS)
+OFFERED_BY_A_SEARCH: tuple[FacetName, ...] = ("category", "organization", "format", "year", "licence")
+"""Tags are many and seldom asked for, so they are counted when they first are."""
 _SUGGESTED = 20
 _FORMAT_FAMILIES = {"excel": ("XLSX", "XLS")}
 
@@ -37,21 +52,22 @@ class Filters:
 
 class Facets:
     def __init__(self, datasets: Sequence[Dataset], series: NDArray[np.intp]) -> None:
-        self._category_titles = {squash(name): title for dataset in datasets for name, title in dataset.categories}
+        categories = dict(pair for dataset in datasets for pair in dataset.categories)
+        self._category_titles = {squash(name): title for name, title in categories.items()}
         self._modified = np.array([dataset.modified for dataset in datasets])
-        self.by_name: dict[FacetName, Facet] = {
-            "category": Facet(((title for _, title in dataset.categories) for dataset in datasets), series),
-            "organization": Facet(([dataset.author] for dataset in datasets), series, same_publishers),
-            "format": Facet((dataset.formats for dataset in datasets), series),
-            "licence": Facet(
-                ([dataset.licence] for dataset in datasets), series, lambda names: {n: licence_terms(n) for n in names}
-            ),
-            "year": Facet((map(str, dataset.years) for dataset in datasets), series),
-            "tag": Facet((dataset.tags for dataset in datasets), series),
-        }
+        self._datasets, self._series = datasets, series
+        self._facets = {name: self._built(name) for name in OFFERED_BY_A_SEARCH}
+
+    def __getitem__(self, name: FacetName) -> Facet:
+        if name not in self._facets:
+            self._facets[name] = self._built(name)
+        return self._facets[name]
+
+    def _built(self, name: FacetName) -> Facet:
+        return Facet(map(_SPELLINGS[name], self._datasets), self._series, _KINSHIPS.get(name, by_letters))
 
     def of_years(self, years: Iterable[int]) -> Mask:
-        return self.by_name["year"].having(map(str, years))
+        return self["year"].having(map(str, years))
 
     def passing(self, filters: Filters, can_answer: Mask) -> dict[str, Mask]:
         """For each filter that is set, the datasets that pass it."""
@@ -79,7 +95,7 @@ class Facets:
 
     def _meant(self, name: FacetName, typed: str, fits: Callable[[str], bool]) -> Mask:
         """An exact value means that value. One that no dataset has is a slip, and must not look like no result."""
-        facet = self.by_name[name]
+        facet = self[name]
         if values := facet.named(typed) or (facet.fitting(fits) if squash(typed) else []):
             return facet.having(values)
         close = nearest(typed, facet.values, 5) or facet.values

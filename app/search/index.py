@@ -10,6 +10,7 @@ from app.search.access import Access, Availability, declared
 from app.search.contents import Contents
 from app.search.facet import Mask
 from app.search.indexing import build_contents
+from app.search.record_words import RecordWords, read_words
 from app.search.records import RecordIndex
 from app.search.words import stem
 
@@ -22,8 +23,9 @@ _SHORTEST_PART, _SHORTEST_INFLECTED_PART = 4, 6
 class SearchIndex(RecordIndex):
     """Datasets go by their number in the index."""
 
-    def __init__(self, datasets: Sequence[Dataset]) -> None:
-        super().__init__(datasets)
+    def __init__(self, datasets: Sequence[Dataset], words: RecordWords | None = None) -> None:
+        """`words` are those of these very datasets, if they were read before."""
+        super().__init__(datasets, words or read_words(datasets))
         self.numbers = {dataset.id: number for number, dataset in enumerate(self.datasets)}
         self.availability = [declared(dataset) for dataset in self.datasets]
         self.can_answer = np.array([known.access.can_answer for known in self.availability], dtype=bool)

@@ -19,8 +19,26 @@ def _starting_with(ordered: list[str], start: str) -> list[str]:
     return ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "~")]
 
 
+def _compounds(frequencies: Mapping[str, int], spellings: Mapping[str, str]) -> Compounds:
+    return Compounds(
+        {w: root for w, root in spellings.items() if w.isalpha() and (len(w) > 3 or frequencies[root] > 2)}
+    )
+
+
+def compounds_by_part(frequencies: Mapping[str, int], spellings: Mapping[str, str]) -> dict[str, dict[str, float]]:
+    """For each stem, the stems of the compounds that hold it, with the weight of the kinship."""
+    compounds = _compounds(frequencies, spellings)
+    holding: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for word, root in spellings.items():
+        for part, weight in compounds.parts_of(word):
+            holding[part][root] = max(weight, holding[part].get(root, 0))
+    return dict(holding)
+
+
 class Vocabulary:
-    def __init__(self, frequencies: Mapping[str, int], spellings: Mapping[str, str]) -> None:
+    def __init__(
+        self, frequencies: Mapping[str, int], spellings: Mapping[str, str], by_part: Mapping[str, Mapping[str, float]]
+    ) -> None:
         """`frequencies` counts datasets by stem; `spellings` gives the stem of each word as written."""
         self._frequencies = frequencies
         self._spellings = sorted(
@@ -28,13 +46,8 @@ class Vocabulary:
         )
         self._forwards = sorted(frequencies)
         self._backwards = sorted(word[::-1] for word in frequencies)
-        self.compounds = Compounds(
-            {w: root for w, root in spellings.items() if w.isalpha() and (len(w) > 3 or frequencies[root] > 2)}
-        )
-        self._holding: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        for word, root in spellings.items():
-            for part, weight in self.compounds.parts_of(word):
-                self._holding[part][root] = max(weight, self._holding[part].get(root, 0))
+        self.compounds = _compounds(frequencies, spellings)
+        self._by_part = by_part
 
     @cached_property
     def _triples(self) -> set[str]:
@@ -48,7 +61,7 @@ class Vocabulary:
         if len(root) >= 6:
             ending = (word[::-1] for word in _starting_with(self._backwards, root[::-1]))
             found |= {w: AS_PREFIX for w in ending if len(w) > len(root) + 2 and not self.compounds.is_negated(w)}
-        found |= self._holding.get(root, {})
+        found |= self._by_part.get(root, {})
         kept = [word for word in found if word != root and not is_false_friend(word, root)]
         kept.sort(key=lambda word: -self._frequencies[word])
         return {

@@ -7,7 +7,7 @@ import numpy as np
 from app.catalog.models import Dataset, Resource
 from app.core.remarks import Remark
 from app.search.access import Access, Availability
-from app.search.filters import FacetName, Filters, passing_all
+from app.search.filters import FACET_NAMES, FacetName, Filters, passing_all
 from app.service.kin import all_years_of, stand_in_for
 from app.service.search import filter_remarks
 from app.service.services import Services
@@ -85,7 +85,7 @@ async def list_datasets(services: Services, filters: Filters, offset: int, limit
 
 async def portal_overview(services: Services) -> Overview:
     index, snapshot = await services.index(), await services.catalog.current()
-    datasets, facets = index.datasets, index.facets.by_name
+    datasets, facets = index.datasets, index.facets
     everything = np.ones(len(datasets), dtype=bool)
     return Overview(
         datasets=len(datasets),
@@ -95,7 +95,7 @@ async def portal_overview(services: Services) -> Overview:
         by_access=index.counts(),
         tables_indexed=int((index.dataset_of_table >= 0).sum()),
         age_seconds=snapshot.age,
-        commonest={name: facet.datasets(everything) for name, facet in facets.items()},
+        commonest={name: facets[name].datasets(everything) for name in FACET_NAMES},
         newest=sorted(datasets, key=lambda dataset: (dataset.released, dataset.modified), reverse=True)[:_NEWEST],
         remarks=services.catalog.remarks,
     )

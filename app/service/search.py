@@ -12,7 +12,7 @@ from app.core.remarks import Remark, note
 from app.search.access import Availability
 from app.search.concepts import Concept
 from app.search.facet import Mask
-from app.search.filters import FacetName, Filters, passing_all
+from app.search.filters import OFFERED_BY_A_SEARCH, Filters, passing_all
 from app.search.index import SearchIndex
 from app.search.inside import Inside
 from app.search.publishers import is_office_of
@@ -22,7 +22,6 @@ from app.service.kin import all_years_of, stand_in_for
 from app.service.services import Services
 from app.tables.address import TableRef
 
-_FACETS: tuple[FacetName, ...] = ("category", "organization", "format", "year", "licence")
 _OFFICES_NAMED = 4
 
 
@@ -108,7 +107,7 @@ def _facets(index: SearchIndex, results: Results) -> dict[str, list[tuple[str, i
         return passing_all(results.unfiltered, results.passing, but=name)
 
     facets: dict[str, list[tuple[str, int]]] = {
-        name: index.facets.by_name[name].hits(choosable(name)) for name in _FACETS
+        name: index.facets[name].hits(choosable(name)) for name in OFFERED_BY_A_SEARCH
     }
     facets["year"].sort(reverse=True)
     among = choosable("readable")
@@ -118,7 +117,7 @@ def _facets(index: SearchIndex, results: Results) -> dict[str, list[tuple[str, i
 
 def filter_remarks(index: SearchIndex, filters: Filters) -> list[Remark]:
     """A publisher's exact name leaves out its offices that sign with their own."""
-    publishers = index.facets.by_name["organization"]
+    publishers = index.facets["organization"]
     named = publishers.named(filters.organization) if filters.organization else []
     offices = [other for name in named for other in publishers.values if is_office_of(other, name)]
     return [note("publisher-has-offices", name=named[0], others=listed(offices, _OFFICES_NAMED))] if offices else []

@@ -26,6 +26,7 @@ from app.net.polite import PoliteClient
 from app.places.finder import Places
 from app.readers.parsed import ReadOptions
 from app.search.index import SearchIndex
+from app.search.saved_words import SavedWords
 from app.service.lanes import Lanes, lanes_for
 from app.service.links import Links, signing_secret
 from app.tables.areas import Areas
@@ -122,7 +123,7 @@ async def open_services(
         options = ReadOptions(
             settings.max_cells, settings.max_columns, settings.max_unpacked_mb, settings.max_archive_members
         )
-        catalog = Catalog(settings, Ckan(settings.ckan_url, http), cache.home, SearchIndex)
+        catalog = Catalog(settings, Ckan(settings.ckan_url, http), cache.home, SavedWords(cache.home).index)
         store = Store(cache, flights)
         sources = Sources(settings, http, browser, store)
         layers = Layers(settings, http, sources, store, loads, options)
