@@ -22,7 +22,7 @@ def name_of(node: exp.Expr) -> str:
 
 def calls_of(query: Inspection, *names: str) -> list[exp.Func]:
     is_spatial = query.session.space is not None
-    return [call for call in query.lineage.tree.find_all(exp.Func) if name_of(call) in names] if is_spatial else []
+    return [call for call in query.lineage.find_all(exp.Func) if name_of(call) in names] if is_spatial else []
 
 
 def arguments(call: exp.Expr) -> list[exp.Expr]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TypeVar
 
 from sqlglot import Dialect, exp
 from sqlglot.optimizer.qualify import qualify
@@ -11,6 +12,8 @@ from sqlglot.schema import MappingSchema
 from app.core.columns import Column
 from app.core.table import TableInfo
 from app.sql.audit.hops import Hop, counting_hops, counts_rows, folds_rows, hops_between, is_aggregate
+
+E = TypeVar("E", bound=exp.Expr)
 
 NODE_ID, SELECT_ID = "written as", "select"
 """Keys in a node's meta, by which it is found in the query as written, and in a copy of the resolved one."""
@@ -75,10 +78,15 @@ class Lineage:
             schema=MappingSchema(schema, dialect="duckdb", normalize=False),  # type: ignore[arg-type]
             validate_qualify_columns=False,
         )
+        self._nodes = list(self.tree.walk())
         self._scopes = {id(scope.expression): scope for scope in traverse_scope(self.tree)}
         self.selects = [scope.expression for scope in self._scopes.values() if isinstance(scope.expression, exp.Select)]
         for number, select in enumerate(self.selects):
             select.meta[SELECT_ID] = number
+
+    def find_all(self, *kinds: type[E]) -> list[E]:
+        """In the whole query, which is walked once for all the rules."""
+        return [node for node in self._nodes if isinstance(node, kinds)]
 
     def origins(self, expression: exp.Expr) -> list[Origin]:
         select = expression.parent_select

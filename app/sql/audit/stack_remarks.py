@@ -17,7 +17,7 @@ def _parts_asked_for(query: Inspection, source: Source) -> pl.DataFrame | None:
     """Their stacking columns; None if some place in the query reads them all."""
     names = [column.name for column in source.info.columns if column.is_stacking]
     lowered, asked = {name.lower() for name in names}, []
-    for table in (table for table in query.lineage.tree.find_all(exp.Table) if table.name == source.name):
+    for table in (table for table in query.lineage.find_all(exp.Table) if table.name == source.name):
         alias, select = table.alias_or_name, table.parent_select
         tests = [
             test

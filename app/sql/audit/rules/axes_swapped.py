@@ -27,14 +27,14 @@ def _swapping(starts: list[int]) -> Callable[[exp.Expr], None]:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for function in query.lineage.tree.find_all(exp.Func):
+    for function in query.lineage.find_all(exp.Func):
         if function_name(function) not in ("distance_m", "st_point"):
             continue
         axes = [axis_of(query, argument) for argument in function.iter_expressions()]
         if swapped := [at for at in range(0, len(axes) - 1, 2) if axes[at : at + 2] == ["lat", "lon"]]:
             remark = warning("axes-swapped", function=function_name(function))
             yield replace(remark, fix=fixes.with_change(query, function, _swapping(swapped)))
-    for test in query.lineage.tree.find_all(exp.Between, exp.GT, exp.GTE, exp.LT, exp.LTE):
+    for test in query.lineage.find_all(exp.Between, exp.GT, exp.GTE, exp.LT, exp.LTE):
         sides = list(test.iter_expressions())
         if any(side.is_number for side in sides) and {axis_of(query, side) for side in sides} == {"lon", "lat"}:
             yield warning("axes-swapped-in-condition", condition=test.sql(dialect="duckdb").replace('"', ""))

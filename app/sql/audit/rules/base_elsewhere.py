@@ -49,7 +49,7 @@ def _count_in(query: Inspection, side: exp.Expr) -> Origin | None:
 
 def _shares(query: Inspection) -> Iterator[tuple[Origin, str, str]]:
     """Each one that the query computes or reads, with the names of its part and its whole."""
-    for quotient in query.lineage.tree.find_all(exp.Div):
+    for quotient in query.lineage.find_all(exp.Div):
         above, below = _count_in(query, quotient.left), _count_in(query, quotient.right)
         if above and below and above.column and below.column and above.table == below.table:
             yield above, above.column.name, below.column.name

@@ -59,7 +59,7 @@ def _is_whole_of(source: Source, whole: str, part: str) -> bool:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for addition in query.lineage.tree.find_all(exp.Add):
+    for addition in query.lineage.find_all(exp.Add):
         # What is taken away again is not counted twice.
         if isinstance(addition.parent, exp.Add | exp.Sub):
             continue

@@ -17,7 +17,7 @@ from app.tables.crosswalk import CROSSWALK, RESIDENT_SHARE
 def _editions_joined(query: Inspection, table: str) -> set[Edition | None]:
     """Those of the crosswalk's keys that a table's own are compared with."""
     found = set()
-    for test in query.lineage.tree.find_all(exp.EQ):
+    for test in query.lineage.find_all(exp.EQ):
         origins = query.lineage.origins(test)
         if any(origin.table == table for origin in origins):
             found |= {o.column.area.edition for o in origins if o.table == CROSSWALK and o.column and o.column.area}

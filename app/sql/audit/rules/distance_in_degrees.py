@@ -36,10 +36,10 @@ def _metres_taken_for_degrees(query: Inspection) -> Iterator[Remark]:
 
 def check(query: Inspection) -> Iterator[Remark]:
     yield from _metres_taken_for_degrees(query)
-    for addition in query.lineage.tree.find_all(exp.Add):
+    for addition in query.lineage.find_all(exp.Add):
         if {_axis_squared(query, term) for term in (addition.left, addition.right)} == {"lon", "lat"}:
             yield warning("distance-in-degrees")
-    for function in query.lineage.tree.find_all(exp.Anonymous):
+    for function in query.lineage.find_all(exp.Anonymous):
         if function_name(function) == "distance_m" and "metres" in (
             axis_of(query, one) for one in function.expressions
         ):

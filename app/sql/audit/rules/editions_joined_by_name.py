@@ -33,7 +33,7 @@ def _area_name(query: Inspection, side: exp.Expr) -> Origin | None:
 def check(query: Inspection) -> Iterator[Remark]:
     if len({source.info.edition for source in query.sources.values()} - {None}) < 2:
         return
-    for test in query.lineage.tree.find_all(exp.EQ, exp.In):
+    for test in query.lineage.find_all(exp.EQ, exp.In):
         inner = test.args.get("query")
         other = inner.unnest().selects[0] if inner else test.args.get("expression")
         left, right = _area_name(query, test.this), other and _area_name(query, other)

@@ -67,7 +67,7 @@ def check(query: Inspection) -> Iterator[Remark]:
 def _sides_ranked(query: Inspection) -> Iterator[Remark]:
     """The largest items of a budget are taxes, which a list that hides their side passes off as spending."""
     shown = {origin.column for column in query.outputs for origin in column}
-    for order in query.lineage.tree.find_all(exp.Order):
+    for order in query.lineage.find_all(exp.Order):
         for origin in query.lineage.origins(order.expressions[0]) if isinstance(order.parent, exp.Select) else ():
             source, column = query.sources[origin.table], origin.column
             side = next((other for other in source.info.columns if other.divides is Divide.BUDGET_SIDE), None)

@@ -20,7 +20,7 @@ def _without_nulls(among: exp.Expr) -> None:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for among in query.lineage.tree.find_all(exp.In):
+    for among in query.lineage.find_all(exp.In):
         inner = among.args.get("query")
         if not inner or not isinstance(among.parent, exp.Not) or len(inner.unnest().selects) != 1:
             continue

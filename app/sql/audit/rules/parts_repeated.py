@@ -52,7 +52,7 @@ def _remark(query: Inspection, origin: Origin, mixed: Repeat, repeats: list[Repe
 
 
 def _ranks_within(query: Inspection, name: str) -> bool:
-    keys = (key for window in query.lineage.tree.find_all(exp.Window) for key in window.args.get("partition_by") or ())
+    keys = (key for window in query.lineage.find_all(exp.Window) for key in window.args.get("partition_by") or ())
     return any(found and found[1].name == name for found in map(query.plain_origin, keys))
 
 

@@ -36,7 +36,7 @@ def _matches(values: pl.Series, typed: str, minds_case: bool) -> pl.Series:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    likes = list(query.lineage.tree.find_all(exp.Like, exp.ILike))
+    likes = list(query.lineage.find_all(exp.Like, exp.ILike))
     for like in (like for like in likes if isinstance(like, exp.Like)):
         typed = _typed(like)
         has_case = typed.lower() != typed.upper() and not _ABBREVIATION.fullmatch(typed)

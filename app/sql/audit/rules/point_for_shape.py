@@ -50,7 +50,7 @@ def _between_shapes(query: Inspection, function: exp.Expr) -> Fix | None:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for function in query.lineage.tree.find_all(exp.Func):
+    for function in query.lineage.find_all(exp.Func):
         if function_name(function) not in ("distance_m", "st_point"):
             continue
         for source in filter(

@@ -62,7 +62,7 @@ def _with_gaps(own: Call, other: Call) -> Iterator[Remark]:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for quotient in query.lineage.tree.find_all(exp.Div):
+    for quotient in query.lineage.find_all(exp.Div):
         above, below = _only_aggregate(query, quotient.left), _only_aggregate(query, quotient.right)
         if not above or not below:
             continue

@@ -21,9 +21,7 @@ def _renaming(name: str) -> Callable[[exp.Expr], object]:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for holder in query.lineage.tree.find_all(
-        exp.Ordered, exp.Max, exp.Min, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between
-    ):
+    for holder in query.lineage.find_all(exp.Ordered, exp.Max, exp.Min, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between):
         if not (found := query.plain_origin(holder.this)):
             continue
         source, column = found

@@ -82,7 +82,7 @@ def _of_other_spellings(
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    for test in query.lineage.tree.find_all(exp.EQ, exp.NEQ, exp.In):
+    for test in query.lineage.find_all(exp.EQ, exp.NEQ, exp.In):
         literals = [side for side in test.iter_expressions() if side.is_string]
         found = query.plain_origin(test.this) if literals else None
         if not found or found[1].type is not ValueType.TEXT:
