@@ -90,7 +90,9 @@ def _words(text: str) -> str:
 
 @lru_cache(10_000)
 def dated(name: str) -> Dated:
-    text = _SHORT_SPAN.sub(_written_out, fold(name))
+    if not YEAR.search(text := fold(name)):
+        return Dated(_words(text), ())
+    text = _SHORT_SPAN.sub(_written_out, text)
     # "Daten 2019 (Stand 01.03.2021)" is about 2019.
     if years_in(undated := _AS_OF.sub(" ", text)):
         text = undated

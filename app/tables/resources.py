@@ -43,7 +43,8 @@ def ranked(dataset: Dataset) -> list[Resource]:
         is_service = resource.is_endpoint and resource.format == "WFS"
         return not resource.readable, describes, not is_service, -max(years_in(resource.name), default=0), preference
 
-    return sorted((resource for resource in dataset.resources if resource.url and resource.worth_trying), key=rank)
+    usable = [resource for resource in dataset.resources if resource.url and resource.worth_trying]
+    return sorted(usable, key=rank) if len(usable) > 1 else usable
 
 
 def _only_pictures(twin: Dataset | None) -> Message:

@@ -34,6 +34,7 @@ class SumSearch:
         self._is_cued = (tree.cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows
         self._is_weak = (tree.cues.strength == Cue.WEAK) & ~tree.is_certain
         self._weak_cues = max(1, int(((tree.cues.strength == Cue.WEAK) | (tree.cues.coded > 0)).sum()))
+        self._has_sections = bool((tree.cues.section != tree.cues.section[:1]).any())
         self._most_evidence = tree.amounts.most_evidence()
         self._hopeless: set[tuple[int, bool, int, int]] = set()
         """Searches that met no sum, and need not be made again while the same rows are open."""
@@ -104,7 +105,7 @@ class SumSearch:
             if not tree.is_open[row] or (rules.allows_noise and not self._may_be_noisy(row)):
                 continue
             runs = [tree.open_above(row), tree.open_below(row)]
-            if rules.stays_in_section:
+            if rules.stays_in_section and self._has_sections:
                 runs = [run[self._cues.section[run] == self._cues.section[row]] for run in runs]
             if found := [match for run in runs if len(run) and (match := self._match(row, run, rules))]:
                 tree.add(max(found, key=lambda own: (own.fit.agrees.sum(), len(own.parts) > 1, own.fit.evidence)))

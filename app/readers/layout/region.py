@@ -185,7 +185,9 @@ def _kinds(cells: pl.DataFrame) -> NDArray[np.int8]:
     )
     slices = cells.iter_slices(1 + _CELLS_AT_ONCE // cells.width)
     stacked = (pl.concat([column.alias("") for column in rows], rechunk=True).to_frame() for rows in slices)
-    return np.concatenate([rows.select(kind).to_series().to_numpy().reshape(cells.width, -1).T for rows in stacked])
+    # The lazy engine shares out a long column among the threads.
+    kinds = (rows.lazy().select(kind).collect().to_series() for rows in stacked)
+    return np.concatenate([found.to_numpy().reshape(cells.width, -1).T for found in kinds])
 
 
 def whole(grid: Grid) -> Region | None:
