@@ -41,7 +41,7 @@ async def _audit_rows(portal: str, cache: Path) -> AsyncIterator[Row]:
                 return query.run(prepared, 100)
 
             audited = median_ms(answer, 31)
-            with patch.object(query, "audit", return_value=Audit([], None)):
+            with patch("app.sql.audit.run.audit", return_value=Audit([], None)):
                 bare = median_ms(answer, 31)
             yield f"The audit of {name}", f"{audited - bare:.0f} ms on top of {bare:.0f} ms", "20 ms"
 

@@ -32,9 +32,12 @@ def test_the_version_sees_every_file_that_can_shape_a_table(package, file, count
     assert (cache_version(package) != cache_version()) == counts
 
 
-def test_the_version_sees_the_libraries(package, monkeypatch):
+def test_the_version_sees_the_libraries(package, monkeypatch, tmp_path):
     before = cache_version()
-    monkeypatch.setattr("app.cache.version.version", lambda name: "99")
+    installed = tmp_path / "libraries" / "polars-99.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "METADATA").write_text("Name: polars\nVersion: 99\n")
+    monkeypatch.syspath_prepend(installed.parent)
     assert cache_version(package) != before
 
 

@@ -20,6 +20,8 @@ from app.wording import word
 _MAX_SOCKET_MESSAGE_BYTES = 65_536
 # Longer than clients and proxies keep an idle connection, so that they close it first and never send into a closed one.
 _KEEP_ALIVE_SECONDS = 75
+# With Python's 700, calls in progress outlive several collections, and so set off full ones that walk the whole index.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def _serve_http(settings: Settings) -> None:
@@ -30,6 +32,7 @@ def _serve_http(settings: Settings) -> None:
     from app.web.application import create_app
 
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     uvicorn.run(
         create_app(settings),

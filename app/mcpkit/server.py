@@ -3,6 +3,7 @@
 import base64
 import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import mcp_types as types
@@ -45,10 +46,13 @@ def build_server(
     """
     metas: dict[Function, dict[str, Any]] = {tool: {_RESULT_SIZE: size} for tool, size in (result_chars or {}).items()}
     metas |= {tool: metas.get(tool, {}) | view.tool_meta for tool, view in toolbox.views.items()}
-    tools = [
-        types.Tool(
-            name=operation.name,
-            title=operation.name.replace("_", " ").capitalize(),
+
+    @cache
+    def described(name: str) -> types.Tool:
+        operation = toolbox.operations[name]
+        return types.Tool(
+            name=name,
+            title=name.replace("_", " ").capitalize(),
             description=operation.description,
             input_schema=operation.schema,
             _meta=metas.get(operation.function),
@@ -56,11 +60,9 @@ def build_server(
                 read_only_hint=operation.function not in stateful, destructive_hint=False, open_world_hint=True
             ),
         )
-        for operation in toolbox.operations.values()
-    ]
 
     async def list_tools(_context: ServerRequestContext[Any], _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools)
+        return types.ListToolsResult(tools=list(map(described, toolbox.operations)))
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -78,7 +80,7 @@ def build_server(
         name,
         version=VERSION,
         instructions=instructions,
-        get_tool_input_schema={tool.name: tool.input_schema for tool in tools}.get,
+        get_tool_input_schema=lambda tool: described(tool).input_schema if tool in toolbox.operations else None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         **resource_handlers(list(toolbox.views.values()), toolbox.calls),

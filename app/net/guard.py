@@ -5,6 +5,7 @@ import ipaddress
 import socket
 import ssl
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import Any
 
 import certifi
@@ -56,11 +57,15 @@ class _GuardedBackend(httpcore2.AsyncNetworkBackend):
 
 class GuardedTransport(httpx2.AsyncHTTPTransport):
     def __init__(self, trusted: Collection[str]) -> None:
-        # httpx takes no network backend, so its pool is built here.
-        self._pool = httpcore2.AsyncConnectionPool(
+        self._trusted = trusted
+
+    @cached_property
+    def _pool(self) -> httpcore2.AsyncConnectionPool:  # type: ignore[override]
+        """httpx takes no network backend, so its pool is built here. That reads all certificates, and can wait."""
+        return httpcore2.AsyncConnectionPool(
             ssl_context=ssl.create_default_context(cafile=certifi.where()),
             max_connections=100,
             max_keepalive_connections=20,
             keepalive_expiry=4,
-            network_backend=_GuardedBackend(trusted),
+            network_backend=_GuardedBackend(self._trusted),
         )

@@ -9,7 +9,6 @@ from pathlib import PurePosixPath
 from app.core.failures import Unreadable
 from app.core.spelling import fold
 from app.readers.formats.sniff import decoded, kind_of
-from app.readers.formats.workbook import sheet_texts
 from app.readers.parsed import ReadOptions
 
 _EXPLAINS = re.compile(
@@ -49,6 +48,8 @@ def _pdf_text(data: bytes) -> str:
 
 
 def _sheets(data: bytes, options: ReadOptions, all_explain: bool) -> list[Document]:
+    from app.readers.formats.workbook import sheet_texts
+
     sheets = sheet_texts(data, options, lambda name: all_explain or explains(name))
     return [Document(name, "\n".join(" · ".join(row) for row in rows)) for name, rows in sheets.items() if rows]
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from app.core.failures import Failure, NoData, TooLarge, Unreadable
+from app.core.failures import TooLarge, Unreadable
 from app.readers.formats.archive import gunzip, read_tar, read_zip
 from app.readers.formats.delimited import read_delimited
 from app.readers.formats.gdal import read_geopackage
 from app.readers.formats.html_tables import read_html
 from app.readers.formats.json_tables import read_json
-from app.readers.formats.sniff import first_lines, kind_of, page_title
+from app.readers.formats.sniff import first_lines, kind_of, no_data
 from app.readers.formats.workbook import read_workbook
 from app.readers.formats.xml_tables import read_xml
 from app.readers.parsed import Parsed, ReadOptions
@@ -23,13 +23,6 @@ _READERS: dict[str, Callable[[bytes, str | None, ReadOptions], Parsed]] = {
     "gpkg": read_geopackage,
     "xls": partial(read_workbook, format="XLS"),
 }
-
-
-def no_data(data: bytes) -> Failure:
-    if kind_of(data) == "empty":
-        return NoData("link-gives-nothing")
-    title = page_title(data)
-    return NoData("link-gives-titled-page", title=title) if title else NoData("link-gives-page")
 
 
 def read_table(data: bytes, table: str | None, options: ReadOptions, depth: int = 0) -> Parsed:

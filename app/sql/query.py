@@ -18,7 +18,6 @@ from app.core.settings import MEGABYTE
 from app.core.table import TableInfo
 from app.sql import engine
 from app.sql.audit.inspection import Inspection, Source, Use
-from app.sql.audit.run import audit
 from app.sql.correction import correct_columns
 from app.sql.engine import Session
 from app.sql.spatial.layers import GEOM
@@ -163,6 +162,9 @@ class Result:
 
 
 def run(query: Query, most_rows: int, use: Use = Use.TABLE) -> Result:
+    # Here, so that only workers load the rules.
+    from app.sql.audit.run import audit
+
     started, findings = time.monotonic(), Findings(remarks=list(query.remarks))
     sources = _sources(query, findings)
     with engine.session({}) as session:

@@ -1,4 +1,7 @@
-"""Worker jobs that make a table's Parquet file, and the entry that describes it."""
+"""Worker jobs that make a table's Parquet file, and the entry that describes it.
+
+The server loads this module to name the jobs. So that it starts sooner, only they load the readers.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,11 +12,9 @@ from app.cache.files import CachedFile, Entry
 from app.core.failures import Failure, Unreadable
 from app.core.table import TableInfo
 from app.readers.documents import explains
-from app.readers.formats.workbook import sheet_texts
 from app.readers.meaning.describe import as_parsed, describe
 from app.readers.meaning.legends import state_legend
 from app.readers.parsed import Parsed, ReadOptions
-from app.readers.read import read_table
 from app.readers.stacking import stack
 from app.tables.frames import frame_of, parquet_bytes
 from app.wfs.pages import Expectation, Page, join_pages
@@ -35,6 +36,9 @@ def store(parsed: Parsed, folder: Path) -> StoredTable:
 
 
 def store_file(source: CachedFile, table: str | None, options: ReadOptions, folder: Path) -> StoredTable:
+    from app.readers.formats.workbook import sheet_texts
+    from app.readers.read import read_table
+
     data = source.read()
     try:
         parsed = read_table(data, table, options)
@@ -63,5 +67,7 @@ def store_stack(tables: Sequence[StoredTable], folder: Path) -> StoredTable:
 
 def warm_up() -> None:
     """Pay for first uses, such as compiling patterns, before the first real file comes."""
+    from app.readers.read import read_table
+
     sample = b"Bezirk;Datum;Wert\nMitte;01.02.2024;1.234,5\nPankow;02.02.2024;3\nSumme;;1.237,5\n"
     describe(read_table(sample, None, ReadOptions()))

@@ -13,8 +13,7 @@ from app.core.messages import say
 from app.core.settings import Settings
 from app.net.browser import PageBrowser
 from app.net.client import HttpClient, parse_url
-from app.readers.formats.sniff import is_web_page
-from app.readers.read import no_data
+from app.readers.formats.sniff import is_web_page, no_data
 from app.workers.flights import report_status
 
 _OPENING_BYTES = 200_000

@@ -8,9 +8,8 @@ from rapidfuzz import fuzz
 
 from app.core.failures import Unreadable, Upstream
 from app.core.spelling import fold
-from app.readers.formats.markup import Element, below, child_text, parse_xml, tag
+from app.readers.formats.markup import Element, below, child_text, exception_text, parse_xml, tag
 from app.readers.formats.sniff import kind_of, page_title
-from app.readers.formats.xml_tables import exception_text
 
 _NUMERIC_TYPES = {"int", "integer", "long", "short", "byte", "double", "float", "decimal"}
 

@@ -17,7 +17,7 @@ from app.core.filters import Like, Value, Where, literal
 from app.geo.shapes import GEOMETRY_COLUMNS
 from app.readers.formats.features import Features, geojson_features, located, with_geometry
 from app.readers.formats.gml import gml_layers
-from app.readers.formats.json_tables import parse_json
+from app.readers.formats.json_text import parse_json
 from app.readers.formats.markup import tag
 from app.readers.formats.records import record_cells
 from app.readers.formats.sniff import kind_of

@@ -60,10 +60,12 @@ def serve() -> None:
     jobs, outcomes = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     _confine(memory_cap_mb(), int(niceness))
+    gc.disable()
     getattr(import_module(module), warm_up)()
     # Parsing makes millions of short-lived objects and next to no cycles.
     gc.freeze()
     gc.set_threshold(200_000)
+    gc.enable()
     payload, released = pickle.dumps("ready"), time.process_time()
     while True:
         outcomes.write(LENGTH.pack(len(payload)) + payload)

@@ -1,6 +1,5 @@
 """JSON and JSON Lines: finds the lists of records in them."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -12,36 +11,13 @@ from app.readers.assembly import finish, read_grid
 from app.readers.choice import choose
 from app.readers.formats.arcgis import arcgis_features, is_arcgis
 from app.readers.formats.features import Features, feature_table, geojson_features
+from app.readers.formats.json_text import parse_json
 from app.readers.formats.records import MAX_DEPTH, as_text, record_cells, too_deep
-from app.readers.formats.sniff import decoded
 from app.readers.grid import grid_of_rows
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 from app.readers.types.numbers import Notation
 
 _COUNT_KEYS = ("count", "total", "totalCount", "total_count", "totalElements", "numberMatched", "totalFeatures")
-
-
-def parse_json(data: bytes) -> Any:
-    text = decoded(data)
-    try:
-        try:
-            return json.loads(text, strict=False)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-        decoder, values, at = json.JSONDecoder(strict=False), [], 0
-        for line in text.split("\n"):
-            if line.strip():
-                value, end = decoder.raw_decode(line.strip())
-                if end < len(line.strip()):
-                    raise json.JSONDecodeError("Extra data", text, at + end)
-                values.append(value)
-            at += len(line) + 1
-        return values
-    except RecursionError:
-        raise too_deep() from None
-    except ValueError as error:
-        raise Unreadable("invalid-json", exception=str(error)) from None
 
 
 def _lists(value: Any, path: str, depth: int) -> Iterator[tuple[str, list[Any]]]:

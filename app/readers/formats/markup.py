@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lxml import etree
 
 from app.core.failures import TooLarge, Unreadable
+from app.core.spelling import shorten
 from app.readers.formats.records import MAX_DEPTH, too_deep
 
 if TYPE_CHECKING:
@@ -83,3 +84,9 @@ def content(element: Element, depth: int = 0) -> Any:
     for name, values in children.items():
         fields[f"{name}_element" if name in fields else name] = values[0] if len(values) == 1 else values
     return fields
+
+
+def exception_text(root: Element) -> str | None:
+    """What an OGC service's error report says, if this is one."""
+    is_report = tag(root) in ("ExceptionReport", "ServiceExceptionReport")
+    return shorten(" ".join("".join(map(str, root.itertext())).split()), 400) if is_report else None

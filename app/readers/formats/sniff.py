@@ -5,7 +5,7 @@ import re
 
 import chardet
 
-from app.core.failures import Unreadable
+from app.core.failures import Failure, NoData, Unreadable
 from app.core.messages import say
 from app.core.spelling import shorten
 
@@ -104,3 +104,10 @@ def first_lines(data: bytes) -> str:
     if re.search(rb"[\0-\x08\x0e-\x1f]", start) or start.startswith(tuple(FOREIGN_SIGNATURES)):
         return ""
     return "\n".join(shorten(line, 200) for line in decoded(start).splitlines()[:5])
+
+
+def no_data(data: bytes) -> Failure:
+    if kind_of(data) == "empty":
+        return NoData("link-gives-nothing")
+    title = page_title(data)
+    return NoData("link-gives-titled-page", title=title) if title else NoData("link-gives-page")

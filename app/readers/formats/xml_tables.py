@@ -6,13 +6,12 @@ from typing import Any
 
 from app.core.failures import NoData, Unreadable
 from app.core.messages import say
-from app.core.spelling import shorten
 from app.readers.assembly import finish
 from app.readers.choice import choose
 from app.readers.formats.features import Features, feature_table
 from app.readers.formats.gml import gml_layers
 from app.readers.formats.kml import gpx_layers, kml_layers
-from app.readers.formats.markup import Element, content, is_named_field, parse_xml, tag
+from app.readers.formats.markup import Element, content, exception_text, is_named_field, parse_xml, tag
 from app.readers.formats.records import MAX_DEPTH, record_cells, too_deep
 from app.readers.parsed import Observations, Parsed, Part, ReadOptions
 from app.readers.types.numbers import Notation
@@ -31,12 +30,6 @@ _NOT_TABLES = {
     "svg": say("image", format="SVG"),
     "feed": say("atom-feed"),
 }
-
-
-def exception_text(root: Element) -> str | None:
-    """What an OGC service's error report says, if this is one."""
-    is_report = tag(root) in ("ExceptionReport", "ServiceExceptionReport")
-    return shorten(" ".join("".join(map(str, root.itertext())).split()), 400) if is_report else None
 
 
 def _collect(
