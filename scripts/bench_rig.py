@@ -1,6 +1,7 @@
 """What the measuring scripts share: the replay and the server on loopback, and a client that costs next to nothing."""
 
 import asyncio
+import itertools
 import json
 import os
 import re
@@ -9,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -181,3 +182,22 @@ class Session:
         if b'"result"' not in answer or (b'"isError":true' in answer) != expect_error:
             raise RuntimeError(f"{tool}: {answer[:300]!r}")
         return answer
+
+
+async def calls_per_second(
+    sessions: list[Session], work: Callable[[Session], Awaitable[object]], seconds: float = 2
+) -> float:
+    started, done = time.perf_counter(), itertools.count()
+
+    async def loop(session: Session) -> None:
+        while time.perf_counter() < started + seconds:
+            await work(session)
+            next(done)
+
+    await asyncio.gather(*map(loop, sessions))
+    return next(done) / (time.perf_counter() - started)
+
+
+def empty_tables(cache: Path) -> None:
+    for file in cache.glob("*/tables-*/*"):
+        file.unlink()

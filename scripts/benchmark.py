@@ -13,10 +13,23 @@ from pathlib import Path
 import click
 import httpx2
 
+from scripts.bench_against import comparisons
 from scripts.bench_crawl import crawl_rows
 from scripts.bench_queries import query_rows
 from scripts.bench_readers import Row, bare_read, median_ms, reader_rows
-from scripts.bench_rig import THEFTS, WORKBOOKS, Session, logged_queries, memory_mb, peak_mb, replay, seconds_of, server
+from scripts.bench_rig import (
+    THEFTS,
+    WORKBOOKS,
+    Session,
+    calls_per_second,
+    empty_tables,
+    logged_queries,
+    memory_mb,
+    peak_mb,
+    replay,
+    seconds_of,
+    server,
+)
 
 Work = Callable[[], Awaitable[object]]
 
@@ -29,23 +42,6 @@ async def _ms(work: Work) -> float:
 
 async def _median(work: Work, runs: int) -> float:
     return statistics.median([await _ms(work) for _ in range(runs)])
-
-
-async def _rate(sessions: list[Session], work: Callable[[Session], Awaitable[object]], seconds: float = 2) -> float:
-    started, done = time.perf_counter(), itertools.count()
-
-    async def loop(session: Session) -> None:
-        while time.perf_counter() < started + seconds:
-            await work(session)
-            next(done)
-
-    await asyncio.gather(*map(loop, sessions))
-    return next(done) / (time.perf_counter() - started)
-
-
-def _empty(cache: Path) -> None:
-    for file in cache.glob("*/tables-*/*"):
-        file.unlink()
 
 
 async def _speed(shared: Path, portal: str, cache: Path) -> AsyncIterator[Row]:
@@ -66,7 +62,11 @@ async def _speed(shared: Path, portal: str, cache: Path) -> AsyncIterator[Row]:
         single = await _median(partial(search, one), 300)
         yield "Search, one client", f"{single:.1f} ms", f"a 20th of a CKAN round trip of {trip:.0f} ms"
         pairs = [
-            (await _rate(crowd, search), await _rate(crowd, lambda session: session.post("ping", {}))) for _ in range(5)
+            (
+                await calls_per_second(crowd, search),
+                await calls_per_second(crowd, lambda session: session.post("ping", {})),
+            )
+            for _ in range(5)
         ]
         searches, pings = map(statistics.median, zip(*pairs, strict=True))
         yield (
@@ -77,7 +77,7 @@ async def _speed(shared: Path, portal: str, cache: Path) -> AsyncIterator[Row]:
 
         firsts = []
         for _ in range(5):
-            _empty(cache)
+            empty_tables(cache)
             firsts.append(await _ms(preview))
         bare = median_ms(partial(bare_read, (shared / "portal/files/doppelhaushalt_2020_2021.xlsx").read_bytes()))
         yield (
@@ -101,7 +101,7 @@ async def _speed(shared: Path, portal: str, cache: Path) -> AsyncIterator[Row]:
         yield "Loading 214,173 features", f"{loading / 1000:.0f} s; largest process {most:.0f} MB", "under 500 MB"
         yield "GROUP BY, 214,173 rows", f"{await _median(group('art', 'wfs-large'), 15):.0f} ms", "100 ms"
 
-        _empty(cache)
+        empty_tables(cache)
         loads = asyncio.gather(
             *(own.call("fetch_dataset_data", dataset_id=name) for own, name in zip(crowd, WORKBOOKS, strict=False))
         )
@@ -153,10 +153,21 @@ async def _serve_rows(shared: Path) -> None:
                 _print(row)
 
 
+async def _compare(shared: Path, other_python: str) -> None:
+    print("| Work | This version | The other | Ratio |\n|---|---|---|---|")
+    async for name, ours, theirs in comparisons(shared, other_python):
+        print(f"| {name} | {ours:,.1f} | {theirs:,.1f} | {ours / theirs:.2f} |", flush=True)
+
+
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path))
 @click.option("--only", type=click.Choice(["server", "queries", "crawl", "readers"]))
-def main(shared: Path, only: str | None) -> None:
+@click.option(
+    "--against", type=click.Path(exists=True), help="Only compare with the version installed for this Python."
+)
+def main(shared: Path, only: str | None, against: str | None) -> None:
+    if against:
+        return asyncio.run(_compare(shared, against))
     print("| Work | Measured | Target |\n|---|---|---|")
     if only in (None, "server"):
         asyncio.run(_serve_rows(shared))
