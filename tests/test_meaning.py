@@ -113,6 +113,12 @@ def test_a_unit_in_the_cells_or_above_the_table():
         ("Einsätze pro Tag", AddsUp.FLOW, None),
         ("Gemeindeanteil in €", AddsUp.UNKNOWN, None),
         ("Mittel", AddsUp.UNKNOWN, None),
+        ("Mittleres Alter", AddsUp.NEVER, Statistic.MEAN),
+        ("Mittlerer Schulabschluss", AddsUp.UNKNOWN, None),
+        ("Einwohner mittlere Wohnlage", AddsUp.STOCK, None),
+        ("Arbeitslose im Jahresdurchschnitt", AddsUp.STOCK, None),
+        ("Schüler je Klasse im Jahresdurchschnitt", AddsUp.NEVER, Statistic.MEAN),
+        ("Sterbewahrscheinlichkeit im Alter x", AddsUp.NEVER, Statistic.SHARE),
     ],
 )
 def test_the_header_tells_how_a_measure_adds_up(name, adds_up, statistic):
@@ -139,6 +145,24 @@ def test_a_quotient_of_two_columns_is_a_rate_whatever_it_is_called():
     info = table(a=COUNTS, b=people, c=rate, d=[f"{chance.uniform(9, 99):.1f}" for _ in COUNTS])
     assert (info.column("c").adds_up, info.column("c").ratio) == (AddsUp.NEVER, Ratio("a", "b", 1_000))
     assert info.column("d").adds_up is AddsUp.UNKNOWN
+
+
+def test_a_share_of_few_digits_is_known_by_its_namesakes():
+    chance = random.Random(2)
+    valid = [chance.randint(700, 900) for _ in COUNTS]
+    votes = {"P1": [chance.randint(99, 300) for _ in valid], "P2": [chance.randint(99, 300) for _ in valid]}
+    votes["P3"] = [1, 2, 0, 1, 3, 1]
+    shares = {
+        f"{party}p": [f"{100 * count / whole:.1f}" for count, whole in zip(counts, valid, strict=True)]
+        for party, counts in votes.items()
+    }
+    assert table(G=valid, **votes, **shares).column("P3p").ratio == Ratio("P3", "G", 100)
+
+
+def test_money_is_no_stock_for_standing_beside_people():
+    rows = "Ort;Anzahl;Summe in €\nMitte;120;40\nPankow;340;70\nSpandau;56;10\nInsgesamt;516;120"
+    info = read(f"Beschäftigte und ihr Lohn\n\n{rows}").info
+    assert [found.adds_up for found in info.columns[1:3]] == [AddsUp.STOCK, AddsUp.TO_TOTALS]
 
 
 def test_standardised_values_are_an_index():

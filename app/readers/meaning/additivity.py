@@ -8,8 +8,8 @@ import polars as pl
 
 from app.core.columns import AddsUp, Column, Ratio, Statistic, ValueType
 from app.core.messages import Message, say
-from app.readers.meaning.ratios import RatioFinder
-from app.readers.meaning.units import is_money
+from app.readers.meaning.ratios import RatioFinder, is_quotient
+from app.readers.meaning.units import is_money, plain_unit
 from app.readers.meaning.words import WORDS, plain_words, without_year
 from app.readers.parsed import Stated
 
@@ -28,6 +28,13 @@ def statistic_named(text: str, unit: str = "") -> Statistic | None:
     return named or (Statistic.RATE if "/" in unit else None)
 
 
+def _is_a_count_over_time(column: Column) -> bool:
+    """Such as "Arbeitslose im Jahresdurchschnitt"."""
+    rest, means = WORDS["measure"]["over_time"].subn(" ", plain_words(column.name))
+    is_counted = any(WORDS["measure"][kind].search(rest) for kind in ("stock", "visitors"))
+    return bool(means and is_counted and not column.unit and not statistic_named(rest))
+
+
 def _statistic_in_header(column: Column) -> Statistic | None:
     label = column.label if isinstance(column.label, str) else ""
     return statistic_named(f"{without_year(column.name)} {label}", column.unit)
@@ -43,6 +50,13 @@ def _never(column: Column, statistic: Statistic | None, why: Message) -> Column:
     return replace(column, adds_up=AddsUp.NEVER, statistic=statistic, evidence=(why, *column.evidence))
 
 
+def _title_for(column: Column, title: str) -> str:
+    """Under "Beschäftigte und Löhne", a column of euros or hours is not one of the people."""
+    words = plain_words(title)
+    is_of_other_things = is_money(column.unit) or plain_unit(column.unit)[1] == "stunden"
+    return WORDS["measure"]["stock"].sub("", words) if is_of_other_things and "schulden" not in words else words
+
+
 def _additive(column: Column, title: str, sums_to_totals: bool | None) -> Column:
     """The header or else the title may tell a stock from a flow."""
     shown = (say("evidence-totals-are-sums"),) if sums_to_totals else ()
@@ -50,7 +64,7 @@ def _additive(column: Column, title: str, sums_to_totals: bool | None) -> Column
     is_bare_count = sums_to_totals or WORDS["measure"]["count"].search(words)
     for text, why in (
         (words, say("evidence-header")),
-        (plain_words(title) if is_bare_count else "", say("evidence-title")),
+        (_title_for(column, title) if is_bare_count else "", say("evidence-title")),
     ):
         kinds = [kind for kind in (AddsUp.STOCK, AddsUp.FLOW) if WORDS["measure"][kind].search(text)]
         if len(kinds) == 1:
@@ -59,6 +73,8 @@ def _additive(column: Column, title: str, sums_to_totals: bool | None) -> Column
 
 
 def _judged(column: Column, sums_to_totals: bool | None, title: str, titled: Statistic | None) -> Column:
+    if sums_to_totals is not False and _is_a_count_over_time(column):
+        return replace(column, adds_up=AddsUp.STOCK, evidence=(say("evidence-header"), *column.evidence))
     named = _statistic_in_header(column)
     # Shares of a whole sum to their total of 100, and are shares all the same.
     if sums_to_totals and named is not Statistic.SHARE:
@@ -91,6 +107,20 @@ def _with_ratio(column: Column, ratio: Ratio | None) -> Column:
     return replace(_never(column, statistic, why), ratio=ratio)
 
 
+def _like_its_namesakes(column: Column, ratios: Mapping[str, Ratio], frame: pl.DataFrame) -> Column:
+    """If "P01p" and "P02p" are the shares of "P01" and "P02", "P40p" is one too, with too few digits to show it."""
+    if column.adds_up is not AddsUp.UNKNOWN:
+        return column
+    endings = {name: name.removeprefix(ratio.numerator) for name, ratio in ratios.items()}
+    alike = [name for name, ending in endings.items() if ending != name and column.name.endswith(ending)]
+    if len(alike) < 2 or (counted := column.name.removesuffix(endings[alike[-1]])) not in frame:
+        return column
+    ratio = replace(ratios[alike[-1]], numerator=counted)
+    if is_quotient(frame, column.name, ratio):
+        return _with_ratio(column, ratio)
+    return _never(column, Statistic.SHARE if ratio.factor == 100 else Statistic.RATE, say("evidence-header"))
+
+
 def with_additivity(
     measures: Sequence[Column], frame: pl.DataFrame, stated: Mapping[str, Stated], title: str
 ) -> list[Column]:
@@ -115,4 +145,5 @@ def with_additivity(
         ratio = finder.ratio_behind(column.name)
         if ratio and (column.adds_up is AddsUp.NEVER or ratio.denominator in whole):
             found[column.name] = ratio
-    return [_with_ratio(column, found.get(column.name)) for column in judged]
+    judged = [_with_ratio(column, found.get(column.name)) for column in judged]
+    return [_like_its_namesakes(column, found, frame) for column in judged]

@@ -23,6 +23,16 @@ def _rounding_error(values: NDArray[np.float64]) -> float:
     return 0.51 * 10.0**-decimals
 
 
+def is_quotient(frame: pl.DataFrame, name: str, ratio: Ratio) -> bool:
+    """In every row, as far as its rounding shows."""
+    if not frame[ratio.numerator].dtype.is_numeric():
+        return False
+    target, above, below = (frame[one].to_numpy() for one in (name, ratio.numerator, ratio.denominator))
+    usable = np.isfinite(target) & np.isfinite(above) & (below > 0)
+    gaps = abs(ratio.factor * above[usable] / below[usable] - target[usable])
+    return bool(target[usable].any() and (gaps <= _rounding_error(target[usable])).all())
+
+
 class RatioFinder:
     def __init__(self, frame: pl.DataFrame, operands: Sequence[str]) -> None:
         self._sample = frame.gather_every(1 + frame.height // _SAMPLE_ROWS)

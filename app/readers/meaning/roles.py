@@ -68,7 +68,8 @@ def role_of(column: pl.Series) -> Role:
     is_identifier = not is_counted and (WORDS["role"]["identifier"].search(words) or is_named_as_key(column.name))
     if not column.dtype.is_numeric():
         return Role.KEY if is_identifier and column.dtype == pl.String and not words.endswith("name") else Role.CATEGORY
-    if is_named_as_coordinate(column):
+    # A long header that ends in x is about something else: "Überlebende im Alter x".
+    if is_named_as_coordinate(column) and not re.fullmatch(r"(\w+ ){3,}[xy]", words):
         return Role.COORDINATE
     if not column.dtype.is_integer() or is_counted:
         return Role.MEASURE
