@@ -46,7 +46,7 @@ def with_change(
 
 
 def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], str], instead_of: str = "") -> Fix | None:
-    """Adds one test, with no OR, to the hop's SELECT. Those on the column `instead_of` are taken out."""
+    """Adds a condition without a bare OR to the hop's SELECT. Those on the column `instead_of` are taken out."""
 
     def change(select: exp.Expr) -> None:
         assert isinstance(select, exp.Select)

@@ -33,6 +33,12 @@ class Periods:
     """Each `day` that counts in each `group`, with its number of `rows` and the first day of its `period`."""
     table: TableDays
 
+    @property
+    def starts_late(self) -> bool:
+        """Whether the table's first period counts, and lacks its first days."""
+        start = self.start_of(self.table.first)
+        return (self.table.first - start).days >= self.table.usual_gap and start in self.dated["period"]
+
     def start_of(self, day: date) -> date:
         return _start_of(day, self.unit)
 

@@ -180,4 +180,17 @@ quotient-with-gaps = { $percent } % von „{ $other }“ stehen in Zeilen, in de
 distinct-summed = DISTINCT verwirft auch verschiedene Zeilen, die in { $columns } zufällig gleich sind (Zeilen: { $count }); über alle Gruppen ist die Summe deshalb um { $lost } zu niedrig. Fassen Sie jede Tabelle vor dem Verbinden zusammen.
 areas-without-rows = Gebiete ohne Zeile ({ $lacking } von { $count }) fehlen, statt mit 0 zu zählen. Beginnen Sie mit der Tabelle { $table }, verbinden Sie Ihre Tabelle per LEFT JOIN damit, und zählen Sie eine Spalte Ihrer Tabelle.
 lines-partly-inside = Linien, die das Gebiet berühren, zählen ganz, obwohl etwa { $percent } % ihrer Länge außerhalb liegen. Addieren Sie ST_Length(ST_Intersection(…)), um nur den Teil darin zu zählen.
-nulls-not-unequal = Ein Test auf „ungleich“ verwirft auch die Zeilen, in denen { $columns } leer ist ({ $count } in der Tabelle). IS DISTINCT FROM behält sie.
+nulls-not-unequal = Ein Test auf „alle außer diesen“ verwirft auch die Zeilen, in denen { $columns } leer ist ({ $count } in der Tabelle). Mit OR … IS NULL bleiben sie erhalten.
+tally-rows-averaged = Jede Zeile steht hier für so viele Fälle, wie „{ $name }“ angibt, doch die Abfrage gibt allen Zeilen dasselbe Gewicht. Gewichten Sie mit „{ $name }“.
+text-ranked-without-twin = { $columns } ist Text mit Wörtern zwischen den Zahlen und wird Zeichen für Zeichen verglichen, sodass 9 mehr ist als 100. Wandeln Sie die Spalte zuerst mit try_cast um.
+stock-over-columns = { $columns } sind derselbe Bestand in verschiedenen Jahren und werden addiert; so zählen dieselben Menschen oder Dinge für jedes Jahr erneut. Nehmen Sie ein Jahr oder den Mittelwert.
+block-of-rates =
+    Die Zeilen unter „{ $label }“ sind Raten oder Anteile; { $function ->
+        [sum] die Summe
+       *[avg] der einfache Mittelwert
+    } von { $columns } über bis zu { $count } davon ist nicht der Wert des Ganzen. Nehmen Sie die Summenzeile dieses Blocks, oder rechnen Sie mit den Anzahlen.
+season-averaged =
+    Der Mittelwert für { $period } ist der einer Jahreszeit: Die Daten { $edge ->
+        [last] enden am
+       *[first] beginnen am
+    } { $day }, und solche Tage liegen im Mittel bei { $season }, ein ganzes Jahr bei { $whole }. Vergleichen Sie nur dieselben Tage.

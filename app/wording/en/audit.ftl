@@ -186,4 +186,17 @@ quotient-with-gaps = { $percent }% of "{ $other }" is in rows where { $columns }
 distinct-summed = DISTINCT also drops different rows that happen to have the same { $columns } (rows: { $count }), so over all groups the sum is { $lost } too low. Aggregate each table before joining.
 areas-without-rows = Areas without a row ({ $lacking } of { $count }) are left out instead of counting as 0. Start from the table { $table }, LEFT JOIN your table to it, and count a column of yours.
 lines-partly-inside = Lines that meet the area count whole, though about { $percent }% of their length lies outside it. Sum ST_Length(ST_Intersection(…)) to count only the part inside.
-nulls-not-unequal = A test for "not equal" also drops the rows in which { $columns } is empty ({ $count } in the table). IS DISTINCT FROM keeps them.
+nulls-not-unequal = A test for "all but these" also drops the rows in which { $columns } is empty ({ $count } in the table). Ask for them too, with OR … IS NULL.
+tally-rows-averaged = Each row here stands for as many cases as "{ $name }" says, but the query gives all rows the same weight. Weight them by "{ $name }".
+text-ranked-without-twin = { $columns } is text, with words among its numbers, and is compared letter by letter, so that 9 beats 100. Convert it with try_cast first.
+stock-over-columns = { $columns } are the same stock in different years, and are added, which counts the same people or things once for each year. Take one year, or their mean.
+block-of-rates =
+    The rows under "{ $label }" are rates or shares, and the { $function ->
+        [sum] sum
+       *[avg] plain average
+    } of { $columns } over up to { $count } of them is not the value of their whole. Take that block's total row, or compute it from the counts.
+season-averaged =
+    The mean of { $period } is that of a season: the data { $edge ->
+        [last] ends with
+       *[first] starts with
+    } { $day }, and such days average { $season }, against { $whole } over a whole year. Compare only the same days.

@@ -48,6 +48,8 @@ def check(query: Inspection) -> Iterator[Remark]:
             )
             if (mixed := rows.filter(pl.col("kind").n_unique().over("group") > 1)).is_empty():
                 continue
+            # The figures are of all groups, also of those that have only one kind.
+            mixed = rows.filter(pl.col("kind").is_in(mixed["kind"].unique().implode()))
             if divider.divides is Divide.BUDGET_TITLE:
                 spending, income = (float(mixed.filter(pl.col("kind") == side)["0"].sum()) for side in (True, False))
                 remark, values = (

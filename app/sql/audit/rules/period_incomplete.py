@@ -8,15 +8,18 @@ from collections.abc import Iterator
 from datetime import date
 
 import numpy as np
+from sqlglot import exp
 
 from app.core.dates import said_date
 from app.core.messages import Listing, Message, say, sentences
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
+from app.sql.audit.hops import Hop, aggregates_of, counts_rows, folds_rows, group_keys
 from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.lineage import Origin
 from app.sql.audit.periods import UNITS, Periods, grows_with_time, periods_of
+from app.sql.audit.same_days import on_the_same_days
 from app.sql.audit.table_days import DAYS
-from app.sql.engine import quoted
 
 
 def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
@@ -30,21 +33,14 @@ def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
     return bool(offsets.max() > own + 1 if is_last else offsets.min() < own - 1)
 
 
-def _same_days(call: Call, periods: Periods, edge: date) -> Fix | None:
-    day = quoted(periods.column.name)
-    days = f"SELECT strftime({day}, '%m-%d') FROM {call.origin.table} WHERE year({day}) = {edge.year}"
-    return fixes.with_condition(
-        call.query, call.origin.hops[-1], lambda name: f"strftime({name(periods.column.name)}, '%m-%d') IN ({days})"
-    )
-
-
 def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Message | Listing, Fix | None]:
     count = periods.dated["period"].n_unique()
     is_compared = count > 1 or bool(call.hop.conditions)
     if periods.column.time_unit not in DAYS or not is_compared:
         return sentences(), None
     if is_last and periods.unit == "1y" and not call.is_aggregated_again:
-        return say("compare-the-same-days"), _same_days(call, periods, edge)
+        fix = on_the_same_days(call, periods)
+        return say("compare-the-same-days") if fix or not periods.starts_late else sentences(), fix
     # With one period left, there would be nothing to compare.
     if count < 3:
         return sentences(), None
@@ -76,7 +72,28 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
             yield call.said(remark, fix)
 
 
+def _is_a_day(query: Inspection, key: exp.Expr) -> bool:
+    key = query.lineage.definition(key.unalias())
+    is_cut_to_a_day = isinstance(key, exp.Cast | exp.Date | exp.TsOrDsToDate) or key.text("unit").lower() == "day"
+    found = query.plain_origin(key.this if is_cut_to_a_day else key)
+    return bool(found and found[1].time_unit in DAYS)
+
+
+def _counts_of_days(query: Inspection) -> Iterator[Call]:
+    """As in "days above the limit": a count of the rows of a subquery that has one for each day."""
+    for select in query.lineage.selects:
+        counts = [node for node in aggregates_of(select) if counts_rows(node) and not isinstance(node, exp.Avg)]
+        origins = [origin for key in group_keys(select) for origin in query.lineage.origins(key)] if counts else []
+        for origin in (one for one in origins if one.column and one.column.time_unit in DAYS):
+            first, *inner = origin.hops
+            folds = [hop.select for hop in inner if folds_rows(hop.select)]
+            if len(folds) == 1 and any(_is_a_day(query, key) for key in group_keys(folds[0])):
+                hop = Hop(select, first.source, counts[0])
+                yield Call(query, Origin(origin.table, None, (hop, *inner)), hop)
+                break
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    for call in query.aggregates("sum", "count"):
+    for call in (*query.aggregates("sum", "count"), *query.once("counts of days", lambda: [*_counts_of_days(query)])):
         if grows_with_time(call) and (periods := periods_of(call)):
             yield from _incomplete(call, periods)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import polars as pl
 from sqlglot import exp
 
-from app.core.columns import AddsUp
+from app.core.columns import AddsUp, Role, ValueType
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import group_keys, is_constant, window_of
@@ -43,6 +43,16 @@ def _is_a_size(query: Inspection, divisor: exp.Expr) -> bool:
     return all(origin.column and origin.column.adds_up in stocks and origin.is_plain for origin in origins)
 
 
+def _is_a_share_of_counts(query: Inspection, part: exp.Expr, whole: exp.Expr) -> bool:
+    """Whatever the two are called: whole numbers, of which the one is never the larger."""
+    above, below = query.plain_origin(part), query.plain_origin(whole)
+    if not above or not below or above[0] is not below[0]:
+        return False
+    frame, columns = above[0].frame, (above[1], below[1])
+    are_counts = all(c.role is Role.MEASURE and c.type is ValueType.INTEGER and not c.unit for c in columns)
+    return are_counts and bool(frame[columns[0].name].is_between(0, frame[columns[1].name]).all())
+
+
 def _comes_from(call: Call, expression: exp.Expr) -> bool:
     origins = call.query.lineage.origins(expression)
     return any((origin.table, origin.column) == (call.origin.table, call.column) for origin in origins)
@@ -52,8 +62,11 @@ def _weights(call: Call, inner: exp.Expr) -> pl.DataFrame | None:
     """For each `group`, the `weight` of each value that goes into it: its divisor, or the rows behind a mean."""
     query = call.query
     if isinstance(inner, exp.Div):
-        divisor, is_apportioned = _bare(query, inner.right), isinstance(_bare(query, inner.left), exp.Mul)
-        if is_apportioned or not _is_a_size(query, divisor) or not _comes_from(call, divisor):
+        dividend, divisor = _bare(query, inner.left), _bare(query, inner.right)
+        is_apportioned = isinstance(dividend, exp.Mul)
+        if is_apportioned or not _comes_from(call, divisor):
+            return None
+        if not _is_a_size(query, divisor) and not _is_a_share_of_counts(query, dividend, divisor):
             return None
     elif not isinstance(inner, exp.Avg | exp.Median) or window_of(inner):
         return None

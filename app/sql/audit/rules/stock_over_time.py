@@ -14,6 +14,7 @@ from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection, Source
+from app.sql.audit.row_months import numbers_in
 from app.sql.statement import conjuncts
 
 _DATING = (TimeUnit.YEAR, TimeUnit.YEAR_MONTH, TimeUnit.MONTH, TimeUnit.DAY, TimeUnit.MOMENT)
@@ -81,8 +82,14 @@ def check(query: Inspection) -> Iterator[Remark]:
             dated = call.cells(time.name, column.name).drop_nulls()
             most = dated.group_by("group").agg(pl.col("0").n_unique())["0"].max()
             if isinstance(most, int) and most > 1:
-                yield _remark(call, column, time, most, dated["0"].max())
+                yield _remark(call, column, time, most, _latest(dated["0"], time))
                 break
+
+
+def _latest(times: pl.Series, time: Column) -> object:
+    """By the calendar, where months have names."""
+    numbers = numbers_in(times) if time.time_unit is TimeUnit.MONTH else times
+    return times[numbers.arg_max() or 0]
 
 
 def _remark(call: Call, column: Column, time: Column, count: int, latest: object) -> Remark:
