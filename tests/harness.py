@@ -262,6 +262,8 @@ async def server(port=0, **settings):
     listening = listener(port)
     app = create_app(Settings(port=listening.getsockname()[1], **settings))
     async with serving(app, listening, lifespan="on") as url:
+        # Otherwise it is chance whether the copy has what a test publishes next.
+        await eventually(app.state.services.catalog.settled.is_set)
         yield Endpoint(url, app=app)
 
 

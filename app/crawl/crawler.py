@@ -65,7 +65,7 @@ class Crawler:
     @property
     def progress(self) -> Progress:
         """The last dataset stays pending until search knows of it."""
-        pending = max(self._unvisited, min(self._is_in_a_round, self._total))
+        pending = max(self._unvisited, min(int(self._is_in_a_round), self._total))
         return Progress(self._total - pending, pending)
 
     def resources(self, dataset: Dataset) -> list[Resource]:
