@@ -55,6 +55,8 @@ class TimeUnit(StrEnum):
     YEAR = "year"
     YEAR_MONTH = "yearmonth"
     """Written as 202412."""
+    YEAR_PART = "yearpart"
+    """A quarter or half-year with its year, as "2024-Q3"."""
     DAY = "day"
     MOMENT = "moment"
     MONTH = "month"

@@ -18,6 +18,7 @@ _SHARED_LETTERS = 6
 _KINDS = re.compile(r"erststimm|zweitstimm|einnahme|ausgaben")
 # Two small tables can have the same size by chance.
 _FEWEST_ROWS, _FEWEST_COLUMNS, _ROWS_THAT_SUFFICE = 20, 4, 200
+_FEWEST_ROWS_IF_ALL_AGREE = 6
 
 
 def _shape(sibling: Sibling) -> tuple[object, object]:
@@ -50,10 +51,20 @@ def _are_shaped_alike(one: Sibling, other: Sibling) -> bool:
     )
 
 
+def _of_the_very_same_size(own: Sibling, others: list[Sibling]) -> list[Sibling]:
+    """That all of three or more small tables agree is no chance."""
+    rows, _ = shape = _shape(own)
+    are_all_alike = len(others) >= 2 and all(_shape(other) == shape for other in others)
+    return others if are_all_alike and isinstance(rows, int) and rows >= _FEWEST_ROWS_IF_ALL_AGREE else []
+
+
 def tables_of_its_kind(info: TableInfo) -> list[str]:
     own = next((sibling for sibling in info.siblings if sibling.name == info.name), None)
-    others = (sibling for sibling in info.siblings if sibling is not own and not is_front_matter(sibling.name))
-    return [s.name for s in others if own and (_are_named_alike(own.name, s.name) or _are_shaped_alike(own, s))]
+    if not own:
+        return []
+    others = [sibling for sibling in info.siblings if sibling is not own and not is_front_matter(sibling.name)]
+    small = _of_the_very_same_size(own, others)
+    return [s.name for s in others if s in small or _are_named_alike(own.name, s.name) or _are_shaped_alike(own, s)]
 
 
 def tables_with_data(info: TableInfo) -> list[str]:

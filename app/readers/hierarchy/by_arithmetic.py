@@ -28,7 +28,8 @@ class _Pass:
 
 
 class SumSearch:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, is_settled: Mask) -> None:
+        self._is_settled = is_settled
         self._tree, self._amounts, self._cues = tree, tree.amounts, tree.cues
         self._heads_rows = (tree.cues.indented > 0) | (tree.cues.coded > 0)
         self._is_cued = (tree.cues.strength > Cue.NONE) | tree.is_certain | self._heads_rows
@@ -120,6 +121,9 @@ class SumSearch:
         for length in lengths:
             parts, is_whole_group = run[:length], self._ends_group(row, run, length)
             if not is_whole_group and (rules.allows_noise or not rules.allows_open_end):
+                continue
+            # Two totals of rows that stand elsewhere are nearly equal by chance.
+            if rules.allows_noise and len(parts) == 1 and self._is_settled[[row, parts[0]]].all():
                 continue
             # What is too much may be no noise, but a small row that repeats a part of another.
             if rules.allows_noise and len(parts) > 2 and self._amounts.repeated_part(row, parts) is not None:

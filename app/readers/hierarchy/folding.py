@@ -37,7 +37,7 @@ def _mark_totals_without_parts(tree: Tree) -> None:
 def fold(amounts: Amounts, cues: Cues, is_left_out: Mask, is_settled: Mask) -> Tree:
     """`is_settled` are totals whose parts are known to stand elsewhere."""
     tree = Tree(amounts, cues, is_left_out)
-    sums = SumSearch(tree)
+    sums = SumSearch(tree, is_settled)
     fold_subaccounts(tree)
     fold_some_of_rows(tree)
     fold_sole_parts(tree)

@@ -28,6 +28,15 @@ def statistic_named(text: str, unit: str = "") -> Statistic | None:
     return named or (Statistic.RATE if "/" in unit else None)
 
 
+def _kind_in(words: str) -> AddsUp | None:
+    kinds = [kind for kind in (AddsUp.STOCK, AddsUp.FLOW) if WORDS["measure"][kind].search(words)]
+    return kinds[0] if len(kinds) == 1 else None
+
+
+def kind_named(text: str) -> AddsUp | None:
+    return AddsUp.NEVER if statistic_named(text) else _kind_in(plain_words(text))
+
+
 def _is_a_count_over_time(column: Column) -> bool:
     """Such as "Arbeitslose im Jahresdurchschnitt"."""
     rest, means = WORDS["measure"]["over_time"].subn(" ", plain_words(column.name))
@@ -50,25 +59,25 @@ def _never(column: Column, statistic: Statistic | None, why: Message) -> Column:
     return replace(column, adds_up=AddsUp.NEVER, statistic=statistic, evidence=(why, *column.evidence))
 
 
-def _title_for(column: Column, title: str) -> str:
+def _words_for(column: Column, text: str) -> str:
     """Under "Beschäftigte und Löhne", a column of euros or hours is not one of the people."""
-    words = plain_words(title)
+    words = plain_words(text)
     is_of_other_things = is_money(column.unit) or plain_unit(column.unit)[1] == "stunden"
-    return WORDS["measure"]["stock"].sub("", words) if is_of_other_things and "schulden" not in words else words
+    may_be_a_stock = not is_of_other_things or WORDS["measure"]["stock_of_money"].search(words)
+    return words if may_be_a_stock else WORDS["measure"]["stock"].sub("", words)
 
 
 def _additive(column: Column, title: str, sums_to_totals: bool | None) -> Column:
     """The header or else the title may tell a stock from a flow."""
     shown = (say("evidence-totals-are-sums"),) if sums_to_totals else ()
-    words = plain_words(column.name)
+    words = _words_for(column, column.name)
     is_bare_count = sums_to_totals or WORDS["measure"]["count"].search(words)
     for text, why in (
         (words, say("evidence-header")),
-        (_title_for(column, title) if is_bare_count else "", say("evidence-title")),
+        (_words_for(column, title) if is_bare_count else "", say("evidence-title")),
     ):
-        kinds = [kind for kind in (AddsUp.STOCK, AddsUp.FLOW) if WORDS["measure"][kind].search(text)]
-        if len(kinds) == 1:
-            return replace(column, adds_up=kinds[0], evidence=(*shown, why, *column.evidence))
+        if kind := _kind_in(text):
+            return replace(column, adds_up=kind, evidence=(*shown, why, *column.evidence))
     return replace(column, adds_up=AddsUp.TO_TOTALS, evidence=(*shown, *column.evidence)) if shown else column
 
 

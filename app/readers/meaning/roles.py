@@ -16,6 +16,8 @@ _RANGES = {
     TimeUnit.CYCLE: (0, 53),
 }
 _TEXT_FORMS = {TimeUnit.YEAR: r"^(19|20)\d\d(/\d{2,4})?$", TimeUnit.YEAR_MONTH: r"^(19|20)\d\d-?(0[1-9]|1[0-2])$"}
+_PART = r"(?:[QH][1-4]|[1-4]\. ?(?:Quartal|Halbjahr|Hj\.?))"
+_YEAR_PART = re.compile(rf"(?:19|20)\d\d[ /_-]{_PART}|{_PART}[ /_-](?:19|20)\d\d", re.IGNORECASE)
 _MOST_CODES = 40
 _FEWEST_NUMBERED_ROWS = 20
 _SAMPLE = 200
@@ -42,10 +44,17 @@ def _fits(column: pl.Series, unit: TimeUnit) -> bool:
     return unit not in _TEXT_FORMS or bool(column.drop_nulls().head(_SAMPLE).str.contains(_TEXT_FORMS[unit]).all())
 
 
+def _names_parts_of_years(column: pl.Series) -> bool:
+    cells = column.head(_SAMPLE).drop_nulls()
+    return len(cells) > 0 and all(map(_YEAR_PART.fullmatch, cells))
+
+
 def time_unit_of(column: pl.Series) -> TimeUnit | None:
     by_type = {ValueType.DATE: TimeUnit.DAY, ValueType.TIMESTAMP: TimeUnit.MOMENT, ValueType.TIME: TimeUnit.CYCLE}
     if unit := by_type.get(value_type(column.dtype)):
         return unit
+    if column.dtype == pl.String and _names_parts_of_years(column):
+        return TimeUnit.YEAR_PART
     words = plain_words(column.name)
     if not column.count() or re.search(r"\b(je|pro|per|im|am)\b", words):
         return None

@@ -94,8 +94,10 @@ class Probe:
             rows = _call("any_value", rows)
         elif (distinct := select.args.get("distinct")) and not distinct.args.get("on"):
             select.set("distinct", None)
-            select.set("group", exp.Group(all=True))
-            rows = _call("any_value", rows)
+            # A window sees the rows before they are made distinct.
+            if not hop.window:
+                select.set("group", exp.Group(all=True))
+                rows = _call("any_value", rows)
         select.append("expressions", exp.alias_(rows, ROWS, quoted=True))
         for other in _other_branches(select) if select is not self.select else ():
             other.append("expressions", exp.alias_(exp.null(), ROWS, quoted=True))

@@ -10,6 +10,7 @@ from sqlglot import exp
 from app.core.remarks import Remark, concerning, warning
 from app.sql.audit.inspection import Inspection, Source, Use
 from app.sql.audit.pivots import without_pivots
+from app.sql.audit.row_remarks import bears_on_its_rows
 from app.sql.audit.rules import (
     areas_merged,
     areas_without_rows,
@@ -29,6 +30,7 @@ from app.sql.audit.rules import (
     join_repeats_rows,
     joined_by_farness,
     keys_never_match,
+    keys_not_listed,
     keys_without_partner,
     kinds_mixed,
     months_missing,
@@ -50,6 +52,7 @@ from app.sql.audit.rules import (
     shapes_across_borders,
     shapes_partly_inside,
     slices_ranked,
+    station_silent,
     stock_over_columns,
     stock_over_time,
     tally_rows_counted,
@@ -104,6 +107,7 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         buffers_overlap,
         editions_joined_by_name,
         keys_never_match,
+        keys_not_listed,
         keys_without_partner,
         areas_without_rows,
         beyond_the_data,
@@ -111,6 +115,7 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         season_averaged,
         months_missing,
         days_missing,
+        station_silent,
         months_uneven,
         values_suppressed,
         positions_misplaced,
@@ -145,9 +150,10 @@ def _table_remarks(tree: exp.Expr, source: Source, inspection: Inspection | None
         if remark.affects_numbers and str(dict(remark.message.params).get("by", "")).lower() not in named - {""}
     ]
     try:
-        return bearing_on(inspection, source, remarks) if inspection else remarks
+        remarks = bearing_on(inspection, source, remarks) if inspection else remarks
+        return [one for one in remarks if not (inspection and is_traced) or bears_on_its_rows(inspection, source, one)]
     except Exception:
-        log.debug("A stack's remarks could not be narrowed", exc_info=True)
+        log.debug("A table's remarks could not be narrowed", exc_info=True)
         return remarks
 
 

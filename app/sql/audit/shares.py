@@ -7,13 +7,13 @@ from app.core.table import IS_TOTAL
 from app.sql.audit.inspection import Source
 
 _BLOCK_COLUMNS = 8
-_WHOLES = (1, 100)
+_WHOLES = (1, 100, 1_000)
 # Shares that are rounded to whole percents miss 100 by a little.
 _ROUNDING = 0.02
 
 
 def are_parts_of_a_whole(source: Source, column: Column) -> bool:
-    """The column, or each block of it, sums to 100."""
+    """The column, or each block of it, sums to 100, or to 1 or 1,000."""
     frame = source.frame.filter(~pl.col(IS_TOTAL)) if IS_TOTAL in source.frame else source.frame
     if column.statistic is not Statistic.SHARE:
         return False

@@ -26,7 +26,7 @@ class Tally:
     """The share of all combinations that have a row."""
 
 
-def _is_a_count(column: Column) -> bool:
+def is_a_count(column: Column) -> bool:
     words = plain_words(column.name)
     is_named_so = WORDS["measure"]["count"].search(words) or words == "haeufigkeit"
     may_be_one = column.type is ValueType.INTEGER and not column.unit and not _MONEY.search(words)
@@ -39,7 +39,7 @@ def count_of(source: Source) -> Column | None:
     has_days = any(column.time_unit in DAYS for column in own)
     if not 3 <= len(own) <= _MOST_COLUMNS or has_days or source.info.has_geometry or source.info.rows < _FEWEST_ROWS:
         return None
-    counts = [column for column in own if column.role is Role.MEASURE and _is_a_count(column)]
+    counts = [column for column in own if column.role is Role.MEASURE and is_a_count(column)]
     return counts[0] if len(counts) == 1 else None
 
 

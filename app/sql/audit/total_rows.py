@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from app.core.columns import ValueType
-from app.core.table import IS_TOTAL, ROW_LEVEL
+from app.core.columns import Column, ValueType
+from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT
 from app.sql.audit.inspection import Source
 
 
@@ -29,3 +29,29 @@ def labels_of(source: Source, rows: pl.Series) -> list[str]:
         frame.select(pl.coalesce(column.name for column in texts)).to_series().gather(rows) if texts else pl.Series([])
     )
     return list(found.drop_nulls().unique(maintain_order=True))
+
+
+def _labels_as_parents(source: Source, _parents: Column) -> dict[int, str]:
+    """For each total row that other rows name as their parent, that name."""
+    frame, found = source.frame.with_row_index("#row").filter(IS_TOTAL), dict[int, str]()
+    names = source.frame[ROW_PARENT].drop_nulls().unique().implode()
+    for column in (
+        c for c in source.info.columns if c.type is ValueType.TEXT and not c.is_helper and c.name != ROW_PARENT
+    ):
+        cells = frame.select("#row", label=pl.col(column.name).str.replace_all(r"\s+", " "))
+        found |= dict(cells.filter(pl.col("label").is_in(names)).rows())
+    return found
+
+
+def are_apart(source: Source, rows: pl.Series) -> bool:
+    """Whether `row_parent` shows that none of these rows is within another, as "Raub" beside "Diebstahl zusammen"."""
+    if not (parents := source.info.column(ROW_PARENT)) or parents.type is not ValueType.TEXT:
+        return False
+    label_of, parent_of = source.fact(_labels_as_parents, parents), source.frame[ROW_PARENT]
+    totals = [label_of.get(row) for row in rows.filter(source.frame[IS_TOTAL].fill_null(False).gather(rows))]
+    if None in totals or len(set(totals)) < len(totals):
+        return False
+    above = set(parent_of.gather(rows).drop_nulls())
+    while higher := {parent_of[row] for row, label in label_of.items() if label in above} - above - {None}:
+        above |= higher
+    return above.isdisjoint(totals)

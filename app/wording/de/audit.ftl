@@ -126,7 +126,7 @@ none-counted-as-one = count(*) zählt 1 statt 0 für jede Zeile von { $own } ohn
 medians-do-not-combine = Der Median des Ganzen lässt sich aus denen der Teile nicht berechnen: Nennen Sie deren Spanne, oder suchen Sie den veröffentlichten Wert.
 medians-weighted = { $columns } ist ein Median. Ein gewichtetes Mittel von Medianen schätzt den Median des Ganzen nur.
 stock-over-tables = { $columns } ist ein Bestand und wird über Tabellen verschiedener Zeitpunkte ({ $dates }) addiert; so zählen dieselben Menschen oder Dinge mehrfach. Gruppieren Sie nach dem Zeitpunkt.
-sides-ranked = Die Rangfolge enthält Einnahmen und Ausgaben, ohne sie zu kennzeichnen. Filtern Sie nach „{ $name }“, oder zeigen Sie die Spalte.
+sides-ranked = Das Ergebnis enthält Einnahmen und Ausgaben, ohne sie zu kennzeichnen. Filtern Sie nach „{ $name }“, oder zeigen Sie die Spalte.
 rates-drawn-as-parts = { $columns } ist { $what }; ein Kreis oder Stapel zeigt die Werte als Teile einer Summe, die nichts bedeutet. Zeichnen Sie einzelne Balken oder die Anzahlen.
 not-in-null = Die Liste nach NOT IN enthält leere Werte ({ $count }), und dann besteht keine Zeile die Bedingung. Lassen Sie sie weg, oder nutzen Sie NOT EXISTS.
 value-misspelled = In { $columns } steht nirgends „{ $typed }“, wohl aber „{ $meant }“.
@@ -194,3 +194,6 @@ season-averaged =
         [last] enden am
        *[first] beginnen am
     } { $day }, und solche Tage liegen im Mittel bei { $season }, ein ganzes Jahr bei { $whole }. Vergleichen Sie nur dieselben Tage.
+margin-with-parts = In „{ $name }“ ist { $label } die Summe der übrigen Werte und wird mit ihnen zusammen addiert, sodass sie doppelt zählen. Nehmen Sie nur diesen Wert oder nur die übrigen.
+station-lacks-days = bei „{ $station }“ fehlen { $count } Tage
+station-silent = Manche Werte von „{ $name }“ haben keine Zahl für Tage, an denen die übrigen eine haben; ihre Summen sind deshalb zu niedrig: { $stations }, beim ersten nach dem { $after }. Vergleichen Sie Mittelwerte oder dieselben Tage.

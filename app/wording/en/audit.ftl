@@ -132,7 +132,7 @@ none-counted-as-one = count(*) gives 1, not 0, for each row of { $own } that has
 medians-do-not-combine = The median of the whole cannot be computed from those of its parts: give their range, or find it published.
 medians-weighted = { $columns } is a median. A weighted mean of medians only estimates the median of the whole.
 stock-over-tables = { $columns } is a stock, and is summed over tables of different dates ({ $dates }), which counts the same people or things once for each. Group by the date.
-sides-ranked = The ranking holds both income and spending, and does not show which is which. Filter by "{ $name }", or show it.
+sides-ranked = The result holds both income and spending, and does not show which is which. Filter by "{ $name }", or show it.
 rates-drawn-as-parts = { $columns } is { $what }, and a pie or stack shows its values as parts of a sum that means nothing. Draw bars side by side, or the counts.
 not-in-null = The list after NOT IN has empty values ({ $count }), and then no row passes. Leave them out, or use NOT EXISTS.
 value-misspelled = No row of { $columns } is "{ $typed }", but some are "{ $meant }".
@@ -200,3 +200,6 @@ season-averaged =
         [last] ends with
        *[first] starts with
     } { $day }, and such days average { $season }, against { $whole } over a whole year. Compare only the same days.
+margin-with-parts = In "{ $name }", { $label } is the total of the other values, and is summed together with them, which counts them twice. Take only it, or only the others.
+station-lacks-days = "{ $station }" lacks { $count } days
+station-silent = Some values of "{ $name }" have no figure for days on which the others do, so their sums are too low: { $stations }; the first of them after { $after }. Compare means, or the same days.

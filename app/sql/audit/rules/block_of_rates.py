@@ -4,15 +4,18 @@ Wrong: SELECT sum("2023") FROM cars WHERE section = 'Veränderung in %'. Right: 
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 import polars as pl
 
-from app.core.columns import AddsUp, Column, Divide, Role
+from app.core.columns import AddsUp, Column, Role
 from app.core.remarks import Remark, warning
 from app.core.table import IS_TOTAL
 from app.readers.meaning.additivity import statistic_named
 from app.readers.meaning.units import unit_in_header
 from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.named_measures import naming_columns
+from app.sql.audit.series import is_a_mean_of_years
 
 # Shares that are rounded to whole percents miss 100 by a little.
 _ROUNDING = 2
@@ -32,7 +35,11 @@ def _checked(call: Call, column: Column, divider: Column) -> Iterator[Remark]:
     blocks = groups.filter(pl.col("blocks") == 1, pl.col("count") > 1).group_by("label").agg(pl.max("count"))
     for label, count in sorted(blocks.rows()):
         is_a_rate = statistic_named(label, unit_in_header(label))
-        if is_a_rate and not (call.function == "sum" and _makes_a_whole(call, column, divider, label)):
+        if (
+            is_a_rate
+            and not is_a_mean_of_years(call, column)
+            and not (call.function == "sum" and _makes_a_whole(call, column, divider, label))
+        ):
             yield call.said(warning("block-of-rates", column.name, label=label, function=call.function, count=count))
             return
 
@@ -41,5 +48,4 @@ def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum", "avg"):
         column = call.column
         if column and column.role is Role.MEASURE and column.adds_up is not AddsUp.NEVER and call.is_plain:
-            for divider in (other for other in call.source.info.columns if other.divides is Divide.UNIT):
-                yield from _checked(call, column, divider)
+            yield from islice((r for by in naming_columns(call.source) for r in _checked(call, column, by)), 1)

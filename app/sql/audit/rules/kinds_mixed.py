@@ -15,7 +15,7 @@ from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.readers.meaning.dividers import unit_of_label
 from app.sql.audit import fixes
-from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.inspection import Call, Inspection, Use
 
 
 def _kinds(call: Call, divider: Column) -> pl.Series:
@@ -67,17 +67,19 @@ def check(query: Inspection) -> Iterator[Remark]:
 
 
 def _sides_ranked(query: Inspection) -> Iterator[Remark]:
-    """The largest items of a budget are taxes, which a list that hides their side passes off as spending."""
+    """The largest items of a budget are taxes, which a list or pie that hides their side passes off as spending."""
     shown = {origin.column for column in query.outputs for origin in column}
-    for order in query.lineage.find_all(exp.Order):
-        for origin in query.lineage.origins(order.expressions[0]) if isinstance(order.parent, exp.Select) else ():
-            source, column = query.sources[origin.table], origin.column
-            side = next((other for other in source.info.columns if other.divides is Divide.BUDGET_SIDE), None)
-            if not side or side in shown or not column or column.role is not Role.MEASURE or not origin.is_plain:
-                continue
-            rows = query.rows_behind(origin, keeps_limit=True)
-            rows = rows.with_columns(side=source.frame[side.name].gather(rows["row"])).drop_nulls()
-            is_one_side_each = rows.select("group", "side").n_unique() == rows["group"].n_unique()
-            is_open = side.name not in query.used_columns(source.name)
-            if is_open and is_one_side_each and rows["side"].n_unique() > 1:
-                yield replace(warning("sides-ranked", name=side.name), table=source.name)
+    orders = (order for order in query.lineage.find_all(exp.Order) if isinstance(order.parent, exp.Select))
+    ranked = [origin for order in orders for origin in query.lineage.origins(order.expressions[0])]
+    drawn = [origin for column in query.outputs for origin in column] if query.use is Use.PARTS else []
+    for origin in (*ranked, *drawn):
+        source, column = query.sources[origin.table], origin.column
+        side = next((other for other in source.info.columns if other.divides is Divide.BUDGET_SIDE), None)
+        if not side or side in shown or not column or column.role is not Role.MEASURE or not origin.is_plain:
+            continue
+        rows = query.rows_behind(origin, keeps_limit=True)
+        rows = rows.with_columns(side=source.frame[side.name].gather(rows["row"])).drop_nulls()
+        is_one_side_each = rows.select("group", "side").n_unique() == rows["group"].n_unique()
+        is_open = side.name not in query.used_columns(source.name)
+        if is_open and is_one_side_each and rows["side"].n_unique() > 1:
+            yield replace(warning("sides-ranked", name=side.name), table=source.name)

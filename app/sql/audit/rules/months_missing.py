@@ -38,6 +38,9 @@ def _calendar(source: Source, time: Column) -> _Calendar | None:
     def of(years: pl.Series, first: pl.Series, last: pl.Series) -> pl.DataFrame:
         return pl.DataFrame({"year": years, "first": first, "last": last}).cast(pl.Int64)
 
+    if time.time_unit is TimeUnit.YEAR_PART:
+        cells = source.frame[time.name]
+        return _Calendar(of(years_in(cells), *named_months(cells)), time)
     if found := days_of(source, time):
         column, days = found
         month = next((c for c in source.info.columns if c.time_unit is TimeUnit.MONTH), None)
@@ -137,7 +140,7 @@ def _told_elsewhere(call: Call, held: dict[int, set[int]]) -> set[int]:
 def _is_settled(call: Call, time: Column) -> bool:
     """The dates that other rules have found spare the usual query a second look at its rows."""
     if not (periods := periods_of(call)):
-        return bool(time_columns(call, list(call.keys))) and time.time_unit is not TimeUnit.YEAR
+        return bool(time_columns(call, list(call.keys))) and time.time_unit not in (TimeUnit.YEAR, TimeUnit.YEAR_PART)
     return periods.unit != "1y" or periods.table.has_every_month
 
 

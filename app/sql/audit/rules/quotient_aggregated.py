@@ -14,6 +14,7 @@ from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import group_keys, is_constant, window_of
 from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.tallies import is_a_count
 
 # Weights that differ by less change the mean by next to nothing.
 _SAME_WEIGHT = 1.25
@@ -40,7 +41,7 @@ def _is_a_size(query: Inspection, divisor: exp.Expr) -> bool:
     if folds:
         return all(isinstance(hop.aggregate, exp.Sum | exp.Count) for hop in folds)
     stocks = (AddsUp.STOCK, AddsUp.TO_TOTALS)
-    return all(origin.column and origin.column.adds_up in stocks and origin.is_plain for origin in origins)
+    return all(o.column and (o.column.adds_up in stocks or is_a_count(o.column)) and o.is_plain for o in origins)
 
 
 def _is_a_share_of_counts(query: Inspection, part: exp.Expr, whole: exp.Expr) -> bool:

@@ -14,6 +14,7 @@ from app.core.remarks import Fix, Remark, note, warning
 from app.core.table import IS_TOTAL
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.series import is_a_mean_of_years
 from app.sql.audit.shares import are_parts_of_a_whole
 from app.sql.audit.total_rows import has_totals
 from app.sql.engine import quoted
@@ -87,7 +88,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         elif call.hop.select.find(*_SPREADS) or _are_single_cases(call, column) or _weigh_the_same(call, column):
             continue
         rows = call.cells(column.name).drop_nulls().group_by("group").agg(pl.col("row").n_unique())["row"]
-        if (rows > 1).any():
+        if (rows > 1).any() and not is_a_mean_of_years(call, column):
             advice, fix = _way_on(call, column)
             what = say("statistic", statistic=column.statistic or "other")
             remark = warning(

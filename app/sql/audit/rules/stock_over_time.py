@@ -3,6 +3,7 @@
 Wrong: SELECT sum(residents) FROM years. Right: SELECT sum(residents) FROM years WHERE year = 2024.
 """
 
+import re
 from collections.abc import Iterator
 
 import polars as pl
@@ -14,10 +15,12 @@ from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection, Source
-from app.sql.audit.row_months import numbers_in
+from app.sql.audit.named_measures import naming_columns, stock_labels
+from app.sql.audit.row_months import named_months, numbers_in, years_in
 from app.sql.statement import conjuncts
 
-_DATING = (TimeUnit.YEAR, TimeUnit.YEAR_MONTH, TimeUnit.MONTH, TimeUnit.DAY, TimeUnit.MOMENT)
+_DATING = (TimeUnit.YEAR, TimeUnit.YEAR_PART, TimeUnit.YEAR_MONTH, TimeUnit.MONTH, TimeUnit.DAY, TimeUnit.MOMENT)
+_EARLIER = re.compile("vorjahr|vormonat|anfang|beginn", re.IGNORECASE)
 _IDENTIFYING_COLUMNS = 6
 # In a series, next to every row is the only one of its subject and date, and most subjects come again.
 _UNIQUE_SHARE, _RECURRING_SHARE = 0.9, 0.75
@@ -66,29 +69,67 @@ def _over_a_union(calls: list[Call]) -> Iterator[Remark]:
             )
 
 
+def _stock_rows(call: Call, column: Column) -> pl.Expr | None:
+    """Which rows of the table hold a stock in this column, if any do."""
+    if column.adds_up is AddsUp.STOCK:
+        return pl.lit(True)
+    if column.role is not Role.MEASURE or column.adds_up in (AddsUp.FLOW, AddsUp.NEVER):
+        return None
+    labels = {naming.name: call.source.fact(stock_labels, naming) for naming in naming_columns(call.source)}
+    tests = [pl.col(name).is_in(own) for name, own in labels.items() if own]
+    return pl.any_horizontal(tests) if tests else None
+
+
+def _is_divided_by(call: Call, count: int) -> bool:
+    """Then it is the mean of the dates."""
+    quotient = call.node.find_ancestor(exp.Div, exp.Select)
+    return isinstance(quotient, exp.Div) and quotient.right.is_number and float(quotient.right.to_py()) == count
+
+
+def _is_a_change(call: Call) -> bool:
+    """A stock less the same stock at another time is a flow."""
+    lineage = call.query.lineage
+    for difference in lineage.find_all(exp.Sub):
+        now, then = (
+            {o.column for o in lineage.origins(side) if o.column} for side in (difference.left, difference.right)
+        )
+        is_earlier = call.column in then or any(_EARLIER.search(column.name) for column in then)
+        if (call.column in now and is_earlier) or (call.column in then and _EARLIER.search(call.column.name)):
+            return True
+    return False
+
+
+def _checked(call: Call, column: Column, is_a_stock: pl.Expr) -> Iterator[Remark]:
+    source = call.source
+    for time in (other for other in source.info.columns if other.time_unit in _DATING):
+        if not _dates_a_series(source, time):
+            continue
+        stocks = source.frame.select(time=time.name, has_one=is_a_stock & pl.col(column.name).is_not_null())
+        dated = call.rows.hstack(stocks[call.rows["row"]]).filter("has_one").drop_nulls()
+        most = dated.group_by("group").agg(pl.n_unique("time"))["time"].max()
+        if isinstance(most, int) and most > 1:
+            if not _is_divided_by(call, most):
+                yield _remark(call, column, time, most, _latest(dated["time"], time))
+            return
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    stocks = [
+    sums = [
         (call, call.column)
         for call in query.aggregates("sum")
-        if call.column and call.column.adds_up is AddsUp.STOCK
-        if (call.is_plain or call.is_apportioned) and not call.is_part_of_a_quotient
+        if call.column and (call.is_plain or call.is_apportioned) and not call.is_part_of_a_quotient
     ]
-    yield from _over_a_union([call for call, _ in stocks])
-    for call, column in stocks:
-        source = call.source
-        for time in (other for other in source.info.columns if other.time_unit in _DATING):
-            if not _dates_a_series(source, time):
-                continue
-            dated = call.cells(time.name, column.name).drop_nulls()
-            most = dated.group_by("group").agg(pl.col("0").n_unique())["0"].max()
-            if isinstance(most, int) and most > 1:
-                yield _remark(call, column, time, most, _latest(dated["0"], time))
-                break
+    yield from _over_a_union([call for call, column in sums if column.adds_up is AddsUp.STOCK])
+    for call, column in sums:
+        if (is_a_stock := _stock_rows(call, column)) is not None and not _is_a_change(call):
+            yield from _checked(call, column, is_a_stock)
 
 
 def _latest(times: pl.Series, time: Column) -> object:
-    """By the calendar, where months have names."""
+    """By the calendar, where months or quarters have names."""
     numbers = numbers_in(times) if time.time_unit is TimeUnit.MONTH else times
+    if time.time_unit is TimeUnit.YEAR_PART:
+        numbers = years_in(times) * 12 + named_months(times)[1]
     return times[numbers.arg_max() or 0]
 
 

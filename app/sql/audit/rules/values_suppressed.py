@@ -16,6 +16,12 @@ _MEAN_NOTHING = {"-", "--", "---", "–", "—", "x", "X"}
 
 def _suppressed(call: Call, column: Column) -> dict[str, int]:
     """How many of the column's cells had each mark."""
+    frame, text = call.source.frame, column.name.removesuffix(" (number)")
+    if text != column.name and text in frame:
+        # Such as "<5", where the source keeps small numbers secret.
+        bounds = frame[text].filter(frame[column.name].is_null() & frame[text].str.contains(r"^[<≤] ?[0-9]"))
+        if len(bounds):
+            return dict(bounds.rename("mark").value_counts().sort("mark").rows())
     remarks = (
         remark for remark in call.source.info.remarks if remark.code == "placeholders" and column.name in remark.columns
     )
