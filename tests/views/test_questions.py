@@ -51,6 +51,12 @@ async def test_a_stock_is_not_added_over_its_years(site, portal):
     assert rows == [["03", 20], ["01", 10]] and "2022" in plan["drawing"]["subtitle"]
 
 
+async def test_a_stock_is_first_shown_for_its_last_quarter(site, portal):
+    name = portal.table("Quartal;Einwohner\nQ3 2023;10\nQ4 2023;11\nQ1 2024;12\n")
+    plan, rows, _ = await asked(site, name, by="none")
+    assert rows == [[12]] and [pin["choice"]["chosen"] for pin in plan["pins"]] == ["Q1 2024"]
+
+
 async def test_total_rows_are_left_out_and_a_filter_is_named_in_the_subtitle(site, portal):
     name = portal.table("Art;Anzahl\nLinde;50\nAhorn;30\nD'Eiche;7\nInsgesamt;87\n")
     assert (await asked(site, name, by="none"))[1] == [[87]]

@@ -92,13 +92,15 @@ def dated_rows(call: Call) -> tuple[Column, TableDays, pl.DataFrame] | None:
 
     None if time plays no part.
     """
-    return call.query.once(("dated", id(call)), lambda: _dated_rows(call))
-
-
-def _dated_rows(call: Call) -> tuple[Column, TableDays, pl.DataFrame] | None:
     columns = time_columns(call, list(call.keys)) or time_columns(call, _picking_tests(call))
-    found = days_of(call.source, columns[0]) if columns else None
-    if not found or not (table := call.source.fact(table_days, columns[0])):
+    if not columns or not call.source.fact(table_days, columns[0]):
+        return None
+    # The aggregates of one SELECT mostly have the same rows.
+    return call.query.once(("dated", id(call.rows), columns[0]), lambda: _dated(call, columns[0]))
+
+
+def _dated(call: Call, time: Column) -> tuple[Column, TableDays, pl.DataFrame] | None:
+    if not (found := days_of(call.source, time)) or not (table := call.source.fact(table_days, time)):
         return None
     column, days = found
     rows = pl.LazyFrame({"group": call.rows["group"], "day": days.gather(call.rows["row"])})

@@ -63,3 +63,11 @@ def named_months(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
         _mapped(cells, lambda name: min(date_of_table(name).months)),
         _mapped(cells, lambda name: max(date_of_table(name).months)),
     )
+
+
+def newest_first(times: pl.Series, unit: TimeUnit | None) -> pl.Series:
+    """By the calendar, where months or quarters have names."""
+    order = numbers_in(times) if unit is TimeUnit.MONTH else times
+    if unit is TimeUnit.YEAR_PART:
+        order = years_in(times) * 12 + named_months(times)[1]
+    return times.gather(order.arg_sort(descending=True, nulls_last=True))

@@ -11,13 +11,14 @@ from app.core.messages import Text, say
 from app.core.table import TableInfo
 from app.core.values import plain
 from app.sql.audit.inspection import Source
-from app.sql.audit.rules.stock_over_time import _dates_a_series
+from app.sql.audit.row_months import newest_first
+from app.sql.audit.series import dates_a_series
 from app.sql.engine import quoted
 from app.sql.questions.groupings import DATES, Grouping
 from app.sql.selection import Condition, condition_sql, passing
 
 TOGETHER = "*"
-_YEARLY = (TimeUnit.YEAR, TimeUnit.YEAR_MONTH)
+_YEARLY = (TimeUnit.YEAR, TimeUnit.YEAR_PART, TimeUnit.YEAR_MONTH)
 # A budget for two years is no series, yet its years do not belong in one sum.
 _FEW_YEARS = 3
 _MOST_OPTIONS = 100
@@ -42,7 +43,7 @@ def is_momentary(measure: Column | None) -> bool:
 def series_times(info: TableInfo, frame: pl.DataFrame) -> list[Column]:
     source = Source("t", info, frame)
     dating = (column for column in info.columns if column.time_unit not in (None, TimeUnit.CYCLE))
-    return [column for column in dating if _dates_a_series(source, column)]
+    return [column for column in dating if dates_a_series(source, column)]
 
 
 def _must_stay_apart(column: Column, measure: Column | None, is_series: bool, cells: pl.Series) -> bool:
@@ -61,7 +62,7 @@ def _pin(column: Column, measure: Column | None, cells: pl.Series, wanted: str |
         return Pin(column, [(own, say("budget-side", side=own)) for own in sides], side, [sql])
     cells = cells.dt.date() if cells.dtype == pl.Datetime else cells
     distinct = cells.drop_nulls().unique(maintain_order=True)
-    values = [plain(value) for value in (distinct.sort(descending=True) if column.time_unit else distinct)]
+    values = [plain(value) for value in (newest_first(distinct, column.time_unit) if column.time_unit else distinct)]
     if column.divides is Divide.BUDGET_SIDE:
         values.sort(key=lambda value: not is_spending(value))
     chosen = wanted if wanted in values else values[0]

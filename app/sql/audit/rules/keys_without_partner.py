@@ -6,7 +6,7 @@ Wrong: joining keys of two LOR editions, or "1" with "01". Right: keys of one ki
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 
 import polars as pl
 from sqlglot import exp
@@ -37,6 +37,13 @@ class _Side:
     keys: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
 
+    @cached_property
+    def plain_keys(self) -> pl.Series | None:
+        """The distinct values of its key, if that is one plain column of text."""
+        key = exp.maybe_parse(self.keys[0], dialect="duckdb") if len(self.keys) == 1 and self.columns else None
+        cells = self.columns.get((key.table.lower(), key.name.lower())) if isinstance(key, exp.Column) else None
+        return cells.unique() if cells is not None and cells.dtype == pl.String else None
+
 
 @dataclass(frozen=True)
 class _Unmatched:
@@ -59,13 +66,6 @@ def _label(source: exp.Expr) -> str:
 def _columns(named: exp.Expr, table: Source) -> dict[tuple[str, str], pl.Series]:
     aliases = () if named.alias_column_names else ("", named.alias_or_name.lower())
     return {(alias, column.name.lower()): column for alias in aliases for column in table.frame}
-
-
-def _only_key(side: _Side) -> pl.Series | None:
-    """Its cells, if that is one plain column of text."""
-    key = exp.maybe_parse(side.keys[0], dialect="duckdb") if len(side.keys) == 1 and side.columns else None
-    cells = side.columns.get((key.table.lower(), key.name.lower())) if isinstance(key, exp.Column) else None
-    return cells if cells is not None and cells.dtype == pl.String else None
 
 
 class _JoinCheck:
@@ -173,11 +173,10 @@ class _JoinCheck:
 
     def _unmatched(self, own: _Side) -> _Unmatched:
         other = self._right if own is self._left else self._left
-        cells, partners = _only_key(own), _only_key(other)
+        distinct, partners = own.plain_keys, other.plain_keys
         # The plainest join is also the commonest, and needs no query of the engine.
-        if cells is not None and partners is not None and not own.filters and own.kind == "false":
-            distinct = cells.unique()
-            lost = distinct.filter(~distinct.is_in(partners.unique().implode()).fill_null(False)).fill_null(_EMPTY)
+        if distinct is not None and partners is not None and not own.filters and own.kind == "false":
+            lost = distinct.filter(~distinct.is_in(partners.implode()).fill_null(False)).fill_null(_EMPTY)
             return _Unmatched(len(distinct), len(lost), lost.sort().head(_EXAMPLES).to_list())
 
         def keys(side: _Side, filters: list[str]) -> str:

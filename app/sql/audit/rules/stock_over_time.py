@@ -14,36 +14,14 @@ from app.core.dates import said_date
 from app.core.messages import listed
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
-from app.sql.audit.inspection import Call, Inspection, Source
+from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.named_measures import naming_columns, stock_labels
-from app.sql.audit.row_months import named_months, numbers_in, years_in
+from app.sql.audit.row_months import newest_first
+from app.sql.audit.series import dates_a_series
 from app.sql.statement import conjuncts
 
 _DATING = (TimeUnit.YEAR, TimeUnit.YEAR_PART, TimeUnit.YEAR_MONTH, TimeUnit.MONTH, TimeUnit.DAY, TimeUnit.MOMENT)
 _EARLIER = re.compile("vorjahr|vormonat|anfang|beginn", re.IGNORECASE)
-_IDENTIFYING_COLUMNS = 6
-# In a series, next to every row is the only one of its subject and date, and most subjects come again.
-_UNIQUE_SHARE, _RECURRING_SHARE = 0.9, 0.75
-
-
-def _dates_a_series(source: Source, time: Column) -> bool:
-    """Not so the year in which each of a list of facilities was opened."""
-    frame = source.frame
-    if frame[time.name].n_unique() < 2:
-        return False
-    if time.is_stacking:
-        return True
-    subjects = [
-        column.name
-        for column in source.info.columns
-        if column.role in (Role.KEY, Role.CATEGORY) and not column.is_helper and not column.is_stacking
-        # A running number is new in every row, whatever the row is about.
-        if not (column.type.is_numeric and frame[column.name].n_unique() == frame.height)
-    ][:_IDENTIFYING_COLUMNS]
-    times = [column.name for column in source.info.columns if column.time_unit]
-    if frame.select(*subjects, *times).n_unique() < _UNIQUE_SHARE * frame.height:
-        return False
-    return not subjects or frame.select(subjects).n_unique() <= _RECURRING_SHARE * frame.height
 
 
 def _tells_tables_apart(call: Call) -> bool:
@@ -102,14 +80,14 @@ def _is_a_change(call: Call) -> bool:
 def _checked(call: Call, column: Column, is_a_stock: pl.Expr) -> Iterator[Remark]:
     source = call.source
     for time in (other for other in source.info.columns if other.time_unit in _DATING):
-        if not _dates_a_series(source, time):
+        if not source.fact(dates_a_series, time):
             continue
         stocks = source.frame.select(time=time.name, has_one=is_a_stock & pl.col(column.name).is_not_null())
         dated = call.rows.hstack(stocks[call.rows["row"]]).filter("has_one").drop_nulls()
         most = dated.group_by("group").agg(pl.n_unique("time"))["time"].max()
         if isinstance(most, int) and most > 1:
             if not _is_divided_by(call, most):
-                yield _remark(call, column, time, most, _latest(dated["time"], time))
+                yield _remark(call, column, time, most, newest_first(dated["time"].unique(), time.time_unit)[0])
             return
 
 
@@ -123,14 +101,6 @@ def check(query: Inspection) -> Iterator[Remark]:
     for call, column in sums:
         if (is_a_stock := _stock_rows(call, column)) is not None and not _is_a_change(call):
             yield from _checked(call, column, is_a_stock)
-
-
-def _latest(times: pl.Series, time: Column) -> object:
-    """By the calendar, where months or quarters have names."""
-    numbers = numbers_in(times) if time.time_unit is TimeUnit.MONTH else times
-    if time.time_unit is TimeUnit.YEAR_PART:
-        numbers = years_in(times) * 12 + named_months(times)[1]
-    return times[numbers.arg_max() or 0]
 
 
 def _remark(call: Call, column: Column, time: Column, count: int, latest: object) -> Remark:
