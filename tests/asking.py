@@ -76,3 +76,10 @@ def geojson(shapes, **columns):
         for at, shape in enumerate(shapes)
     ]
     return json.dumps({"type": "FeatureCollection", "features": features})
+
+
+def assert_warned(answer, code, true):
+    """`true` are the rows of the offered query, if one is expected."""
+    assert answer.codes == [code], answer.said
+    if true:
+        assert answer.mended() == true

@@ -2,13 +2,15 @@
 
 from datetime import date, timedelta
 
+import polars as pl
 import pytest
 
 from app.berlin.districts import DISTRICTS
+from app.charts.gaps import with_gaps_left_open
 from app.demo.samples import workbook_file
 from app.sql.audit.inspection import Use
 from app.tables.kinship import tables_of_its_kind
-from tests.asking import ask, csv, stored
+from tests.asking import ask, assert_warned, csv, stored
 
 YEARS = (2022, 2023, 2024)
 AGES = ("jung", "mittel", "alt")
@@ -72,6 +74,13 @@ TABLES = {
     "bikes": csv("Tag;Zählstelle;Räder", counts(100)),
     "fires": csv("Tag;Wache;Brände", counts(1)),
     "works": csv("Schule;Gewerk;Kosten", [(f"S{n % 12}", "alt" if n % 12 > 9 else "neu", 5) for n in range(24)]),
+    "weather": csv(
+        "Tag;Regen;Hitze", [(day, 2, 20 + day.day) for day in DAYS if not 200 <= (day - DAYS[0]).days < 220]
+    ),
+    "weeks": csv("Tag;Besuche", [(date(2024, 5, day), 1) for day in range(1, 32)]),
+    "repairs": csv("Schule;Kosten", [(f"S{n % 4}", 5) for n in range(12)]),
+    "pupils": csv("Schule;Lage;Schüler", [(f"S{n}", "NS"[n % 2], 100) for n in range(10)]),
+    "census": csv("Zeit;Kreis_Code;Einwohner", [(year, code, 7) for year in YEARS for code in (11001, 11002)]),
     "schools": csv("Schule;Lage", [(f"S{n}", "NS"[n % 2]) for n in range(10)]),
     "cases": csv("Krankheit;Fallzahl", [("Masern", "<5"), ("Masern", 9), *(("Grippe", 20 + n * n) for n in range(6))]),
     "prices": csv("Abteilung;Anteil in Promille", [("Wohnen", 320), ("Verkehr", 130), ("Rest", 550)]),
@@ -81,7 +90,7 @@ TABLES = {
 
 
 def asked(sql, use=Use.TABLE):
-    return ask(sql, use, **{name: table for name, table in TABLES.items() if f"FROM {name}" in sql})
+    return ask(sql, use, **{name: table for name, table in TABLES.items() if f" {name}" in sql})
 
 
 ALL_AGES = "SELECT sum(Einwohner) FROM cross_table WHERE"
@@ -105,6 +114,22 @@ MISLEADING = [
     ("SELECT sum(Kosten) FROM works WHERE Schule IN (SELECT Schule FROM schools)", "keys-without-partner", None),
     (
         "SELECT sum(Kosten) FROM works w WHERE EXISTS (SELECT 1 FROM schools s WHERE s.Schule = w.Schule)",
+        "keys-without-partner",
+        None,
+    ),
+    ("SELECT sum(Regen) FROM weather WHERE Tag BETWEEN '2023-01-01' AND '2023-12-31'", "days-missing", None),
+    ("SELECT year(Tag), count(*) FILTER (Hitze >= 25) FROM weather GROUP BY 1", "days-missing", None),
+    ("SELECT sum(Einwohner) FROM census", "stock-over-time", [(14,)]),
+    ("SELECT sum(Kreis_Code) FROM census WHERE Zeit = 2024", "code-aggregated", [(2,)]),
+    (
+        'SELECT right(Quartal, 4), sum("Zugelassene Pkw") FROM cars GROUP BY 1 ORDER BY 1',
+        "stock-over-time",
+        [("2023", 904), ("2024", 904), ("2025", 902)],
+    ),
+    ("SELECT Lage, sum(Kosten) FROM pupils LEFT JOIN repairs USING (Schule) GROUP BY 1", "keys-without-partner", None),
+    (
+        "SELECT sum(k) / sum(Schüler) FROM (SELECT Schule, sum(Kosten) AS k FROM repairs GROUP BY 1) "
+        "JOIN pupils USING (Schule)",
         "keys-without-partner",
         None,
     ),
@@ -132,6 +157,10 @@ SOUND = [
     "SELECT sum(Kosten) FROM works WHERE Schule NOT IN (SELECT Schule FROM schools)",
     "SELECT count(*) FROM schools WHERE Schule IN (SELECT Schule FROM works)",
     "SELECT sum(\"Fallzahl (number)\") FROM cases WHERE Krankheit = 'Grippe'",
+    "SELECT Lage, sum(Kosten) FROM repairs JOIN pupils USING (Schule) GROUP BY 1",
+    "SELECT Lage, count(*) FROM repairs LEFT JOIN pupils USING (Schule) GROUP BY 1",
+    "SELECT sum(Regen) FROM weather WHERE Tag BETWEEN '2024-01-01' AND '2024-12-31'",
+    "SELECT Jahr, Wert / first_value(Wert) OVER (PARTITION BY Kennzahl ORDER BY Jahr) FROM figures",
     "SELECT count(*) FROM cases WHERE Fallzahl = '<5'",
     "SELECT sum(\"Anteil in Promille\") FROM prices WHERE Abteilung <> 'Rest'",
 ]
@@ -139,10 +168,7 @@ SOUND = [
 
 @pytest.mark.parametrize(("sql", "code", "true"), MISLEADING)
 def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
-    answer = asked(sql)
-    assert answer.codes == [code], answer.said
-    if true:
-        assert answer.mended() == true
+    assert_warned(asked(sql), code, true)
 
 
 @pytest.mark.parametrize("sql", SOUND)
@@ -174,3 +200,30 @@ def test_small_sheets_are_of_one_kind_if_all_have_the_same_size(last_rows, kin):
     rows = [["Bezirk", "Parzellen"], *([d.name, 10 + n * n] for n, d in enumerate(DISTRICTS))]
     book = workbook_file({"Land": rows, "Privat": rows, "Bahn": rows[: 1 + last_rows]})
     assert tables_of_its_kind(stored(book, "Land").info) == kin
+
+
+def test_both_partial_weeks_are_left_out_at_once():
+    assert asked("SELECT sum(Besuche) FROM weeks GROUP BY date_trunc('week', Tag)").mended() == [(7,)] * 3
+
+
+def test_the_divisor_of_a_share_is_not_offered_to_be_filtered_alone():
+    answer = asked("SELECT Wert / (SELECT sum(Wert) FROM figures WHERE Jahr = 2024) FROM figures WHERE Jahr = 2024")
+    assert [remark.fix for remark in answer.warnings if remark.code == "kinds-mixed"] == [None]
+
+
+def test_total_rows_go_by_the_label_that_marks_them():
+    assert '("insgesamt")' in asked(f"{ALL_AGES} Bezirk = 'Mitte'").said
+
+
+@pytest.mark.parametrize(
+    ("x", "gaps"),
+    [
+        ([day for day in DAYS[:40] if day.weekday() < 5], []),
+        ([day for day in DAYS[:40] if day.weekday() < 5 and not 16 <= day.day <= 18], [1]),
+        ([1, 2, 3, 4, 5, 8, 9], [1]),
+        ([0, 5, 10, 15, 20], []),
+    ],
+)
+def test_a_weekend_is_no_gap_in_a_line_but_a_month_is(x, gaps):
+    _, remarks = with_gaps_left_open(pl.DataFrame({"x": x, "y": range(len(x))}))
+    assert [remark.message["count"] for remark in remarks] == gaps

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from app.berlin.districts import DISTRICTS
-from tests.asking import ask, csv
+from tests.asking import ask, assert_warned, csv
 
 MONTHS = [
     "Januar",
@@ -151,10 +151,7 @@ SOUND = [
 
 @pytest.mark.parametrize(("sql", "code", "true"), MISLEADING)
 def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
-    answer = asked(sql)
-    assert answer.codes == [code], answer.said
-    if true:
-        assert answer.mended() == true
+    assert_warned(asked(sql), code, true)
 
 
 @pytest.mark.parametrize("sql", SOUND)

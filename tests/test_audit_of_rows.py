@@ -6,7 +6,7 @@ import pytest
 
 from app.berlin.districts import DISTRICTS
 from app.core.remarks import Weight
-from tests.asking import ask, csv
+from tests.asking import ask, assert_warned, csv
 
 OFFENCES = ["Kellereinbruch", "Fahrraddiebstahl", "Fahrraddiebstahl", "Diebstahl von Lebensmitteln"]
 STREETS = ["Wilhelmstr.", "Mittelweg"]
@@ -160,10 +160,7 @@ SOUND = [
 
 @pytest.mark.parametrize(("sql", "code", "true"), MISLEADING)
 def test_a_misleading_query_is_warned_of_and_mended(sql, code, true):
-    answer = asked(sql)
-    assert answer.codes == [code], answer.said
-    if true:
-        assert answer.mended() == true
+    assert_warned(asked(sql), code, true)
 
 
 @pytest.mark.parametrize("sql", SOUND)

@@ -129,6 +129,15 @@ def _periods_of(call: Call) -> Periods | None:
     return None
 
 
+def years_of_range(call: Call) -> Periods | None:
+    """For one figure over a range of days, which `periods_of` takes to be chosen with care."""
+    columns = [] if time_columns(call, list(call.keys)) else time_columns(call, call.filters)
+    if not columns or not (found := _dated(call, columns[0])):
+        return None
+    column, table, dated = found
+    return Periods(column, "1y", dated.with_columns(period=pl.col("day").dt.truncate("1y")), table)
+
+
 def _counts_kinds(call: Call) -> bool:
     """There are no more districts in a year than in a month, though there are more case numbers."""
     if not call.column or not isinstance(call.node.this, exp.Distinct):

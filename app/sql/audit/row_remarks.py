@@ -12,14 +12,32 @@ from app.sql.audit.rankings import ranked_by
 _ON_UNITS = ("units-in-column", "rows-differ-in-unit", "sections-differ-in-unit")
 
 
-def _shown(query: Inspection, source: Source) -> list[Origin]:
-    return [origin for column in query.outputs for origin in column if origin.table == source.name and origin.column]
+def _is_relative(query: Inspection, output: exp.Expr) -> bool:
+    """A column divided by itself at another time, as an index is, has no unit."""
+    for quotient in query.lineage.definition(output.unalias()).find_all(exp.Div):
+        above, below = (query.lineage.origins(side) for side in (quotient.left, quotient.right))
+        is_one_value = bool(below) and not any(origin.is_aggregated for origin in below)
+        if is_one_value and {origin.column for origin in above} <= {origin.column for origin in below}:
+            return True
+    return False
+
+
+def _shown(query: Inspection, source: Source) -> list[Origin] | None:
+    """The measures in the result that have a unit; None if it has no measure at all."""
+    outputs = (output for select in query.lineage.outermost for output in select.selects)
+    found = [
+        (output, origin)
+        for output in outputs
+        for origin in query.lineage.origins(output)
+        if origin.table == source.name and origin.column and origin.column.role is Role.MEASURE
+    ]
+    return [origin for output, origin in found if not _is_relative(query, output)] if found else None
 
 
 def _mixes_units(query: Inspection, source: Source, by: str) -> bool:
     """Not if all rows have one unit, or each sum has one and they are not set against each other."""
-    measures = [origin for origin in _shown(query, source) if origin.column and origin.column.role is Role.MEASURE]
-    if not measures or by not in source.frame or any(hop.window for one in measures for hop in one.hops):
+    measures = _shown(query, source)
+    if measures is None or by not in source.frame or any(hop.window for one in measures for hop in one.hops):
         return True
     is_compared = any(ranked_by(query))
     for origin in measures:

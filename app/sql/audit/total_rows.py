@@ -21,10 +21,17 @@ def with_levels(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
 
 
 def labels_of(source: Source, rows: pl.Series) -> list[str]:
-    """How a person would name these rows: by the text that tells most rows apart, and a name rather than a key."""
+    """How a person would name these rows: by a text that marks them as totals, and a name rather than a key."""
     frame = source.frame
     texts = [column for column in source.info.columns if column.type is ValueType.TEXT and not column.is_helper]
-    texts.sort(key=lambda column: (column.is_stacking, column.area is not None, -frame[column.name].n_unique()))
+    is_plain = ~frame[IS_TOTAL].fill_null(False)
+
+    def order(column: Column) -> tuple[object, ...]:
+        cells = frame[column.name]
+        also_names_plain_rows = cells.gather(rows).drop_nulls().is_in(cells.filter(is_plain).unique().implode()).all()
+        return column.is_stacking, also_names_plain_rows, column.area is not None, -cells.n_unique()
+
+    texts.sort(key=order)
     found = (
         frame.select(pl.coalesce(column.name for column in texts)).to_series().gather(rows) if texts else pl.Series([])
     )

@@ -94,7 +94,7 @@ period-lacks-days =
         [one] fehlt 1 Tag
        *[other] fehlen { $count } Tage
     }
-days-missing = In der Tagesreihe fehlen Tage, zuerst der { $first }; diese Summen sind deshalb zu niedrig: { $periods }. Vergleichen Sie Mittelwerte oder dieselben Tage.
+days-missing = In der Tagesreihe fehlen Tage, zuerst der { $first }; diese Zahlen sind deshalb zu niedrig: { $periods }. Vergleichen Sie Mittelwerte oder dieselben Tage.
 months-uneven = Die Daten reichen von { $first } bis { $last }; manche Monate zählen deshalb für { $most } Jahre, andere für { $fewest }. Nehmen Sie ganze Jahre.
 axes-swapped = In { $function }() sind Breite und Länge vertauscht; der Ort liegt so weit außerhalb Berlins. Zuerst kommt die Länge (etwa 13), dann die Breite (etwa 52).
 axes-swapped-in-condition = In { $condition } sind Breite und Länge vertauscht. Berlins Länge ist etwa 13, seine Breite etwa 52.

@@ -100,7 +100,7 @@ period-lacks-days =
         [one] 1 day
        *[other] { $count } days
     }
-days-missing = Days are missing from the daily series, the first on { $first }, so these sums are too low: { $periods }. Compare means, or the same days.
+days-missing = Days are missing from the daily series, the first on { $first }, so these figures are too low: { $periods }. Compare means, or the same days.
 months-uneven = The data runs from { $first } to { $last }, so some months are counted for { $most } years and others for { $fewest }. Take whole years.
 axes-swapped = Latitude and longitude are swapped in { $function }(), which puts the place far outside Berlin. The order is longitude (about 13), then latitude (about 52).
 axes-swapped-in-condition = Latitude and longitude are swapped in { $condition }. Berlin's longitude is about 13, and its latitude about 52.

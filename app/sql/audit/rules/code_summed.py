@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.columns import Column, Role
-from app.core.remarks import Remark, warning
+from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
 
@@ -23,13 +23,19 @@ def _is_meaningless(call: Call, column: Column) -> bool:
     return column.role is Role.KEY
 
 
+def _counted(call: Call, key: Column) -> Fix | None:
+    """Where an id comes several times, either its rows or its values may be meant."""
+    cells = call.cells(key.name).select("group", "0")
+    is_unique = cells.n_unique() == cells.height
+    return fixes.with_expression(call.query, call.hop, call.node, lambda _: "count(*)") if is_unique else None
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("sum", "avg"):
         column = call.column
         is_alone = len(list(call.node.find_all(exp.Column))) == 1
         if column and call.is_plain and is_alone and _is_meaningless(call, column):
-            counts_rows = call.function == "sum" and column.role is Role.KEY
-            count = fixes.with_expression(query, call.hop, call.node, lambda _: "count(*)") if counts_rows else None
+            count = _counted(call, column) if call.function == "sum" and column.role is Role.KEY else None
             yield call.said(
                 warning("code-aggregated", column.name, role=column.role.value, function=call.function), count
             )

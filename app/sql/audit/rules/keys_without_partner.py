@@ -15,6 +15,7 @@ from app.berlin.lor import lor_edition
 from app.core.messages import listed, say, sentences
 from app.core.remarks import Remark, Weight, warning
 from app.core.table import IS_TOTAL
+from app.sql.audit.hops import aggregates_of
 from app.sql.audit.inspection import Inspection, Source
 from app.sql.audit.probes import standalone
 from app.sql.audit.total_rows import has_totals
@@ -118,13 +119,31 @@ class _JoinCheck:
             )
             # A row without a key is lost to no mistake of the query.
             has_no_key = all(_EMPTY in example for example in keys.examples)
-            yield replace(remark, weight=Weight.NOTE) if is_expected or has_no_key or self._is_shifted() else remark
+            is_harmless = is_expected or has_no_key or self._is_shifted()
+            is_harmless = is_harmless or (not unmatched(other).lost and self._is_only_looked_up(own, other))
+            yield replace(remark, weight=Weight.NOTE) if is_harmless else remark
             is_first = False
 
     def _minds_nulls(self) -> bool:
         """Who asks for nulls, fills them or counts the partners expects rows that have none."""
         counts = (count for count in self._select.find_all(exp.Count) if count.find(exp.Column))
         return self._select.find(exp.Coalesce, exp.Is) is not None or any(counts)
+
+    def _is_only_looked_up(self, own: _Side, other: _Side) -> bool:
+        """A list of which the query adds up nothing may well have rows that nobody refers to."""
+        totals = (node for node in aggregates_of(self._select) if isinstance(node, exp.Sum | exp.Avg | exp.Count))
+        columns = [column for node in totals for column in node.find_all(exp.Column)]
+        is_listed = own is self._left and self._join.side == "LEFT"
+        if is_listed or any(self._binds(column, own) for column in columns) or not self._has_each_key_once(own):
+            return False
+        return bool(columns) or not self._has_each_key_once(other)
+
+    def _has_each_key_once(self, side: _Side) -> bool:
+        if (distinct := side.plain_keys) is not None and not side.filters:
+            return len(distinct) == len(next(iter(side.columns.values())))
+        passing = " AND ".join(f"({condition})" for condition in side.filters) or "true"
+        repeated = f"SELECT 1 FROM {side.source} WHERE {passing} GROUP BY {', '.join(side.keys)} HAVING count(*) > 1"
+        return not self._session.sql(f"{self._with}{repeated} LIMIT 1").fetchall()
 
     def _is_shifted(self) -> bool:
         """Who sets each year beside the one before expects the first and the last to stand alone."""

@@ -26,6 +26,9 @@ def _kinds(call: Call, divider: Column) -> pl.Series:
 
 
 def _only_one(call: Call, divider: Column, values: list[str]) -> Fix | None:
+    # Where the table is read twice, as for a share, one part would be set against all.
+    if sum(table.name == call.origin.table for table in call.query.lineage.find_all(exp.Table)) > 1:
+        return None
     if divider.divides is Divide.BUDGET_TITLE:
         return fixes.with_condition(
             call.query, call.origin.hops[-1], lambda name: f"{name(divider.name)} >= '{FIRST_SPENDING_DIGIT}'"

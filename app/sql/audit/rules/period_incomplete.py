@@ -33,7 +33,8 @@ def _others_go_further(periods: Periods, edge: date, is_last: bool) -> bool:
     return bool(offsets.max() > own + 1 if is_last else offsets.min() < own - 1)
 
 
-def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Message | Listing, Fix | None]:
+def _way_on(call: Call, periods: Periods, ends: list[bool], is_last: bool) -> tuple[Message | Listing, Fix | None]:
+    """`ends` has, for each incomplete period, whether it is the last."""
     count = periods.dated["period"].n_unique()
     is_compared = count > 1 or bool(call.hop.conditions)
     if periods.column.time_unit not in DAYS or not is_compared:
@@ -42,34 +43,48 @@ def _way_on(call: Call, periods: Periods, edge: date, is_last: bool) -> tuple[Me
         fix = on_the_same_days(call, periods)
         return say("compare-the-same-days") if fix or not periods.starts_late else sentences(), fix
     # With one period left, there would be nothing to compare.
-    if count < 3:
+    if count - len(ends) < 2:
         return sentences(), None
-    bound = f"< '{periods.start_of(edge)}'" if is_last else f">= '{periods.start_of_next(edge)}'"
-    fix = fixes.with_condition(call.query, call.origin.hops[-1], lambda name: f"{name(periods.column.name)} {bound}")
-    return say("leave-the-period-out"), fix
+    table = periods.table
+    bounds = [
+        f"< '{periods.start_of(table.last)}'" if end else f">= '{periods.start_of_next(table.first)}'" for end in ends
+    ]
+
+    def condition(name: fixes.Naming) -> str:
+        return " AND ".join(f"{name(periods.column.name)} {bound}" for bound in bounds)
+
+    return say("leave-the-period-out"), fixes.with_condition(call.query, call.origin.hops[-1], condition)
 
 
 def _rest_of_month(periods: Periods, edge: date, is_last: bool) -> int:
     return monthrange(edge.year, edge.month)[1] - 1 if is_last and periods.table.are_all_firsts else 0
 
 
+def _days_lacking(periods: Periods, edge: date, is_last: bool) -> int:
+    """Of the period at one end of the data; 0 unless it is in the result, and others there have those days."""
+    start = periods.start_of(edge)
+    missing = (periods.start_of_next(edge) - edge).days - 1 if is_last else (edge - start).days
+    matters = missing >= periods.table.usual_gap and start in periods.dated["period"]
+    return missing if matters and _others_go_further(periods, edge, is_last) else 0
+
+
 def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
-    in_result = set(periods.dated["period"].unique())
-    for edge, is_last in ((periods.table.last, True), (periods.table.first, False)):
-        start, end = periods.start_of(edge), periods.start_of_next(edge)
-        missing = (end - edge).days - 1 if is_last else (edge - start).days
-        if missing >= periods.table.usual_gap and start in in_result and _others_go_further(periods, edge, is_last):
-            advice, fix = _way_on(call, periods, edge, is_last)
-            remark = warning(
-                "period-incomplete",
-                unit=UNITS[periods.unit],
-                period=periods.name(edge),
-                edge="last" if is_last else "first",
-                day=said_date(edge if periods.table.usual_gap < 28 else f"{edge:%Y-%m}"),
-                share=round(100 * (1 - (missing - _rest_of_month(periods, edge, is_last)) / (end - start).days)),
-                advice=advice,
-            )
-            yield call.said(remark, fix)
+    edges = {True: periods.table.last, False: periods.table.first}
+    lacking = {is_last: days for is_last, edge in edges.items() if (days := _days_lacking(periods, edge, is_last))}
+    for is_last, missing in lacking.items():
+        edge = edges[is_last]
+        advice, fix = _way_on(call, periods, list(lacking), is_last)
+        length = (periods.start_of_next(edge) - periods.start_of(edge)).days
+        remark = warning(
+            "period-incomplete",
+            unit=UNITS[periods.unit],
+            period=periods.name(edge),
+            edge="last" if is_last else "first",
+            day=said_date(edge if periods.table.usual_gap < 28 else f"{edge:%Y-%m}"),
+            share=round(100 * (1 - (missing - _rest_of_month(periods, edge, is_last)) / length)),
+            advice=advice,
+        )
+        yield call.said(remark, fix)
 
 
 def _is_a_day(query: Inspection, key: exp.Expr) -> bool:

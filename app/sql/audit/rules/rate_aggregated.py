@@ -31,7 +31,7 @@ def _are_single_cases(call: Call, column: Column) -> bool:
     if column.ratio or column.statistic in (Statistic.MEAN, Statistic.MEDIAN) or IS_TOTAL in source.frame:
         return False
     if source.info.has_geometry:
-        return source.frame["area_m2"].count() == 0
+        return source.frame["area_m2"].count() == 0 and column.statistic is not Statistic.SHARE
     areas = [source.frame[other.name] for other in source.info.columns if other.area]
     times = [source.frame[other.name].n_unique() for other in source.info.columns if other.role is Role.TIME]
     has_a_row_for_each_area = any(2 * keys.n_unique() * max(times, default=1) > len(keys) for keys in areas)

@@ -16,6 +16,7 @@ from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.named_measures import naming_columns, stock_labels
+from app.sql.audit.periods import time_columns
 from app.sql.audit.row_months import newest_first
 from app.sql.audit.series import dates_a_series
 from app.sql.statement import conjuncts
@@ -87,7 +88,7 @@ def _checked(call: Call, column: Column, is_a_stock: pl.Expr) -> Iterator[Remark
         most = dated.group_by("group").agg(pl.n_unique("time"))["time"].max()
         if isinstance(most, int) and most > 1:
             if not _is_divided_by(call, most):
-                yield _remark(call, column, time, most, newest_first(dated["time"].unique(), time.time_unit)[0])
+                yield _remark(call, column, time, most, _latest(call, dated, time))
             return
 
 
@@ -103,7 +104,17 @@ def check(query: Inspection) -> Iterator[Remark]:
             yield from _checked(call, column, is_a_stock)
 
 
-def _remark(call: Call, column: Column, time: Column, count: int, latest: object) -> Remark:
-    value = str(latest) if time.type.is_numeric else fixes.text(latest)
-    fix = fixes.with_condition(call.query, call.origin.hops[-1], lambda name: f"{name(time.name)} = {value}")
+def _latest(call: Call, dated: pl.DataFrame, time: Column) -> list[object]:
+    """The last date; or that of each group, where the groups are longer periods."""
+    order = newest_first(dated["time"].unique(), time.time_unit)
+    if time not in time_columns(call, list(call.keys)):
+        return [order[0]]
+    places = dated.select("group", place=pl.col("time").replace_strict(order, range(len(order))))
+    return order.gather(places.group_by("group").agg(pl.min("place"))["place"].unique().sort(descending=True)).to_list()
+
+
+def _remark(call: Call, column: Column, time: Column, count: int, latest: list[object]) -> Remark:
+    values = ", ".join(str(value) if time.type.is_numeric else fixes.text(value) for value in latest)
+    test = f"IN ({values})" if len(latest) > 1 else f"= {values}"
+    fix = fixes.with_condition(call.query, call.origin.hops[-1], lambda name: f"{name(time.name)} {test}")
     return call.said(warning("stock-over-time", column.name, time=time.name, count=count), fix)
