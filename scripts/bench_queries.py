@@ -22,6 +22,7 @@ _AUDITED = {
     "a count by month": "SELECT date_trunc('month', TATZEIT_ANFANG_DATUM), count(*) FROM t GROUP BY 1",
     "a ranking with total rows": "SELECT * FROM k WHERE NOT is_total ORDER BY Raub DESC LIMIT 5",
     "a join": "SELECT BEZ, count(*) FROM t JOIN e ON LOR = RAUMID GROUP BY 1",
+    "a join that repeats rows": "SELECT sum(E_E) FROM t JOIN e ON LOR = RAUMID",
 }
 _SPATIAL = {
     "214,173 points in polygons": ("ST_Contains(s.geom, p.geom)", "wfs-erhaltungsverordnungsgebiete"),
