@@ -58,6 +58,7 @@ TABLES = {
     "terms": csv("Datum;Geburten", [(date(2023 + n // 4, n % 4 * 3 + 1, 1), 10 + n) for n in range(8)]),
 }
 COUNT = "SELECT count(*) FROM cases WHERE"
+HOMES = "SELECT count(*) FROM homes WHERE"
 JOINED = "FROM thefts JOIN areas USING (Gebiet)"
 
 
@@ -70,6 +71,22 @@ MISLEADING = [
     (f"{COUNT} Straße = 'Wilhelmstraße'", "value-misspelled", [(183,)]),
     (f"{COUNT} Versuch = 'nein'", "value-spelled-otherwise-too", [(244,)]),
     (f"{COUNT} Versuch <> 'nein'", "value-spelled-otherwise-too", [(122,)]),
+    ("SELECT Versuch, count(*) FROM cases GROUP BY 1 ORDER BY 2", "spellings-split", [("ja", 122), ("nein", 244)]),
+    (
+        "SELECT c.Versuch AS v, count(*) FROM cases c GROUP BY c.Versuch ORDER BY v",
+        "spellings-split",
+        [("ja", 122), ("nein", 244)],
+    ),
+    (
+        "SELECT Versuch, count(*) FROM cases GROUP BY Versuch ORDER BY Versuch",
+        "spellings-split",
+        [("ja", 122), ("nein", 244)],
+    ),
+    ("SELECT max(n) FROM (SELECT count(*) AS n FROM cases GROUP BY Versuch)", "spellings-split", None),
+    (f"{HOMES} Plätze > 20 AND Bezirk = 'Mitte' OR Bezirk = 'Pankow'", "or-unbracketed", [(3,)]),
+    (f"{HOMES} Bezirk = 'Mitte' OR Bezirk = 'Pankow' AND Plätze > 20", "or-unbracketed", [(3,)]),
+    (f"{HOMES} Plätze < 12 OR Plätze > 22 AND Bezirk = 'Mitte'", "or-unbracketed", [(1,)]),
+    (f"{HOMES} Name LIKE '%1%' OR Bezirk LIKE '%1%' AND Plätze > 20", "or-unbracketed", [(4,)]),
     (f"{COUNT} Delikt LIKE '%keller%'", "pattern-minds-case", [(92,)]),
     (f"{COUNT} Delikt NOT LIKE '%keller%'", "pattern-minds-case", [(274,)]),
     (f"{COUNT} Stunde BETWEEN 22 AND 5", "range-reversed", None),
@@ -108,6 +125,15 @@ MISLEADING = [
 SOUND = [
     f"{COUNT} Versuch IN ('nein', 'Nein') AND Bezirk = '01'",
     f"{COUNT} lower(Versuch) = 'nein'",
+    "SELECT lower(Versuch), count(*) FROM cases GROUP BY 1",
+    "SELECT Versuch, count(*) FROM cases WHERE Stunde = 1 GROUP BY 1",
+    f"{HOMES} Plätze > 20 AND (Bezirk = 'Mitte' OR Bezirk = 'Pankow')",
+    f"{HOMES} (Plätze > 20 AND Bezirk = 'Mitte') OR Bezirk = 'Pankow'",
+    f"{HOMES} Plätze > 5 AND Bezirk = 'Mitte' OR Bezirk = 'Pankow'",
+    f"{HOMES} Plätze > 20 AND Bezirk = 'Mitte' OR Bezirk = 'Pankow' AND Plätze > 15",
+    f"{HOMES} Bezirk = 'Mitte' AND Plätze > 20 OR Bezirk = 'Pankow' AND Plätze > 15",
+    f"{HOMES} Plätze > 20 OR Plätze = 19 AND Bezirk = 'Mitte'",
+    "SELECT sum(Anträge) FROM quarters WHERE Jahr = 2022 OR Jahr = 2021 AND Quartal > 2",
     f"{COUNT} Delikt LIKE '%diebstahl%'",
     f"{COUNT} Delikt LIKE '%Diebstahl%'",
     f"{COUNT} Stunde >= 22 OR Stunde <= 5",

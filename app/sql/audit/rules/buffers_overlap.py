@@ -9,7 +9,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from app.core.remarks import Remark, warning
-from app.sql.audit import fixes, geometries
+from app.sql.audit import fixes, geometries, select_rows
 from app.sql.audit.geometries import arguments, name_of
 from app.sql.audit.hops import group_keys
 from app.sql.audit.inspection import Inspection
@@ -30,9 +30,9 @@ def check(query: Inspection) -> Iterator[Remark]:
         parts = (query.lineage.definition(part) for part in shape.walk())
         if not isinstance(total, exp.Sum) or not select or "st_buffer" not in map(name_of, parts):
             continue
-        if geometries.is_self_contained(query, select):
+        if select_rows.is_self_contained(query, select):
             group = exp.func("hash", *(key.copy() for key in group_keys(select)), exp.null())
-            added, united = geometries.figures(query, select, [shape, group], _BOTH_WAYS)
+            added, united = select_rows.figures(query, select, [shape, group], _BOTH_WAYS)
             if added and added - united > _TOLERATED_SHARE * added:
                 remark = warning("buffers-overlap", added=round(added), united=round(united))
                 yield replace(remark, fix=fixes.with_change(query, total, _unite, is_checked=False))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.remarks import Remark, warning
-from app.sql.audit import geometries
+from app.sql.audit import select_rows
 from app.sql.audit.geometries import arguments, name_of
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Inspection
@@ -33,6 +33,6 @@ def check(query: Inspection) -> Iterator[Remark]:
         for condition in conditions:
             shapes, pair = _far_apart(condition), _aliases(condition)
             is_the_only_link = len(pair) == 2 and sum(pair <= _aliases(other) for other in conditions) == 1
-            is_suspect = shapes and is_the_only_link and geometries.is_self_contained(query, select)
-            if is_suspect and min(geometries.figures(query, select, shapes, _SHAPES_ON_EACH_SIDE)) > 1:
+            is_suspect = shapes and is_the_only_link and select_rows.is_self_contained(query, select)
+            if is_suspect and min(select_rows.figures(query, select, shapes, _SHAPES_ON_EACH_SIDE)) > 1:
                 yield warning("joined-by-farness")

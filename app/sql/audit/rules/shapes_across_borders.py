@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.remarks import Fix, Remark, warning
-from app.sql.audit import geometries
+from app.sql.audit import geometries, select_rows
 from app.sql.audit.geometries import AREAS, LINES, arguments, dimension, name_of
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
@@ -84,8 +84,8 @@ def _lines_taken_whole(call: Call) -> Iterator[Remark]:
             line, area = by_dimension.get(LINES), by_dimension.get(AREAS)
             if not line or not area or not (found := query.plain_origin(line)) or found[0] is not call.source:
                 continue
-            if joined := geometries.as_a_join(query, select):
-                whole, inside = geometries.figures(query, joined, [line, area], _LENGTHS)
+            if joined := select_rows.as_a_join(query, select):
+                whole, inside = select_rows.figures(query, joined, [line, area], _LENGTHS)
                 if whole and whole - inside > _TOLERATED * whole:
                     yield call.said(warning("lines-partly-inside", percent=round(100 * (1 - inside / whole))))
 

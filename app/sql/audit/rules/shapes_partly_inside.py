@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from app.core.columns import Role
 from app.core.remarks import Fix, Remark, warning
-from app.sql.audit import fixes, geometries
+from app.sql.audit import fixes, geometries, select_rows
 from app.sql.audit.geometries import AREAS, POINTS, arguments, dimension, name_of
 from app.sql.audit.hops import aggregates_of, conditions_of, picks_of
 from app.sql.audit.inspection import Inspection, Source
@@ -128,7 +128,7 @@ def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Rem
     asks_what_meets = not is_summed and not test.takes_only_the_inner
     if asks_what_meets and (name_of(test.node) == "st_dwithin" or _only_picks_others(select, part)):
         return
-    if not (widened := geometries.as_a_join(query, select)):
+    if not (widened := select_rows.as_a_join(query, select)):
         return
     # What the stricter test drops is the very thing to be measured.
     for node in conditions_of(widened):
@@ -136,7 +136,7 @@ def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Rem
             node.set("this", "ST_Intersects")
     picker = _picker(select, part)
     shares = _SHARES.format(_EACH_PART if picker and not test.takes_only_the_inner else _EACH_PAIR)
-    met, inner, inside, touching, nearly_inner = geometries.figures(query, widened, [part, test.whole], shares)
+    met, inner, inside, touching, nearly_inner = select_rows.figures(query, widened, [part, test.whole], shares)
     # With less than one area inside, the question is which ones the shape touches: the districts around a park.
     if not met or (asks_what_meets and inside < 1):
         return
