@@ -20,7 +20,8 @@ _AUDITED = {
     "a filter": "SELECT * FROM t WHERE SCHADENSHOEHE > 2000 ORDER BY SCHADENSHOEHE DESC LIMIT 10",
     "a sum by group": "SELECT BEZ, sum(E_E) FROM e GROUP BY 1",
     "a count by month": "SELECT date_trunc('month', TATZEIT_ANFANG_DATUM), count(*) FROM t GROUP BY 1",
-    "a ranking with total rows": "SELECT * FROM k WHERE NOT is_total ORDER BY Raub DESC LIMIT 5",
+    "a ranking without total rows": "SELECT * FROM k WHERE NOT is_total ORDER BY Raub DESC LIMIT 5",
+    "a ranking with total rows": "SELECT * FROM k ORDER BY Raub DESC LIMIT 5",
     "a join": "SELECT BEZ, count(*) FROM t JOIN e ON LOR = RAUMID GROUP BY 1",
     "a join that repeats rows": "SELECT sum(E_E) FROM t JOIN e ON LOR = RAUMID",
 }
@@ -31,20 +32,23 @@ _SPATIAL = {
 _RESIDENTS = "einwohnerinnen-und-einwohner-in-berlin-in-lor-planungsraumen-am-31-12-2020"
 
 
+def _with_and_without_audit(prepared: query.Query) -> tuple[float, float]:
+    audited = median_ms(lambda: query.run(prepared, 100), 1)
+    with patch("app.sql.audit.run.audit", return_value=Audit([], None)):
+        return audited, median_ms(lambda: query.run(prepared, 100), 1)
+
+
 async def _audit_rows(portal: str, cache: Path) -> AsyncIterator[Row]:
     names = {"t": THEFTS, "e": POPULATION, "k": WORKBOOKS[3]}
     refs = {alias: TableRef(dataset_id=name) for alias, name in names.items()}
     async with berlin_services(Settings(**settings_for(portal, cache))) as services:
         for name, sql in _AUDITED.items():
             prepared, _ = await prepare(services, sql, refs)
-
-            def answer(prepared: query.Query = prepared) -> object:
-                return query.run(prepared, 100)
-
-            audited = median_ms(answer, 31)
-            with patch("app.sql.audit.run.audit", return_value=Audit([], None)):
-                bare = median_ms(answer, 31)
-            yield f"The audit of {name}", f"{audited - bare:.0f} ms on top of {bare:.0f} ms", "20 ms"
+            # In turns, so that a change in the machine's speed falls on both alike.
+            pairs = [_with_and_without_audit(prepared) for _ in range(61)]
+            added = statistics.median(audited - bare for audited, bare in pairs)
+            usual = statistics.median(bare for _, bare in pairs)
+            yield f"The audit of {name}", f"{added:.0f} ms on top of {usual:.0f} ms", "20 ms"
 
 
 async def _served_rows(portal: str, cache: Path) -> AsyncIterator[Row]:

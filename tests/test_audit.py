@@ -105,6 +105,13 @@ MISLEADING = [
     ("SELECT sum(Fälle) FROM totals", "totals-with-parts", [(193,)]),
     ("WITH c AS (SELECT Fälle AS n FROM totals) SELECT sum(n) FROM (FROM c)", "totals-with-parts", [(193,)]),
     ("SELECT Bezirk FROM totals ORDER BY Fälle DESC LIMIT 1", "totals-ranked", [("Mitte",)]),
+    ("SELECT Bezirk FROM (SELECT Bezirk, Fälle FROM totals ORDER BY #2 DESC LIMIT 1)", "totals-ranked", [("Mitte",)]),
+    ("SELECT Bezirk FROM (SELECT Fälle, Bezirk FROM totals ORDER BY ALL DESC LIMIT 1)", "totals-ranked", [("Mitte",)]),
+    (
+        "SELECT sum(a.Fälle) FROM totals a, totals b WHERE NOT b.is_total AND b.Bezirk = 'Mitte'",
+        "totals-with-parts",
+        None,
+    ),
     (f"SELECT round(avg({RATE}), 1) FROM plain", "rate-aggregated", [(19.7,)]),
     ("SELECT median(Medianentgelt) FROM incomes", "rate-aggregated", None),
     ("SELECT round(avg(Fälle / Einwohner), 4) FROM plain", "quotient-aggregated", [(0.0197,)]),

@@ -14,7 +14,7 @@ from app.core.remarks import Fix, Remark
 from app.core.table import TableInfo
 from app.sql.audit.hops import Hop, aggregates_of, group_keys, picking_tests
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
-from app.sql.audit.probes import ROWS, Probe, numbered
+from app.sql.audit.probes import ROWS, Probe, lists_every_row, numbered
 from app.sql.engine import Session
 from app.sql.statement import conjuncts
 from app.tables.crosswalk import CROSSWALK
@@ -266,6 +266,9 @@ class Inspection:
     def _probe(
         self, origin: Origin, partition: Sequence[exp.Expr] | None, takes_all: bool, keeps_limit: bool
     ) -> pl.DataFrame:
+        if partition is None and not keeps_limit and lists_every_row(origin.hops):
+            each = pl.int_range(self.sources[origin.table].frame.height, dtype=pl.UInt32)
+            return pl.select(group=each.cast(pl.Int64) + 1, row=each)
         if origin.table not in self._numbered:
             self.session.register(numbered(origin.table), self.sources[origin.table].frame.with_row_index(ROWS))
             self._numbered.add(origin.table)

@@ -51,6 +51,16 @@ def _with_usual_names(node: exp.Expr) -> exp.Expr:
     return node
 
 
+def _name_the_order(select: exp.Select) -> None:
+    """sqlglot resolves `ORDER BY 2`, but neither `#2` nor `ALL`."""
+    names = [exp.column(name, quoted=True) for name in select.named_selects]
+    for key in list(select.args["order"].expressions):
+        if isinstance(key.this, exp.PositionalColumn):
+            key.set("this", names[int(key.this.name) - 1].copy())
+        elif isinstance(key.this, exp.Var) and key.this.name.upper() == "ALL":
+            key.replace([exp.Ordered(**key.args | {"this": name}) for name in names])
+
+
 def _as_duckdb_folds(name: str) -> str:
     if name.isascii():
         return name.lower()
@@ -78,6 +88,9 @@ class Lineage:
             schema=MappingSchema(schema, dialect="duckdb", normalize=False),  # type: ignore[arg-type]
             validate_qualify_columns=False,
         )
+        for order in list(self.tree.find_all(exp.Order)):
+            if isinstance(order.parent, exp.Select) and order.find(exp.PositionalColumn, exp.Var):
+                _name_the_order(order.parent)
         self._nodes = list(self.tree.walk())
         self._scopes = {id(scope.expression): scope for scope in traverse_scope(self.tree)}
         self.selects = [scope.expression for scope in self._scopes.values() if isinstance(scope.expression, exp.Select)]

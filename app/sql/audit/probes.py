@@ -55,6 +55,26 @@ def _other_branches(select: exp.Expr) -> list[exp.Select]:
     return [branch for branch in branches(top) if branch is not select]
 
 
+def lists_every_row(hops: Sequence[Hop]) -> bool:
+    """Whether the result, but for its order and limit, is the table row by row, so that no probe is needed."""
+    select = hops[0].select
+    if len(hops) > 1 or hops[0].conditions or select.find(exp.TableSample):
+        return False
+    is_bare = {name for name, clause in select.args.items() if clause} <= {"expressions", "from_", "order", "limit"}
+    return is_bare and all(isinstance(output.unalias(), exp.Column) for output in select.selects)
+
+
+def _drop_idle_outputs(select: exp.Select) -> None:
+    """Columns that are only shown, as by `SELECT *`, decide on no row, and take most of the time to bind."""
+    order = select.args.get("order")
+    has_places = order and any(key.this.is_number for key in order.expressions)
+    if has_places or select.args.get("group") or select.args.get("distinct"):
+        return
+    named = {column.name for column in select.find_all(exp.Column) if not column.table}
+    kept = (one for one in select.selects if one.alias_or_name in named or not isinstance(one.unalias(), exp.Column))
+    select.set("expressions", list(kept))
+
+
 class Probe:
     """Hands a list of row numbers up along a value's way."""
 
@@ -72,6 +92,7 @@ class Probe:
             if source.parent_select is reader and source.alias_or_name == hops[-1].source:
                 source.set("this", exp.to_identifier(numbered(table), quoted=True))
         self.select = self._own(hops[0])
+        _drop_idle_outputs(self.select)
         # A window over an aggregate is a second hop through the same SELECT.
         for hop in reversed({id(hop.select): hop for hop in hops}.values()):
             self._hand_up(hop)

@@ -1,15 +1,25 @@
 """Whether some rows of a table count anything twice, since one of them adds up others."""
 
 import polars as pl
+from sqlglot import exp
 
 from app.core.columns import Column, ValueType
 from app.core.table import IS_TOTAL, ROW_LEVEL, ROW_PARENT
 from app.sql.audit.inspection import Source
+from app.sql.audit.lineage import Origin
+from app.sql.statement import conjuncts
 
 
 def has_totals(source: Source) -> bool:
     marks = source.info.column(IS_TOTAL)
     return bool(marks and marks.type is ValueType.BOOLEAN and source.frame[marks.name].any())
+
+
+def drops_totals(origin: Origin) -> bool:
+    """Whether the table is read with `WHERE NOT is_total`. Most queries are, and need no trial."""
+    reader = origin.hops[-1]
+    negated = (test.this for test in conjuncts(reader.select.args.get("where")) if isinstance(test, exp.Not))
+    return any(isinstance(one, exp.Column) and (one.table, one.name) == (reader.source, IS_TOTAL) for one in negated)
 
 
 def with_levels(source: Source, rows: pl.DataFrame) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from app.core.remarks import Fix, Remark, warning
 from app.core.table import IS_TOTAL
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.total_rows import are_apart, has_totals, labels_of, with_levels
+from app.sql.audit.total_rows import are_apart, drops_totals, has_totals, labels_of, with_levels
 
 # Published totals may be rounded.
 _ROUNDING, _SAME_SUM = 1.01, 0.002
@@ -126,7 +126,8 @@ def _checked(call: Call) -> Iterator[Remark]:
 def check(query: Inspection) -> Iterator[Remark]:
     told = set()
     for call in query.calls:
-        if call.origin.table not in told and has_totals(call.source) and _matters(call):
+        may_have_totals = has_totals(call.source) and not drops_totals(call.origin)
+        if call.origin.table not in told and may_have_totals and _matters(call):
             for remark in _checked(call):
                 told.add(call.origin.table)
                 yield remark

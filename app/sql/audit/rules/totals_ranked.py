@@ -15,7 +15,7 @@ from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Inspection, Use
 from app.sql.audit.rankings import ranked_by
-from app.sql.audit.total_rows import has_totals, labels_of, with_levels
+from app.sql.audit.total_rows import drops_totals, has_totals, labels_of, with_levels
 
 
 def _shows_the_mark(query: Inspection) -> bool:
@@ -28,7 +28,7 @@ def check(query: Inspection) -> Iterator[Remark]:
     told = set()
     for origin in ranked_by(query):
         source = query.sources[origin.table]
-        if origin.table in told or not has_totals(source) or _shows_the_mark(query):
+        if origin.table in told or not has_totals(source) or drops_totals(origin) or _shows_the_mark(query):
             continue
         candidates = with_levels(source, query.rows_behind(origin))
         # A group that mixes levels within itself is the matter of another rule.
