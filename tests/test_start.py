@@ -58,6 +58,7 @@ def test_damaged_words_are_read_again(tmp_path, readings, damage):
     assert len(readings) == 2
 
 
+@pytest.mark.server
 def test_the_server_leaves_the_readers_the_audit_and_the_engine_to_its_workers():
     code = "import sys, app.web.application; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
