@@ -72,7 +72,10 @@ TABLES = {
     "areas": csv(
         "PLR_ID;PLR_NAME;Fälle", [(key, f"Kiez {'ABCDEFGHIJKLMNOPQRSA'[n]}", 1) for n, key in enumerate(KEYS)]
     ),
-    "votes": csv("Bezirk;Wahlkreis;Stimmen", [(name, n, 10) for name in NAMES for n in (1, 2)]),
+    "votes": csv(
+        "Bezirk;Wahlkreis;Wahlbezirksart;Stimmen",
+        [(name, n, kind, 10) for name in NAMES for n in (1, 2) for kind in ("Urne", "Brief")],
+    ),
     "ages": csv("RAUMID;E_E;E_EM;E_EW;E_E00_01;E_E05_06;E_EU1;E_E1U6", [(key, 9, 4, 5, 1, 2, 1, 3) for key in KEYS]),
     "incomes": csv("Bezirk;Medianentgelt;Beschäftigte", zip(NAMES, [3100, 3900, 2800, 2700, 3000], CASES, strict=True)),
     "points": geojson([shapely.Point(13.40 + n / 100, 52.5) for n in range(3)], ostwert=[391000.5, 392000.5, 393000.5]),
@@ -242,6 +245,7 @@ SOUND = [
     "SELECT count(*) FROM places WHERE Name = 'Kita 12'",
     "SELECT PLR_ID, PLR_NAME, sum(Fälle) FROM areas GROUP BY ALL",
     "SELECT Bezirk, Wahlkreis, sum(Stimmen) FROM votes GROUP BY ALL",
+    "SELECT Wahlbezirksart, sum(Stimmen) FROM votes GROUP BY 1",
     "SELECT sum(E_EM + E_EW), sum(E_EU1 + E_E1U6) FROM ages",
     "SELECT nr FROM points ORDER BY distance_m(lon, lat, 13.4, 52.5)",
     f"SELECT sum(ST_Length(ST_Intersection(l.geom, h.geom))) {ACROSS}",

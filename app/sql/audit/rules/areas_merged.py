@@ -34,6 +34,9 @@ def _district_that_numbers(source: Source, number: Column) -> Column | None:
     if not district or district == number or not _NUMBERED_AREA.search(number.name):
         return None
     pairs = source.frame.select(district.name, number.name).drop_nulls().unique()
+    # The kind of a polling district, "Brief" or "Urne", comes again in each too.
+    if not pairs[number.name].cast(pl.String).str.contains(r"\d").any():
+        return None
     most = pairs[number.name].unique_counts().to_numpy().max(initial=0)
     return district if 2 * most > pairs[district.name].n_unique() > 1 else None
 
