@@ -15,8 +15,12 @@ from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of
-from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.inspection import Call, Inspection, Source
 from app.sql.statement import conjuncts
+
+
+def _is_unique(source: Source, column: Column) -> bool:
+    return source.frame[column.name].n_unique() == source.frame.height
 
 
 def _has_one_partner_at_most(call: Call) -> bool:
@@ -28,25 +32,34 @@ def _has_one_partner_at_most(call: Call) -> bool:
     for test in (test for test in conjuncts(joins[0].args.get("on")) if isinstance(test, exp.EQ)):
         keys = [side for side in (test.left, test.right) if isinstance(side, exp.Column)]
         origins = [origin for key in keys for origin in query.lineage.origins(key) if len(origin.hops) == 1]
-        cells = {o.hops[0].source: query.sources[o.table].frame[o.column.name] for o in origins if o.column}
-        own = cells.pop(call.hop.source, None)
-        if own is not None and any(other.dtype == own.dtype and other.is_unique().all() for other in cells.values()):
+        sides = {o.hops[0].source: (query.sources[o.table], o.column) for o in origins if o.column}
+        if call.hop.source not in sides:
+            continue
+        own, own_key = sides.pop(call.hop.source)
+        alike = (
+            (other, key)
+            for other, key in sides.values()
+            if other.frame[key.name].dtype == own.frame[own_key.name].dtype
+        )
+        if any(other.fact(_is_unique, key) for other, key in alike):
             return True
     return False
+
+
+def _without_repeats(call: Call) -> pl.DataFrame:
+    return call.query.once((_without_repeats, id(call)), call.rows.unique)
 
 
 def _repeats(call: Call) -> int:
     """How many rows go into a group once too often."""
     if _has_one_partner_at_most(call):
         return 0
-    rows = call.rows
-    return rows.height - rows.n_unique()
+    return call.rows.height - _without_repeats(call).height
 
 
 def _once_each(call: Call, column: Column) -> Fix | None:
-    frame = call.source.frame
-    keys = (other.name for other in call.source.info.columns if other.role is Role.KEY)
-    key = next((name for name in keys if frame[name].n_unique() == frame.height), None)
+    keys = (other for other in call.source.info.columns if other.role is Role.KEY)
+    key = next((other.name for other in keys if call.source.fact(_is_unique, other)), None)
     if not key or call.inner_hops or call.hop.conditions or not isinstance(call.node.this, exp.Column):
         return None
     return fixes.with_expression(
@@ -60,9 +73,9 @@ def _once_each(call: Call, column: Column) -> Fix | None:
 
 
 def _values_repeated(call: Call, column: Column) -> Remark:
-    cells = call.cells(column.name)
-    once = cells.unique(["group", "row"])
-    figure = pl.col("0").sum() if call.function == "sum" else pl.col("0").mean()
+    cells, once = call.rows, _without_repeats(call)
+    values = pl.lit(call.source.frame[column.name]).gather(pl.col("row"))
+    figure = values.sum() if call.function == "sum" else values.mean()
     with_repeats, without = (round(part.select(figure).item() or 0, 2) for part in (cells, once))
     remark = warning(
         "join-repeats-values",

@@ -33,7 +33,8 @@ class _Side:
     is_lookup: bool
     kind: str
     """An expression that tells total rows from plain ones."""
-    columns: dict[tuple[str, str], pl.Series]
+    frame: pl.DataFrame
+    columns: dict[tuple[str, str], str]
     """Of one plain table, by each way to name them: with its alias and without."""
     keys: list[str] = field(default_factory=list)
     filters: list[str] = field(default_factory=list)
@@ -42,8 +43,8 @@ class _Side:
     def plain_keys(self) -> pl.Series | None:
         """The distinct values of its key, if that is one plain column of text."""
         key = exp.maybe_parse(self.keys[0], dialect="duckdb") if len(self.keys) == 1 and self.columns else None
-        cells = self.columns.get((key.table.lower(), key.name.lower())) if isinstance(key, exp.Column) else None
-        return cells.unique() if cells is not None and cells.dtype == pl.String else None
+        name = self.columns.get((key.table.lower(), key.name.lower())) if isinstance(key, exp.Column) else None
+        return self.frame[name].unique() if name and self.frame[name].dtype == pl.String else None
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ def _label(source: exp.Expr) -> str:
     return source.alias_or_name or (inner.name if inner else "the subquery")
 
 
-def _columns(named: exp.Expr, table: Source) -> dict[tuple[str, str], pl.Series]:
+def _columns(named: exp.Expr, table: Source) -> dict[tuple[str, str], str]:
     aliases = () if named.alias_column_names else ("", named.alias_or_name.lower())
-    return {(alias, column.name.lower()): column for alias in aliases for column in table.frame}
+    return {(alias, name.lower()): name for alias in aliases for name in table.frame.columns}
 
 
 class _JoinCheck:
@@ -83,7 +84,8 @@ class _JoinCheck:
             kind = _sql(exp.column(IS_TOTAL, sources[0].alias_or_name)) if has_marks else "false"
             columns = _columns(sources[0], table) if table and len(sources) == 1 and not self._with else {}
             # The built-in tables list every area, whether the data mentions it or not.
-            return _Side(" + ".join(map(_label, sources)), clause, bool(table and table.is_built_in), kind, columns)
+            is_lookup, frame = (table.is_built_in, table.frame) if table else (False, pl.DataFrame())
+            return _Side(" + ".join(map(_label, sources)), clause, is_lookup, kind, frame, columns)
 
         self._left = side([first, *(join.this for join in earlier)], " ".join(map(_sql, [first, *earlier])))
         self._right = side([self._join.this], _sql(self._join.this))
@@ -140,7 +142,7 @@ class _JoinCheck:
 
     def _has_each_key_once(self, side: _Side) -> bool:
         if (distinct := side.plain_keys) is not None and not side.filters:
-            return len(distinct) == len(next(iter(side.columns.values())))
+            return len(distinct) == side.frame.height
         passing = " AND ".join(f"({condition})" for condition in side.filters) or "true"
         repeated = f"SELECT 1 FROM {side.source} WHERE {passing} GROUP BY {', '.join(side.keys)} HAVING count(*) > 1"
         return not self._session.sql(f"{self._with}{repeated} LIMIT 1").fetchall()
@@ -195,8 +197,9 @@ class _JoinCheck:
         distinct, partners = own.plain_keys, other.plain_keys
         # The plainest join is also the commonest, and needs no query of the engine.
         if distinct is not None and partners is not None and not own.filters and own.kind == "false":
-            lost = distinct.filter(~distinct.is_in(partners.implode()).fill_null(False)).fill_null(_EMPTY)
-            return _Unmatched(len(distinct), len(lost), lost.sort().head(_EXAMPLES).to_list())
+            is_found = pl.first().is_in(pl.lit(partners).implode()).fill_null(False)
+            lost = distinct.to_frame().select(pl.first().filter(~is_found).fill_null(_EMPTY).sort()).to_series()
+            return _Unmatched(len(distinct), len(lost), lost.head(_EXAMPLES).to_list())
 
         def keys(side: _Side, filters: list[str]) -> str:
             columns = ", ".join(f"{key} AS k{at}" for at, key in enumerate(side.keys))
