@@ -25,6 +25,8 @@ def column(name, cells=COUNTS, above=""):
     [
         ("OBJECTID", COUNTS, Role.KEY),
         ("Lfd. Nr.", COUNTS, Role.KEY),
+        ("Kundennr", COUNTS, Role.KEY),
+        ("Bewohnr", COUNTS, Role.MEASURE),
         ("Zeile", range(1, 31), Role.KEY),
         ("Kohlendioxid", COUNTS, Role.MEASURE),
         ("UKATEGORIE", [1, 2, 3, 3, 2, 1], Role.CATEGORY),
