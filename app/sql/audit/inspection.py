@@ -230,6 +230,16 @@ class Inspection:
     def aggregates(self, *functions: str) -> list[Call]:
         return [call for call in self.calls if call.function in functions]
 
+    @cached_property
+    def grouping_columns(self) -> list[tuple[Call, Column]]:
+        """Each column by which its own table is summed, counted or averaged, with the first aggregate that is."""
+        found: dict[tuple[str, str], tuple[Call, Column]] = {}
+        for call in self.aggregates("sum", "count", "avg"):
+            for source, column in filter(None, map(self.plain_origin, call.keys)):
+                if source is call.source:
+                    found.setdefault((source.name, column.name), (call, column))
+        return list(found.values())
+
     def _calls_along(self, origin: Origin) -> Iterator[Call]:
         start = 0
         for at, hop in enumerate(origin.hops):

@@ -51,9 +51,5 @@ def _merged(call: Call, label: Column) -> Iterator[Remark]:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    told = set()
-    for call in query.aggregates("sum", "count", "avg"):
-        for source, label in filter(None, map(query.plain_origin, call.keys)):
-            if source is call.source and (source.name, label.name) not in told:
-                told.add((source.name, label.name))
-                yield from _merged(call, label)
+    for call, label in query.grouping_columns:
+        yield from _merged(call, label)

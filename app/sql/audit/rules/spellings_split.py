@@ -61,10 +61,6 @@ def _split(call: Call, label: Column) -> Iterator[Remark]:
 
 
 def check(query: Inspection) -> Iterator[Remark]:
-    checked = set()
-    for call in query.aggregates("sum", "count", "avg"):
-        for source, label in filter(None, map(query.plain_origin, call.keys)):
-            if source is call.source and label.type is ValueType.TEXT and (source.name, label.name) not in checked:
-                checked.add((source.name, label.name))
-                if source.fact(_has_several_spellings, label):
-                    yield from _split(call, label)
+    for call, label in query.grouping_columns:
+        if label.type is ValueType.TEXT and call.source.fact(_has_several_spellings, label):
+            yield from _split(call, label)
