@@ -213,3 +213,16 @@ def test_a_value_that_no_row_has_gets_a_note_with_those_that_there_are():
     answer = asked(f"{COUNT} Delikt = 'Raub'")
     assert ("value-unknown", Weight.NOTE) in [(remark.code, remark.weight) for remark in answer.remarks]
     assert '"Fahrraddiebstahl", "Kellereinbruch"' in answer.said
+
+
+@pytest.mark.parametrize(("kind", "figures"), [("SEMI", "(1 of 3)"), ("ANTI", "(2 of 2)")])
+def test_rows_that_pass_for_want_of_brackets_are_counted_after_a_join_that_only_filters(kind, figures):
+    shops = csv("Kiez;Art;Fläche", [(kiez, art, 30) for kiez in "AB" for art in ("Laden", "Markt")])
+    shops += "\nA;Laden;80\nA;Markt;90\nB;Markt;20"
+    answer = ask(
+        f"SELECT count(*) FROM s {kind} JOIN v USING (Kiez) WHERE Fläche > 50 AND Art = 'Laden' OR Art = 'Markt'",
+        s=shops,
+        v=csv("Kiez;Gäste", [("A", guests) for guests in range(5)]),
+    )
+    assert answer.codes == ["or-unbracketed"]
+    assert figures in answer.said

@@ -16,8 +16,10 @@ def figures(query: Inspection, select: exp.Select, outputs: Sequence[exp.Expr], 
     rows = exp.Select(expressions=[exp.alias_(output.copy(), f"c{at}") for at, output in enumerate(outputs)])
     for clause in ("from_", "where"):
         rows.set(clause, select.args[clause].copy() if select.args.get(clause) else None)
+    asked_of = {column.table for output in outputs for column in output.find_all(exp.Column)}
     for join in (join.copy() for join in select.args.get("joins") or ()):
-        if join.kind in ("SEMI", "ANTI"):
+        # These show no column of their table.
+        if join.kind in ("SEMI", "ANTI") and join.this.alias_or_name in asked_of:
             join.set("kind", None)
         rows.append("joins", join)
     body = f"FROM (WITH pairs AS ({rows.sql(dialect='duckdb')}) {summary})"
