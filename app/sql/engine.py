@@ -135,11 +135,18 @@ class Session:
         self.connection.register(name, _Stream(frame))
 
     def sql(self, sql: str) -> "DuckDBPyRelation":
+        return self.connection.sql(self._readied(sql))
+
+    def numbers(self, sql: str) -> pl.DataFrame:
+        """A result of numbers without nulls. Unlike a relation's, its statement is parsed and bound only once."""
+        return pl.DataFrame(self.connection.execute(self._readied(sql)).fetchnumpy())
+
+    def _readied(self, sql: str) -> str:
         # Only now, since many audits ask nothing and a thread is slow to start.
         if self._deadline is not None and not self._timer:
             self._timer = threading.Timer(self._deadline - time.monotonic(), self.connection.interrupt)
             self._timer.start()
-        return self.connection.sql(with_indexed_joins(sql, self.space.layers) if self.space else sql)
+        return with_indexed_joins(sql, self.space.layers) if self.space else sql
 
 
 @contextmanager

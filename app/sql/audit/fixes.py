@@ -37,7 +37,7 @@ def with_change(
         return None
     try:
         change(node)
-        sql = tree.sql(dialect="duckdb", normalize_functions="lower")
+        sql = tree.sql(dialect="duckdb", normalize_functions="lower", copy=False)
         if is_checked:
             query.session.sql(sql)
     except (duckdb.Error, sqlglot.errors.SqlglotError):
@@ -47,6 +47,7 @@ def with_change(
 
 def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], str], instead_of: str = "") -> Fix | None:
     """Adds a condition without a bare OR to the hop's SELECT. Those on the column `instead_of` are taken out."""
+    added = condition(_naming(hop))
 
     def change(select: exp.Expr) -> None:
         assert isinstance(select, exp.Select)
@@ -55,9 +56,10 @@ def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], st
             for old in conjuncts(select.args.get("where"))
             if not any(column.name.lower() == instead_of for column in old.find_all(exp.Column))
         ]
-        select.where(*kept, _verbatim(condition(_naming(hop))), append=False, copy=False)
+        select.where(*kept, _verbatim(added), append=False, copy=False)
 
-    return with_change(query, hop.select, change)
+    # The aggregates of one SELECT mostly need the same.
+    return query.once((id(hop.select), added, instead_of), lambda: with_change(query, hop.select, change))
 
 
 def with_expression(query: Inspection, hop: Hop, old: exp.Expr, new: Callable[[Naming], str]) -> Fix | None:

@@ -77,6 +77,12 @@ def conditions_of(select: exp.Select) -> list[exp.Expr]:
     return [condition for clause in clauses for condition in conjuncts(clause)]
 
 
+def joined_sources(select: exp.Select) -> list[exp.Expr]:
+    """The tables and subqueries of its FROM and its joins, in their order."""
+    clauses = [select.args.get("from_"), *(select.args.get("joins") or ())]
+    return [clause.this for clause in clauses if clause]
+
+
 def folds_rows(select: exp.Select) -> bool:
     return bool(select.args.get("group") or aggregates_of(select))
 

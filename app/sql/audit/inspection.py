@@ -89,7 +89,7 @@ class Call:
         assert self.hop.aggregate
         return self.hop.aggregate
 
-    @property
+    @cached_property
     def function(self) -> str:
         named = _FUNCTIONS.get(type(self.node), "other")
         if named == "median" and not _is_the_middle(self.node):
@@ -113,7 +113,7 @@ class Call:
     def _inner_aggregates(self) -> list[exp.AggFunc]:
         return [hop.aggregate for hop in self.inner_hops if hop.aggregate]
 
-    @property
+    @cached_property
     def is_plain(self) -> bool:
         """Whether the column's own values are aggregated: not weighted, not distinct, not made into something else."""
         keeps_kind = _KEEP_THE_KIND if self.column else (exp.Count, exp.CountIf, *_KEEP_THE_KIND)
@@ -124,7 +124,7 @@ class Call:
             and all(isinstance(inner, keeps_kind) for inner in self._inner_aggregates)
         )
 
-    @property
+    @cached_property
     def is_part_of_a_quotient(self) -> bool:
         """As in sum(a) / sum(b), where what affects both cancels out. Not so if they are of different times."""
         quotient = self.node.find_ancestor(exp.Div, exp.Select)
@@ -179,7 +179,6 @@ class Inspection:
         self.sources = sources
         self.use = use
         self.lineage = Lineage(written, {name: source.info for name, source in sources.items()})
-        self._numbered: set[str] = set()
         self._known: dict[object, Any] = {}
         self.origins = [*(origin for column in self.outputs for origin in column), *self._steering()]
 
@@ -279,14 +278,15 @@ class Inspection:
         if partition is None and not keeps_limit and lists_every_row(origin.hops):
             each = pl.int_range(self.sources[origin.table].frame.height, dtype=pl.UInt32)
             return pl.select(group=each.cast(pl.Int64) + 1, row=each)
-        if origin.table not in self._numbered:
-            self.session.register(numbered(origin.table), self.sources[origin.table].frame.with_row_index(ROWS))
-            self._numbered.add(origin.table)
         probe, top = Probe(self.lineage, origin.hops, origin.table, takes_all), origin.hops[0].select
         own = (column for column in top.find_all(exp.Column) if column.parent_select is top)
         if outer := {column.table for column in own if self.lineage.is_correlated(column)}:
             probe.decorrelate(outer)
-        pairs = pl.DataFrame(self.session.sql(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}"))
+        frame, read = self.sources[origin.table].frame, probe.columns_read()
+        # The engine takes the longer to bind a table, the more columns it has.
+        names = [name for name in frame.columns if read is None or name.lower() in read]
+        self.session.register(numbered(origin.table), frame.with_row_index(ROWS)[[ROWS, *names]])
+        pairs = self.session.numbers(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}")
         if pairs.height == _MOST_PAIRS:
             raise TooManyRows
-        return pairs.drop_nulls() if pairs["row"].has_nulls() else pairs
+        return pairs

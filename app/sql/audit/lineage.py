@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from sqlglot import Dialect, exp
 from sqlglot.optimizer.qualify import qualify
@@ -96,14 +96,33 @@ class Lineage:
         self.selects = [scope.expression for scope in self._scopes.values() if isinstance(scope.expression, exp.Select)]
         for number, select in enumerate(self.selects):
             select.meta[SELECT_ID] = number
+        self._of_kinds: dict[object, list[exp.Expr]] = {}
+        # Equal expressions can stand in different scopes. Each is kept, so that no other gets its id.
+        self._traced: dict[int, tuple[exp.Expr, list[Origin]]] = {}
 
     def find_all(self, *kinds: type[E]) -> list[E]:
         """In the whole query, which is walked once for all the rules."""
-        return [node for node in self._nodes if isinstance(node, kinds)]
+        if kinds not in self._of_kinds:
+            self._of_kinds[kinds] = [node for node in self._nodes if isinstance(node, kinds)]
+        return cast(list[E], list(self._of_kinds[kinds]))
+
+    def resolved(self, written: exp.Expr) -> exp.Expr | None:
+        """What a node of the written query has become. None if it was replaced, as the name of an output is."""
+        number = written.meta.get(NODE_ID, -1)
+        return next((node for node in self._nodes if node.meta_get(NODE_ID) == number), None)
+
+    def source_of(self, column: exp.Column) -> exp.Expr | None:
+        """The table or query that a column is read from."""
+        scope = self._scope_of(column, column.parent_select) if column.parent_select else None
+        source = scope.sources[column.table] if scope else None
+        return source.expression if isinstance(source, Scope) else source
 
     def origins(self, expression: exp.Expr) -> list[Origin]:
-        select = expression.parent_select
-        return list(self._origins(expression, select, frozenset())) if select else []
+        if id(expression) not in self._traced:
+            select = expression.parent_select
+            found = list(self._origins(expression, select, frozenset())) if select else []
+            self._traced[id(expression)] = expression, found
+        return list(self._traced[id(expression)][1])
 
     def definition(self, column: exp.Expr) -> exp.Expr:
         """What a name stands for in the SELECT that brings it in; anything else as it is."""

@@ -103,8 +103,8 @@ def _dated(call: Call, time: Column) -> tuple[Column, TableDays, pl.DataFrame] |
     if not (found := days_of(call.source, time)) or not (table := call.source.fact(table_days, time)):
         return None
     column, days = found
-    rows = pl.LazyFrame({"group": call.rows["group"], "day": days.gather(call.rows["row"])})
-    dated = rows.drop_nulls().group_by("group", "day").len("rows").collect()
+    rows = pl.DataFrame({"group": call.rows["group"], "day": days.gather(call.rows["row"])})
+    dated = rows.drop_nulls().group_by("group", "day").len("rows")
     return (column, table, dated) if dated.height else None
 
 

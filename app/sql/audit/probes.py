@@ -139,6 +139,17 @@ class Probe:
                     *(side for side in (condition.left, condition.right) if not is_outer(side)), copy=False
                 )
 
+    def columns_read(self) -> set[str] | None:
+        """In lower case. None if it may read columns that it does not name."""
+        root = self.select.root()
+        for node in root.find_all(exp.Star, exp.Columns, exp.PositionalColumn, exp.TableColumn, exp.TableAlias):
+            is_a_count = isinstance(node, exp.Star) and isinstance(node.parent, exp.Count)
+            if not is_a_count and (not isinstance(node, exp.TableAlias) or node.columns):
+                return None
+        if any(join.method or join.args.get("using") for join in root.find_all(exp.Join)):
+            return None
+        return {name.name.lower() for name in root.find_all(exp.Identifier)}
+
     def sql(self, partition: Sequence[exp.Expr] | None, keeps_limit: bool) -> str:
         """Pairs of a group and a row. The groups are the result's rows, or else those of a window's `partition`."""
         select = self.select
@@ -149,8 +160,7 @@ class Probe:
             keys = [key.copy() for key in partition] or [exp.Literal.number(1)]
             select.append("expressions", exp.alias_(_call("hash", *keys), GROUP, quoted=True))
             group = f'"{GROUP}"'
-        inner = select.copy()
-        inner.set("with_", None)
-        grouped = f'SELECT {group} AS "group", "{ROWS}" FROM ({inner.sql(dialect="duckdb", copy=False)})'
-        rows = f'unnest("{ROWS}")' if self._is_list else f'"{ROWS}"'
-        return standalone(select, f'SELECT "group", {rows} AS "row" FROM ({grouped})')
+        start, rows = standalone(select, ""), f'unnest("{ROWS}")' if self._is_list else f'"{ROWS}"'
+        select.set("with_", None)
+        pairs = f'SELECT {group} AS "group", {rows} AS "row" FROM ({select.sql(dialect="duckdb", copy=False)})'
+        return f'{start}FROM ({pairs}) WHERE "row" IS NOT NULL'

@@ -1,7 +1,7 @@
 """A join gives a row once for each of its partners, and a sum then takes it as often.
 
 Wrong: SELECT sum(residents) FROM thefts JOIN areas USING (area).
-Right: SELECT sum(residents) FROM areas WHERE area IN (SELECT area FROM thefts).
+Right: SELECT sum(residents) FROM areas SEMI JOIN thefts USING (area).
 """
 
 from collections.abc import Iterator
@@ -15,35 +15,9 @@ from app.core.messages import listed, say
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of
-from app.sql.audit.inspection import Call, Inspection, Source
-from app.sql.statement import conjuncts
-
-
-def _is_unique(source: Source, column: Column) -> bool:
-    return source.frame[column.name].n_unique() == source.frame.height
-
-
-def _has_one_partner_at_most(call: Call) -> bool:
-    """The usual look-up in a table with a unique key, which needs no trial."""
-    select, query = call.hop.select, call.query
-    joins = select.args.get("joins") or []
-    if len(joins) != 1 or len(call.origin.hops) != 1:
-        return False
-    for test in (test for test in conjuncts(joins[0].args.get("on")) if isinstance(test, exp.EQ)):
-        keys = [side for side in (test.left, test.right) if isinstance(side, exp.Column)]
-        origins = [origin for key in keys for origin in query.lineage.origins(key) if len(origin.hops) == 1]
-        sides = {o.hops[0].source: (query.sources[o.table], o.column) for o in origins if o.column}
-        if call.hop.source not in sides:
-            continue
-        own, own_key = sides.pop(call.hop.source)
-        alike = (
-            (other, key)
-            for other, key in sides.values()
-            if other.frame[key.name].dtype == own.frame[own_key.name].dtype
-        )
-        if any(other.fact(_is_unique, key) for other, key in alike):
-            return True
-    return False
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.lookups import is_unique, repeats_no_row
+from app.sql.audit.only_filtering import as_a_semi_join
 
 
 def _without_repeats(call: Call) -> pl.DataFrame:
@@ -52,14 +26,14 @@ def _without_repeats(call: Call) -> pl.DataFrame:
 
 def _repeats(call: Call) -> int:
     """How many rows go into a group once too often."""
-    if _has_one_partner_at_most(call):
+    if all(repeats_no_row(call.query, hop) for hop in call.origin.hops):
         return 0
     return call.rows.height - _without_repeats(call).height
 
 
 def _once_each(call: Call, column: Column) -> Fix | None:
     keys = (other for other in call.source.info.columns if other.role is Role.KEY)
-    key = next((other.name for other in keys if call.source.fact(_is_unique, other)), None)
+    key = next((other.name for other in keys if call.source.fact(is_unique, other)), None)
     if not key or call.inner_hops or call.hop.conditions or not isinstance(call.node.this, exp.Column):
         return None
     return fixes.with_expression(
@@ -86,7 +60,7 @@ def _values_repeated(call: Call, column: Column) -> Remark:
         wrong=with_repeats,
         right=without,
     )
-    return call.said(remark, _once_each(call, column))
+    return call.said(remark, as_a_semi_join(call) or _once_each(call, column))
 
 
 def _row_counts(query: Inspection) -> list[list[Call]]:
@@ -135,11 +109,11 @@ def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:
     if isinstance(call.node.this, exp.Column) and not is_join_key and not call.inner_hops and _repeats(call):
         rows = call.cells(column.name).drop_nulls()
         remark = warning("join-repeats-counted", column.name, rows=rows["row"].n_unique(), times=rows.height)
-        is_unique = not call.source.frame[column.name].drop_nulls().is_duplicated().any()
+        tells_rows_apart = not call.source.frame[column.name].drop_nulls().is_duplicated().any()
         fix = fixes.with_expression(
             call.query, call.hop, call.node, lambda name: f"count(DISTINCT {name(column.name)})"
         )
-        yield call.said(remark, fix if is_unique else None)
+        yield call.said(remark, fix if tells_rows_apart else None)
 
 
 def check(query: Inspection) -> Iterator[Remark]:

@@ -1,0 +1,133 @@
+"""Which keys of one side of a join find no partner on the other."""
+
+from dataclasses import dataclass
+
+import polars as pl
+from sqlglot import exp
+
+from app.sql.audit.join_sides import Side, written_out
+
+EMPTY = "(empty)"
+_EXAMPLES = 200
+# Within each of these, polars compares and writes values as the engine does.
+_PLAIN_TYPES = {
+    "VARCHAR": pl.String,
+    "DATE": pl.Date,
+    **dict.fromkeys(("TINYINT", "SMALLINT", "INTEGER", "BIGINT"), pl.Int64),
+}
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    """Of the keys that pass their own side's filters."""
+
+    count: int
+    lost: int
+    examples: list[str]
+
+
+@dataclass(frozen=True)
+class _Keys:
+    """Of a side whose key is one value of a plain type."""
+
+    every: pl.Series
+    passing: pl.Series
+    """Those that pass the side's filters, each once for its plain rows and once for its totals."""
+    passing_rows: int
+    are_totals: pl.Series | None = None
+
+
+def _kind(side: Side) -> str:
+    return written_out(side.total_mark or exp.false())
+
+
+def _keys_of_a_column(side: Side) -> _Keys | None:
+    (key,), table, first = side.keys, side.first_table, side.sources[0]
+    is_whole = not (side.filters or side.total_mark or first.alias_column_names or first.args.get("sample"))
+    if not table or len(side.sources) > 1 or not is_whole or not isinstance(key, exp.Column):
+        return None
+    cells = next((table.frame[name] for name in table.frame.columns if name.lower() == key.name.lower()), None)
+    if cells is None or cells.dtype not in _PLAIN_TYPES.values():
+        return None
+    distinct = cells.unique()
+    return _Keys(distinct, distinct, len(cells))
+
+
+def _tally(side: Side) -> str:
+    """How many rows of each key and kind pass the filters."""
+    rest = f"{_kind(side)} AS kind, count(*) FILTER ({side.passing}) AS n FROM {side.clause} GROUP BY ALL"
+    if isinstance(side.keys[0], exp.Column):
+        return f"SELECT {written_out(side.keys[0])} AS key, {rest}"
+    # Computed once for each value of its columns, since bezirk_id() is slow on every row.
+    key = exp.paren(side.keys[0])
+    columns = list(key.find_all(exp.Column))
+    listed = "".join(f"{written_out(column)} AS c{at}, " for at, column in enumerate(columns))
+    for at, column in enumerate(columns):
+        column.replace(exp.column(f"c{at}"))
+    return f"SELECT {written_out(key)} AS key, kind, sum(n)::BIGINT FROM (SELECT {listed}{rest}) GROUP BY ALL"
+
+
+def _keys_by_the_engine(side: Side) -> _Keys | None:
+    found = side.query.session.sql(side.statement(_tally(side)))
+    if not (plain_type := _PLAIN_TYPES.get(str(found.types[0]))):
+        return None
+    keys, kinds, rows = pl.DataFrame(found).get_columns()
+    keys, passes = keys.cast(plain_type), rows > 0
+    return _Keys(keys, keys.filter(passes), int(rows.sum()), kinds.filter(passes) if side.total_mark else None)
+
+
+def _plain_keys(side: Side) -> _Keys | None:
+    def find() -> _Keys | None:
+        if len(side.keys) > 1 or side.keys[0].find(exp.Query) or side.query.lineage.find_all(exp.Collate):
+            return None
+        return _keys_of_a_column(side) or _keys_by_the_engine(side)
+
+    return side.query.once((_plain_keys, side), find)
+
+
+def has_each_key_once(side: Side) -> bool:
+    if plain := _plain_keys(side):
+        return plain.passing.n_unique() == plain.passing_rows
+    keys = ", ".join(map(written_out, side.keys))
+    repeated = f"SELECT 1 FROM {side.clause} WHERE {side.passing} GROUP BY {keys} HAVING count(*) > 1 LIMIT 1"
+    return not side.query.session.sql(side.statement(repeated)).fetchall()
+
+
+def _unmatched_of_plain_keys(own: _Keys, other: _Keys) -> Unmatched:
+    keys, kinds = own.passing, own.are_totals
+    is_lost = pl.select(~pl.lit(keys).is_in(pl.lit(other.every).implode()).fill_null(False)).to_series()
+    if kinds is not None and not is_lost.all():
+        is_meant = kinds.is_in(kinds.filter(~is_lost).implode(), nulls_equal=True)
+        keys, is_lost = keys.filter(is_meant), is_lost.filter(is_meant)
+    if not is_lost.any():
+        return Unmatched(len(keys), 0, [])
+    lost = pl.select(pl.lit(keys.filter(is_lost)).cast(pl.String).fill_null(EMPTY).sort()).to_series()
+    return Unmatched(len(keys), len(lost), lost.head(_EXAMPLES).to_list())
+
+
+def _unmatched_by_the_engine(own: Side, other: Side) -> Unmatched:
+    def keys(side: Side, passing: str) -> str:
+        columns = ", ".join(f"{written_out(key)} AS k{at}" for at, key in enumerate(side.keys))
+        return f"(SELECT DISTINCT {columns}, {_kind(side)} AS kind FROM {side.clause} WHERE {passing})"
+
+    places = range(len(own.keys))
+    same = " AND ".join(f"own.k{at} = other.k{at}" for at in places)
+    text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '{EMPTY}')" for at in places) + ")"
+    has_partner = f"EXISTS (FROM {keys(other, 'true')} other WHERE {same})"
+    marked = f"SELECT {text} AS key, kind, {has_partner} AS found FROM {keys(own, own.passing)} own"
+    meant = f"FROM ({marked}) QUALIFY bool_or(found) OVER (PARTITION BY kind) OR NOT bool_or(found) OVER ()"
+    figures = f"SELECT count(*), count(*) FILTER (NOT found), min(key, {_EXAMPLES}) FILTER (NOT found) FROM ({meant})"
+    ((count, lost, examples),) = own.query.session.sql(own.statement(figures)).fetchall()
+    return Unmatched(count, lost, examples or [])
+
+
+def unmatched(own: Side, other: Side) -> Unmatched:
+    """A join that meets only total rows, or only plain ones, picks that level: the other level's keys do not count."""
+
+    def compare() -> Unmatched:
+        keys, partners = _plain_keys(own), _plain_keys(other)
+        if not keys or not partners or keys.every.dtype != partners.every.dtype:
+            return _unmatched_by_the_engine(own, other)
+        return _unmatched_of_plain_keys(keys, partners)
+
+    return own.query.once((unmatched, own), compare)

@@ -1,0 +1,122 @@
+"""The two sides of one join: the keys by which they meet, and the filters that each has to itself."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from app.core.table import IS_TOTAL
+from app.sql.audit.hops import joined_sources
+from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.probes import standalone
+from app.sql.audit.total_rows import has_totals
+from app.sql.statement import conjuncts
+
+
+def written_out(node: exp.Expr) -> str:
+    return node.sql(dialect="duckdb")
+
+
+def _label(source: exp.Expr) -> str:
+    inner = source.find(exp.Table)
+    return source.alias_or_name or (inner.name if inner else "the subquery")
+
+
+@dataclass(eq=False)
+class Side:
+    query: Inspection
+    select: exp.Select
+    """As it was written, like all else here."""
+    places: slice
+    """Among the sources of the SELECT."""
+    keys: list[exp.Expr] = field(default_factory=list)
+    filters: list[exp.Expr] = field(default_factory=list)
+
+    @property
+    def sources(self) -> list[exp.Expr]:
+        return joined_sources(self.select)[self.places]
+
+    @property
+    def label(self) -> str:
+        return " + ".join(map(_label, self.sources))
+
+    @property
+    def clause(self) -> str:
+        """For FROM."""
+        joins = self.select.args["joins"][self.places][: len(self.sources) - 1]
+        return " ".join(map(written_out, [self.sources[0], *joins]))
+
+    @property
+    def first_table(self) -> Source | None:
+        first, own = self.sources[0], {common.alias.lower() for common in self.query.lineage.find_all(exp.CTE)}
+        is_given = isinstance(first, exp.Table) and first.name.lower() not in own
+        return self.query.sources.get(first.name.lower()) if is_given else None
+
+    @property
+    def is_lookup(self) -> bool:
+        """The built-in tables list every area, whether the data mentions it or not."""
+        return bool(self.first_table and self.first_table.is_built_in)
+
+    @property
+    def total_mark(self) -> exp.Expr | None:
+        """What tells total rows from plain ones."""
+        has_marks = self.first_table and has_totals(self.first_table)
+        return exp.column(IS_TOTAL, self.sources[0].alias_or_name) if has_marks else None
+
+    @property
+    def passing(self) -> str:
+        return " AND ".join(f"({written_out(condition)})" for condition in self.filters) or "true"
+
+    def statement(self, body: str) -> str:
+        return standalone(self.select, body)
+
+    def has(self, expression: exp.Expr) -> bool:
+        """Whether the expression needs no column of another side."""
+        import duckdb
+
+        if (traced := self._has_by_lineage(expression)) is not None:
+            return traced
+        with suppress(duckdb.Error):
+            self.query.session.sql(self.statement(f"SELECT {written_out(expression)} FROM {self.clause}"))
+            return True
+        return False
+
+    def _has_by_lineage(self, expression: exp.Expr) -> bool | None:
+        """None for a subquery, or a column that both sides have by USING. The engine knows, but takes its time."""
+        lineage = self.query.lineage
+        select = lineage.resolved(self.select)
+        columns = [lineage.resolved(column) for column in expression.find_all(exp.Column)]
+        if not isinstance(select, exp.Select) or expression.find(exp.Query, exp.Columns, exp.PositionalColumn):
+            return None
+        aliases = [source.alias_or_name for source in joined_sources(select)]
+        tables = [column.table if isinstance(column, exp.Column) else "" for column in columns]
+        if not all(table and table in aliases for table in tables):
+            return None
+        return set(tables) <= set(aliases[self.places])
+
+
+def _shared_columns(join: exp.Join, left: Side, right: Side) -> list[exp.Expr]:
+    names = join.args.get("using") or []
+    if join.method == "NATURAL":
+        a, b = (one.query.session.sql(one.statement(f"SELECT * FROM {one.clause}")).columns for one in (left, right))
+        names = [exp.to_identifier(name, quoted=True) for name in a if name.lower() in map(str.lower, b)]
+    return [exp.column(name.copy()) if isinstance(name, exp.Identifier) else name for name in names]
+
+
+def sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Side, Side]:
+    """All that stands before a join, and what it adds."""
+    join, after = select.args["joins"][position], position + 1
+    left, right = Side(query, select, slice(0, after)), Side(query, select, slice(after, after + 1))
+    shared = _shared_columns(join, left, right)
+    left.keys, right.keys = list(shared), list(shared)
+    for condition in conjuncts(join.args.get("on")) + conjuncts(select.args.get("where")):
+        owners = [side for side in (left, right) if side.has(condition)]
+        for side in owners:
+            side.filters.append(condition)
+        if owners or not isinstance(condition, exp.EQ):
+            continue
+        pairs = (condition.left, condition.right), (condition.right, condition.left)
+        if pair := next(((a, b) for a, b in pairs if left.has(a) and right.has(b)), None):
+            left.keys.append(pair[0])
+            right.keys.append(pair[1])
+    return left, right
