@@ -10,6 +10,7 @@ from sqlglot import exp
 from app.core.remarks import Remark, concerning, warning
 from app.sql.audit.inspection import Inspection, Source, Use
 from app.sql.audit.pivots import without_pivots
+from app.sql.audit.plain_joins import has_nested_joins, hoist_joins
 from app.sql.audit.row_remarks import bears_on_its_rows
 from app.sql.audit.rules import (
     areas_merged,
@@ -136,6 +137,7 @@ class Audit:
 
 def _inspected(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: Use) -> Inspection | None:
     try:
+        hoist_joins(tree)
         return Inspection(session, without_pivots(session, tree), sources, use)
     except Exception:
         log.debug("A query could not be traced", exc_info=True)
@@ -165,7 +167,7 @@ def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: 
     """A rule that is still running after `seconds` is interrupted, and the later ones are left out."""
     inspection = _inspected(session, tree, sources, use)
     found: list[Remark] = []
-    is_whole = inspection is not None or not sources
+    is_whole = (inspection is not None and not has_nested_joins(tree)) or not sources
     deadline = time.monotonic() + seconds
     with session.until(deadline):
         for rule in RULES if inspection else ():

@@ -1,0 +1,117 @@
+"""Joins of many shapes: which repeat rows, which lose keys, and what is offered instead."""
+
+import pytest
+
+from tests.asking import ask, csv
+
+TABLES = {
+    "areas": csv(
+        "Gebiet;Lage;Einwohner;Nr",
+        [("A", "Nord", 100, 1), ("B", "Nord", 300, 2), ("C", "Süd", 50, 3), ("D", "Süd", 50, 4), ("E", "Süd", 7, 5)],
+    ),
+    "thefts": csv("Gebiet;Art;Schaden", zip("AABCDDX", "xyxxyyx", (10, 20, 30, 40, 50, 65, 70), strict=True)),
+    "sides": csv("Lage;Ämter", [("Nord", 3), ("Süd", 8)]),
+    "codes": csv("Code;Name", [("1", "eins"), ("01", "auch eins"), ("02", "zwei")]),
+}
+SUM = "SELECT sum(a.Einwohner) FROM"
+BY_AREA = "SELECT Gebiet, count(*) AS n FROM thefts GROUP BY"
+
+
+def remark_of(sql, code):
+    answer = ask(sql, **TABLES)
+    assert "not-audited" not in answer.codes
+    return next((remark for remark in answer.remarks if remark.code == code), None)
+
+
+@pytest.mark.parametrize(
+    ("joined", "rows", "times"),
+    [
+        (f"areas a JOIN ({BY_AREA} Gebiet, Art) t USING (Gebiet)", 4, 5),
+        (f"areas a JOIN ({BY_AREA} ALL UNION ALL {BY_AREA} ALL) t USING (Gebiet)", 4, 8),
+        (f"areas a JOIN ({BY_AREA} GROUPING SETS ((Gebiet), (Gebiet, Art))) t USING (Gebiet)", 4, 9),
+        ("areas a JOIN (SELECT Gebiet, unnest([1, 2]) FROM thefts GROUP BY 1) t USING (Gebiet)", 4, 8),
+        ("areas a JOIN codes c ON c.Code = a.Nr", 2, 3),
+        ("areas a JOIN (SELECT Code FROM codes GROUP BY 1) c ON c.Code = a.Nr", 2, 3),
+        ("areas a JOIN areas b ON b.Lage = a.Lage", 5, 13),
+        ("areas a JOIN areas b ON b.Gebiet = a.Gebiet OR b.Nr = 1", 5, 9),
+        ("areas a JOIN areas b ON b.Gebiet = upper(b.Gebiet)", 5, 25),
+        ("areas a JOIN sides s USING (Lage) JOIN thefts t USING (Gebiet)", 4, 6),
+        ("areas a CROSS JOIN sides s LEFT JOIN areas b ON b.Gebiet = a.Gebiet AND s.Lage = b.Lage", 5, 10),
+        ("(FROM areas JOIN thefts USING (Gebiet)) a JOIN sides s USING (Lage)", 4, 6),
+    ],
+)
+def test_a_join_that_only_looks_like_a_look_up_is_found_to_repeat_rows(joined, rows, times):
+    figures = dict(remark_of(f"{SUM} {joined}", "join-repeats-values").message.params)
+    assert (figures["rows"], figures["times"]) == (rows, times)
+
+
+@pytest.mark.parametrize(
+    "joined",
+    [
+        f"areas a LEFT JOIN ({BY_AREA} 1) t USING (Gebiet)",
+        f"({BY_AREA} ALL) t JOIN areas a ON upper(a.Gebiet) = t.Gebiet",
+        f"areas a JOIN sides s USING (Lage) LEFT JOIN ({BY_AREA} 1) t ON t.Gebiet = a.Gebiet",
+        "areas a, sides s WHERE a.Lage = s.Lage",
+        "areas a JOIN thefts t ON t.Gebiet = a.Gebiet AND Art = 'x'",
+    ],
+)
+def test_a_look_up_repeats_no_row(joined):
+    assert not remark_of(f"{SUM} {joined}", "join-repeats-values")
+
+
+@pytest.mark.parametrize(
+    ("sql", "true", "is_plain"),
+    [
+        (f"{SUM} thefts t JOIN areas a USING (Gebiet)", [(500,)], True),
+        (f"{SUM} areas a JOIN thefts t ON a.Gebiet = t.Gebiet WHERE Lage = 'Süd'", [(100,)], True),
+        (f"{SUM} thefts t JOIN areas a USING (Gebiet) WHERE Art = 'y' OR Lage = 'Nord'", [(450,)], True),
+        (f"{SUM} thefts t, areas a WHERE a.Gebiet = t.Gebiet AND Schaden > 35", [(100,)], True),
+        (
+            "SELECT Lage, sum(Einwohner) AS n FROM thefts JOIN areas USING (Gebiet) GROUP BY 1 ORDER BY n",
+            [("Süd", 100), ("Nord", 400)],
+            True,
+        ),
+        ("SELECT count(*), sum(Einwohner) FROM thefts JOIN areas USING (Gebiet)", [(6, 500)], False),
+        (f"{SUM} thefts t JOIN areas a USING (Gebiet) GROUP BY Art ORDER BY Art", [(450,), (150,)], False),
+        (f"{SUM} areas a LEFT JOIN thefts t USING (Gebiet)", [(507,)], False),
+    ],
+)
+def test_the_offered_query_takes_each_row_once_and_is_a_semi_join_where_one_will_do(sql, true, is_plain):
+    offered = remark_of(sql, "join-repeats-values").fix.sql
+    assert ask(offered, **TABLES).rows == true
+    assert ("SEMI JOIN" in offered) == is_plain
+
+
+@pytest.mark.parametrize(
+    ("joined", "lost", "count"),
+    [
+        ("thefts t JOIN areas a USING (Gebiet)", 1, 5),
+        ("thefts t JOIN areas a ON a.Gebiet = t.Gebiet WHERE Art = 'x'", 1, 4),
+        ("thefts t JOIN areas a USING (Gebiet) WHERE Gebiet > 'B'", 1, 3),
+        ("thefts t JOIN areas a ON lower(t.Gebiet) = lower(a.Gebiet) AND Schaden > 45", 1, 2),
+        ("thefts t JOIN areas a ON lower(t.Gebiet) COLLATE NOCASE = a.Gebiet", 1, 5),
+        ("thefts t JOIN areas a ON t.Gebiet || t.Art = a.Gebiet || 'x'", 3, 6),
+        ("thefts t JOIN areas a ON t.Schaden / 10 = a.Nr", 2, 7),
+        ("(FROM thefts WHERE Schaden > 35) t JOIN areas a ON t.Gebiet = a.Gebiet AND Art <> Lage", 1, 3),
+    ],
+)
+def test_lost_keys_are_counted_among_those_that_pass_their_own_filters(joined, lost, count):
+    figures = dict(remark_of(f"SELECT sum(Schaden) FROM {joined}", "keys-without-partner").message.params)
+    assert (figures["own"], figures["lost"], figures["count"]) == ("t", lost, count)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "FROM areas JOIN thefts USING (Gebiet) SELECT sum(Einwohner)",
+        "WITH a AS (FROM areas JOIN thefts USING (Gebiet)) SELECT sum(Einwohner) FROM a",
+        "SELECT sum(Einwohner) FROM ((areas JOIN thefts USING (Gebiet)) JOIN sides USING (Lage))",
+    ],
+)
+def test_a_join_is_seen_wherever_it_is_written(sql):
+    assert {"join-repeats-values", "keys-without-partner"} == set(ask(sql, **TABLES).codes)
+
+
+def test_a_join_within_a_join_is_said_to_be_unchecked():
+    sql = "SELECT sum(Einwohner) FROM sides JOIN (areas JOIN thefts USING (Gebiet)) USING (Lage)"
+    assert "not-audited" in ask(sql, **TABLES).codes
