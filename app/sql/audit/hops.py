@@ -11,7 +11,7 @@ from app.sql.statement import conjuncts
 # Through these a value stays what it is, or the sum of its kind.
 _KEEP_A_VALUE = (
     exp.Alias, exp.Paren, exp.Cast, exp.Round, exp.Coalesce, exp.Nullif, exp.Neg, exp.Add, exp.Sub, exp.Distinct,
-    exp.Filter, exp.Ordered, exp.Case,
+    exp.Filter, exp.Ordered, exp.Case, exp.Try,
 )  # fmt: skip
 
 

@@ -113,6 +113,11 @@ class Call:
     def _inner_aggregates(self) -> list[exp.AggFunc]:
         return [hop.aggregate for hop in self.inner_hops if hop.aggregate]
 
+    @property
+    def takes_cells(self) -> bool:
+        """Whether the SELECTs before it only hand the table's cells on."""
+        return all(hop.enters_plainly and not hop.aggregate for hop in self.inner_hops)
+
     @cached_property
     def is_plain(self) -> bool:
         """Whether the column's own values are aggregated: not weighted, not distinct, not made into something else."""

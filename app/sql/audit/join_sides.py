@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -57,11 +58,30 @@ class Side:
         """The built-in tables list every area, whether the data mentions it or not."""
         return bool(self.first_table and self.first_table.is_built_in)
 
+    @cached_property
+    def resolved_select(self) -> exp.Select:
+        select = self.query.lineage.resolved(self.select)
+        assert isinstance(select, exp.Select)
+        return select
+
     @property
+    def aliases(self) -> list[str]:
+        """As the lineage has them."""
+        return [source.alias_or_name for source in joined_sources(self.resolved_select)[self.places]]
+
+    def taken_later(self, *functions: str) -> bool:
+        """Whether such an aggregate of a later SELECT takes one of its columns."""
+        calls = (call for call in self.query.aggregates(*functions) if call.column or call.function != "count")
+        hops = (hop for call in calls for hop in call.inner_hops)
+        return any(hop.select is self.resolved_select and hop.source in self.aliases for hop in hops)
+
+    @cached_property
     def total_mark(self) -> exp.Expr | None:
         """What tells total rows from plain ones."""
-        has_marks = self.first_table and has_totals(self.first_table)
-        return exp.column(IS_TOTAL, self.sources[0].alias_or_name) if has_marks else None
+        mark = exp.column(IS_TOTAL, self.aliases[0])
+        mark.parent = self.resolved_select
+        found = self.query.plain_origin(mark)
+        return exp.column(IS_TOTAL, self.sources[0].alias_or_name or None) if found and has_totals(found[0]) else None
 
     @property
     def passing(self) -> str:
@@ -83,16 +103,12 @@ class Side:
 
     def _has_by_lineage(self, expression: exp.Expr) -> bool | None:
         """None for a subquery, or a column that both sides have by USING. The engine knows, but takes its time."""
-        lineage = self.query.lineage
-        select = lineage.resolved(self.select)
-        columns = [lineage.resolved(column) for column in expression.find_all(exp.Column)]
-        if not isinstance(select, exp.Select) or expression.find(exp.Query, exp.Columns, exp.PositionalColumn):
+        if expression.find(exp.Query, exp.Columns, exp.PositionalColumn):
             return None
-        aliases = [source.alias_or_name for source in joined_sources(select)]
-        tables = [column.table if isinstance(column, exp.Column) else "" for column in columns]
-        if not all(table and table in aliases for table in tables):
-            return None
-        return set(tables) <= set(aliases[self.places])
+        columns = map(self.query.lineage.resolved, expression.find_all(exp.Column))
+        tables = {column.table if isinstance(column, exp.Column) else "" for column in columns}
+        known = {source.alias_or_name for source in joined_sources(self.resolved_select)} - {""}
+        return tables <= set(self.aliases) if tables <= known else None
 
 
 def _shared_columns(join: exp.Join, left: Side, right: Side) -> list[exp.Expr]:

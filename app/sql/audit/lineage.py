@@ -11,19 +11,12 @@ from sqlglot.schema import MappingSchema
 
 from app.core.columns import Column
 from app.core.table import TableInfo
-from app.sql.audit.hops import Hop, counting_hops, counts_rows, folds_rows, hops_between, is_aggregate
+from app.sql.audit.hops import Hop, aggregates_of, counting_hops, counts_rows, folds_rows, hops_between, is_aggregate
 
 E = TypeVar("E", bound=exp.Expr)
 
 NODE_ID, SELECT_ID = "written as", "select"
 """Keys in a node's meta, by which it is found in the query as written, and in a copy of the resolved one."""
-_OTHER_NAMES: dict[str, type[exp.AggFunc]] = {
-    "mean": exp.Avg,
-    "favg": exp.Avg,
-    "fsum": exp.Sum,
-    "sumkahan": exp.Sum,
-    "kahan_sum": exp.Sum,
-}
 
 
 @dataclass(frozen=True)
@@ -41,14 +34,6 @@ class Origin:
     @property
     def is_aggregated(self) -> bool:
         return any(hop.aggregate for hop in self.hops)
-
-
-def _with_usual_names(node: exp.Expr) -> exp.Expr:
-    if isinstance(node, exp.Anonymous) and node.name.lower() in _OTHER_NAMES and node.expressions:
-        usual = _OTHER_NAMES[node.name.lower()](this=node.expressions[0])
-        usual.meta.update(node.meta)
-        return usual
-    return node
 
 
 def _name_the_order(select: exp.Select) -> None:
@@ -83,7 +68,7 @@ class Lineage:
         }
         schema = {table: dict.fromkeys(columns, "UNKNOWN") for table, columns in self._columns.items()}
         self.tree = qualify(
-            written.transform(_with_usual_names),
+            written.copy(),
             dialect="duckdb",
             schema=MappingSchema(schema, dialect="duckdb", normalize=False),  # type: ignore[arg-type]
             validate_qualify_columns=False,
@@ -137,6 +122,11 @@ class Lineage:
                 break
             column = outputs[0].unalias()
         return column
+
+    def aggregates_behind(self, expression: exp.Expr) -> list[exp.AggFunc]:
+        """Its own, or else those that an earlier SELECT hands to it under a name."""
+        named = (self.definition(column) for column in expression.find_all(exp.Column))
+        return aggregates_of(expression) or [found for one in named for found in aggregates_of(one)]
 
     def is_correlated(self, column: exp.Column) -> bool:
         select = column.parent_select

@@ -53,7 +53,11 @@ def _mixes_units(query: Inspection, source: Source, by: str) -> bool:
 
 def _misses_numbers(query: Inspection, source: Source, text: str, twin: str) -> bool:
     """Not if the text is only matched, and the numbers are only taken from rows that have one."""
+    shown = query.lineage.outermost
     for column in query.lineage.find_all(exp.Column):
+        # What a subquery only hands on is judged where it is used.
+        if isinstance(column.parent, exp.Alias) and not any(column.parent_select is select for select in shown):
+            continue
         name = found[1].name if (found := query.plain_origin(column)) and found[0] is source else None
         is_matched = isinstance(column.parent, exp.EQ | exp.In | exp.Is | exp.Like | exp.ILike)
         if (name == text and not is_matched) or (name == twin and column.find_ancestor(exp.Where, exp.Join)):

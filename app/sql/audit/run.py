@@ -10,7 +10,7 @@ from sqlglot import exp
 from app.core.remarks import Remark, concerning, warning
 from app.sql.audit.inspection import Inspection, Source, Use
 from app.sql.audit.pivots import without_pivots
-from app.sql.audit.plain_joins import has_nested_joins, hoist_joins
+from app.sql.audit.plain_forms import has_nested_joins, make_plain
 from app.sql.audit.row_remarks import bears_on_its_rows
 from app.sql.audit.rules import (
     areas_merged,
@@ -137,7 +137,7 @@ class Audit:
 
 def _inspected(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: Use) -> Inspection | None:
     try:
-        hoist_joins(tree)
+        make_plain(session, tree)
         return Inspection(session, without_pivots(session, tree), sources, use)
     except Exception:
         log.debug("A query could not be traced", exc_info=True)

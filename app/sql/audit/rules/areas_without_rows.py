@@ -22,10 +22,10 @@ _CITY_WIDE = 0.5
 _TELLING_IN_A_MEAN = 0.05
 
 
-def _asks_for_the_least(call: Call) -> bool:
-    order = call.query.lineage.tree.args.get("order")
+def _asks_for_the_least(call: Call, select: exp.Select) -> bool:
+    order = select.args.get("order")
     first = order.expressions[0] if order else None
-    if not first or first.args.get("desc") or not call.query.lineage.tree.args.get("limit"):
+    if not first or first.args.get("desc") or not select.args.get("limit"):
         return False
     # A mean that only divides by the count is not 0 where there is no row.
     origins = (origin for origin in call.query.lineage.origins(first) if origin.is_plain)
@@ -46,14 +46,14 @@ def _may_leave_areas_out(call: Call) -> bool:
     columns = [origin.column for origin in origins if origin.column]
     by_place = any(column.area or column.name == GEOM or column.role is Role.COORDINATE for column in columns)
     by_others = any(query.sources[origin.table].is_built_in or origin.is_aggregated for origin in origins)
-    is_cut = select.args.get("having") or (select is not query.lineage.tree and select.args.get("limit"))
+    is_cut = select.args.get("having") or (select.args.get("limit") and not _asks_for_the_least(call, select))
     return bool(by_place or by_others or is_cut or any(join.side for join in joins))
 
 
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("count"):
         outer = _outer_functions(call)
-        is_least = "min" in outer or _asks_for_the_least(call)
+        is_least = "min" in outer or any(_asks_for_the_least(call, select) for select in query.lineage.selects)
         if call.source.is_built_in or not (is_least or outer & {"avg", "median"}) or _may_leave_areas_out(call):
             continue
         keys = [query.plain_origin(key) for key in call.keys]

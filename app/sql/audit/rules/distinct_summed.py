@@ -19,7 +19,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         if not isinstance(distinct, exp.Distinct) or not column or column.role is not Role.MEASURE:
             continue
         # Within one table, the same value in several rows may be one figure that is printed in each.
-        if not call.has_joins or call.inner_hops or not isinstance(distinct.expressions[0], exp.Column):
+        if not call.has_joins or not call.takes_cells or not isinstance(distinct.expressions[0], exp.Column):
             continue
         rows = call.cells(column.name).unique().filter(pl.col("0") != 0)
         kept = rows.unique(["group", "0"])

@@ -106,12 +106,14 @@ def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:
     """Who counts the key of the join may mean the rows of either side."""
     tests = (join.args.get("on") for join in call.hop.select.args.get("joins") or ())
     is_join_key = any(call.node.this in test.find_all(exp.Column) for test in tests if test)
-    if isinstance(call.node.this, exp.Column) and not is_join_key and not call.inner_hops and _repeats(call):
+    is_joined_here = not any(hop.select.args.get("joins") for hop in call.inner_hops)
+    counts_a_column = isinstance(call.node.this, exp.Column) and call.takes_cells
+    if counts_a_column and is_joined_here and not is_join_key and _repeats(call):
         rows = call.cells(column.name).drop_nulls()
         remark = warning("join-repeats-counted", column.name, rows=rows["row"].n_unique(), times=rows.height)
         tells_rows_apart = not call.source.frame[column.name].drop_nulls().is_duplicated().any()
-        fix = fixes.with_expression(
-            call.query, call.hop, call.node, lambda name: f"count(DISTINCT {name(column.name)})"
+        fix = fixes.with_change(
+            call.query, call.node, lambda count: count.set("this", exp.Distinct(expressions=[count.this]))
         )
         yield call.said(remark, fix if tells_rows_apart else None)
 

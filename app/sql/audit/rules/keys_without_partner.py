@@ -17,6 +17,8 @@ from app.sql.audit.inspection import Inspection
 from app.sql.audit.join_keys import EMPTY, has_each_key_once, unmatched
 from app.sql.audit.join_sides import Side, sides_of, written_out
 
+_TOTALS = ("sum", "avg", "count")
+
 
 class _JoinCheck:
     def __init__(self, query: Inspection, select: exp.Select, position: int) -> None:
@@ -62,22 +64,22 @@ class _JoinCheck:
     def _minds_nulls(self) -> bool:
         """Who asks for nulls, fills them or counts the partners expects rows that have none."""
         counts = (count for count in self._select.find_all(exp.Count) if count.find(exp.Column))
-        return self._select.find(exp.Coalesce, exp.Is) is not None or any(counts)
+        is_counted = any(counts) or any(side.taken_later("count") for side in (self._left, self._right))
+        return self._select.find(exp.Coalesce, exp.Is) is not None or is_counted
 
     def _is_only_looked_up(self, own: Side, other: Side) -> bool:
         """A list of which the query adds up nothing may well have rows that nobody refers to."""
         totals = (node for node in aggregates_of(self._select) if isinstance(node, exp.Sum | exp.Avg | exp.Count))
         columns = [column for node in totals for column in node.find_all(exp.Column)]
         is_listed = own is self._left and self._join.side == "LEFT"
-        if is_listed or any(map(own.has, columns)) or not has_each_key_once(own):
+        if is_listed or any(map(own.has, columns)) or own.taken_later(*_TOTALS) or not has_each_key_once(own):
             return False
-        return bool(columns) or not has_each_key_once(other)
+        return bool(columns) or other.taken_later(*_TOTALS) or not has_each_key_once(other)
 
     def _is_shifted(self) -> bool:
         """Who sets each year beside the one before expects the first and the last to stand alone."""
         first, joined, on = self._select.args["from_"].this, self._join.this, self._join.args.get("on")
-        is_with_itself = isinstance(joined, exp.Table) and joined.name == first.name
-        return bool(is_with_itself and on and on.find(exp.Add, exp.Sub))
+        return bool(joined.this == first.this and on and on.find(exp.Add, exp.Sub))
 
     def _is_a_selection(self, side: Side) -> bool:
         """Who joins the top five is not surprised to lose the rest."""

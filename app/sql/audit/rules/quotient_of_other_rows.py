@@ -12,7 +12,6 @@ from sqlglot import exp
 
 from app.core.columns import AddsUp, Column, Role
 from app.core.remarks import Remark, Weight, warning
-from app.sql.audit.hops import aggregates_of
 from app.sql.audit.inspection import Call, Inspection
 
 _TELLING_SHARE = 0.1
@@ -20,7 +19,7 @@ _PICK_ONE = (exp.Max, exp.Min, exp.AnyValue, exp.First, exp.Last)
 
 
 def _only_aggregate(query: Inspection, side: exp.Expr) -> Call | None:
-    found = aggregates_of(side)
+    found = query.lineage.aggregates_behind(side)
     calls = [call for call in query.calls if call.node is found[0]] if len(found) == 1 else []
     return calls[0] if calls and (len(calls) == 1 or calls[0].column is None) else None
 
@@ -28,7 +27,7 @@ def _only_aggregate(query: Inspection, side: exp.Expr) -> Call | None:
 def _amount(call: Call) -> Column | None:
     column = call.column
     is_amount = column and column.role is Role.MEASURE and column.type.is_numeric and column.adds_up is not AddsUp.NEVER
-    return column if is_amount and call.is_plain and not call.inner_hops and not call.hop.conditions else None
+    return column if is_amount and call.is_plain and call.takes_cells and not call.hop.conditions else None
 
 
 def _of_one_row(above: Call, below: Call) -> Iterator[Remark]:
@@ -46,7 +45,7 @@ def _with_gaps(own: Call, other: Call) -> Iterator[Remark]:
     if not column or not full or not (cells := own.source.frame[column.name]).has_nulls():
         return
     # The query has said what an empty cell stands for.
-    if own.node.find(exp.Coalesce):
+    if own.node.find(exp.Coalesce) or any(hop.select.find(exp.Coalesce) for hop in own.inner_hops):
         return
     # Marks for "none" or "secret" are the matter of another rule.
     if any(remark.code == "placeholders" and column.name in remark.columns for remark in own.source.info.remarks):
@@ -61,12 +60,16 @@ def _with_gaps(own: Call, other: Call) -> Iterator[Remark]:
         yield own.said(remark if is_unknown else replace(remark, weight=Weight.NOTE))
 
 
+def _ways(call: Call) -> list[str]:
+    return [hop.source for hop in (call.hop, *call.inner_hops)]
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for quotient in query.lineage.find_all(exp.Div):
         above, below = _only_aggregate(query, quotient.left), _only_aggregate(query, quotient.right)
-        if not above or not below:
+        if not above or not below or above.hop.select is not below.hop.select:
             continue
         yield from _of_one_row(above, below)
-        if above.function == below.function == "sum" and above.hop.source == below.hop.source:
+        if above.function == below.function == "sum" and _ways(above) == _ways(below):
             yield from _with_gaps(above, below)
             yield from _with_gaps(below, above)

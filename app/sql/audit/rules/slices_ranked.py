@@ -27,7 +27,8 @@ def _added_up(query: Inspection, origin: Origin, count: Column) -> Fix | None:
         select.set("group", exp.Group(all=True))
 
     select = origin.hops[0].select
-    return fixes.with_change(query, select, change) if select.args.get("order") else None
+    # Further in, the count may have another name.
+    return fixes.with_change(query, select, change) if select.args.get("order") and len(origin.hops) == 1 else None
 
 
 def _split_rows(query: Inspection, origin: Origin, count: str, labels: list[str]) -> pl.DataFrame:
@@ -46,10 +47,11 @@ def _split_rows(query: Inspection, origin: Origin, count: str, labels: list[str]
 def check(query: Inspection) -> Iterator[Remark]:
     for origin in ranked_by(query):
         source, select = query.sources[origin.table], origin.hops[0].select
-        is_a_top_list = select is query.lineage.tree and select.args.get("limit") and len(origin.hops) == 1
-        if not is_a_top_list or origin.is_aggregated or origin.column != count_of(source) or select.args.get("joins"):
+        is_a_top_list = select.args.get("limit") and not any(hop.select.args.get("joins") for hop in origin.hops)
+        if not is_a_top_list or origin.is_aggregated or origin.column != count_of(source):
             continue
-        shown = {o.column.name for column in query.outputs for o in column if o.column and o.column != origin.column}
+        outputs = (found.column for output in select.selects for found in query.lineage.origins(output))
+        shown = {column.name for column in outputs if column and column != origin.column}
         if not shown or not (tally := tally_of(query, source)):
             continue
         # The rows of one name in other years are no parts of it.

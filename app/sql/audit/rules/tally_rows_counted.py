@@ -14,7 +14,6 @@ from app.core.remarks import Fix, Remark, warning
 from app.core.spelling import squash
 from app.readers.meaning.words import WORDS
 from app.sql.audit import fixes
-from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.tallies import count_of, tally_of
 
@@ -54,7 +53,7 @@ def _is_after_rows(call: Call) -> bool:
 
 def _is_for_each(call: Call, subject: Column) -> bool:
     """How many rows one first name has is not how many children have it."""
-    picked = (test.this for test in conditions_of(call.hop.select) if isinstance(test, exp.EQ))
+    picked = (test.this for test in call.filters if isinstance(test, exp.EQ))
     return any(found and found[1] == subject for found in map(call.query.plain_origin, [*call.keys, *picked]))
 
 
