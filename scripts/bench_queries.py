@@ -23,7 +23,12 @@ _AUDITED = {
     "a ranking without total rows": "SELECT * FROM k WHERE NOT is_total ORDER BY Raub DESC LIMIT 5",
     "a ranking with total rows": "SELECT * FROM k ORDER BY Raub DESC LIMIT 5",
     "a join": "SELECT BEZ, count(*) FROM t JOIN e ON LOR = RAUMID GROUP BY 1",
+    "a join by bezirk_id()": "SELECT bezirk, count(*) FROM t JOIN bezirke b ON bezirk_id(LOR) = b.bezirk_id GROUP BY 1",
+    "a rate per resident": "WITH c AS (SELECT LOR, count(*) AS n FROM t GROUP BY 1) "
+    "SELECT BEZ, 1000 * sum(n) / sum(E_E) AS rate FROM e LEFT JOIN c ON LOR = RAUMID GROUP BY 1 ORDER BY rate DESC",
     "a join that repeats rows": "SELECT sum(E_E) FROM t JOIN e ON LOR = RAUMID",
+    "the same, filtered and grouped": "SELECT BEZ, sum(E_E) FROM t JOIN e ON LOR = RAUMID "
+    "WHERE SCHADENSHOEHE > 500 GROUP BY 1",
 }
 _SPATIAL = {
     "214,173 points in polygons": ("ST_Contains(s.geom, p.geom)", "wfs-erhaltungsverordnungsgebiete"),

@@ -92,6 +92,10 @@ def test_the_offered_query_takes_each_row_once_and_is_a_semi_join_where_one_will
         ("thefts t JOIN areas a ON lower(t.Gebiet) COLLATE NOCASE = a.Gebiet", 1, 5),
         ("thefts t JOIN areas a ON t.Gebiet || t.Art = a.Gebiet || 'x'", 3, 6),
         ("thefts t JOIN areas a ON t.Schaden / 10 = a.Nr", 2, 7),
+        ("(SELECT Gebiet, sum(Schaden) AS Schaden FROM thefts GROUP BY 1) t JOIN areas a USING (Gebiet)", 1, 5),
+        ("(SELECT Art AS Gebiet, Schaden FROM thefts) t JOIN areas a USING (Gebiet)", 2, 2),
+        ("(SELECT Gebiet || '' AS Gebiet, Schaden FROM thefts WHERE Art = 'x') t JOIN areas a USING (Gebiet)", 1, 4),
+        ("((FROM thefts) ORDER BY Schaden DESC LIMIT 2) t JOIN areas a USING (Gebiet)", 1, 2),
         ("(FROM thefts WHERE Schaden > 35) t JOIN areas a ON t.Gebiet = a.Gebiet AND Art <> Lage", 1, 3),
     ],
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 from sqlglot import exp
 
+from app.sql.audit.hops import Hop, folds_rows, group_keys
 from app.sql.audit.join_sides import Side, written_out
 
 EMPTY = "(empty)"
@@ -41,16 +42,32 @@ def _kind(side: Side) -> str:
     return written_out(side.total_mark or exp.false())
 
 
+def _keeps_every_key(hop: Hop) -> bool:
+    """Whether a subquery hands on each value of a column: in all of its rows, or once."""
+    select, group = hop.select, hop.select.args.get("group")
+    clauses = {name for name, clause in select.args.items() if clause}
+    is_by_key_alone = not group or [type(key.unalias()) for key in group_keys(select)] == [exp.Column]
+    # A LIMIT after brackets hangs on them.
+    is_cut = isinstance(select.parent, exp.Subquery) and isinstance(select.parent.parent, exp.Subquery | exp.CTE)
+    return clauses <= {"expressions", "from_", "group", "order"} and is_by_key_alone and not is_cut
+
+
 def _keys_of_a_column(side: Side) -> _Keys | None:
-    (key,), table, first = side.keys, side.first_table, side.sources[0]
-    is_whole = not (side.filters or side.total_mark or first.alias_column_names or first.args.get("sample"))
-    if not table or len(side.sources) > 1 or not is_whole or not isinstance(key, exp.Column):
+    """Without the engine, where the key is all of a table's column."""
+    lineage, (key,) = side.query.lineage, side.keys
+    if len(side.sources) > 1 or side.filters or side.total_mark or not isinstance(key, exp.Column):
         return None
-    cells = next((table.frame[name] for name in table.frame.columns if name.lower() == key.name.lower()), None)
-    if cells is None or cells.dtype not in _PLAIN_TYPES.values():
+    named = side.column(key.name)
+    origins = lineage.origins(named)
+    if len(origins) != 1 or not origins[0].column or not isinstance(lineage.definition(named), exp.Column):
+        return None
+    _, *inner = origins[0].hops
+    cells = side.query.sources[origins[0].table].frame[origins[0].column.name]
+    is_altered = lineage.find_all(exp.TableSample, exp.Explode, exp.SetOperation)
+    if is_altered or cells.dtype not in _PLAIN_TYPES.values() or not all(map(_keeps_every_key, inner)):
         return None
     distinct = cells.unique()
-    return _Keys(distinct, distinct, len(cells))
+    return _Keys(distinct, distinct, len(distinct if any(folds_rows(hop.select) for hop in inner) else cells))
 
 
 def _tally(side: Side) -> str:

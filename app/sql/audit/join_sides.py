@@ -8,7 +8,8 @@ from sqlglot import exp
 
 from app.core.table import IS_TOTAL
 from app.sql.audit.hops import joined_sources
-from app.sql.audit.inspection import Inspection, Source
+from app.sql.audit.inspection import Inspection
+from app.sql.audit.lineage import as_duckdb_folds
 from app.sql.audit.probes import standalone
 from app.sql.audit.total_rows import has_totals
 from app.sql.statement import conjuncts
@@ -48,15 +49,11 @@ class Side:
         return " ".join(map(written_out, [self.sources[0], *joins]))
 
     @property
-    def first_table(self) -> Source | None:
-        first, own = self.sources[0], {common.alias.lower() for common in self.query.lineage.find_all(exp.CTE)}
-        is_given = isinstance(first, exp.Table) and first.name.lower() not in own
-        return self.query.sources.get(first.name.lower()) if is_given else None
-
-    @property
     def is_lookup(self) -> bool:
         """The built-in tables list every area, whether the data mentions it or not."""
-        return bool(self.first_table and self.first_table.is_built_in)
+        first = self.sources[0]
+        table = self.query.sources.get(first.name.lower()) if isinstance(first, exp.Table) else None
+        return bool(table and table.is_built_in)
 
     @cached_property
     def resolved_select(self) -> exp.Select:
@@ -69,6 +66,12 @@ class Side:
         """As the lineage has them."""
         return [source.alias_or_name for source in joined_sources(self.resolved_select)[self.places]]
 
+    def column(self, name: str) -> exp.Column:
+        """Of its first source, to ask the lineage about."""
+        column = exp.column(as_duckdb_folds(name), self.aliases[0])
+        column.parent = self.resolved_select
+        return column
+
     def taken_later(self, *functions: str) -> bool:
         """Whether such an aggregate of a later SELECT takes one of its columns."""
         calls = (call for call in self.query.aggregates(*functions) if call.column or call.function != "count")
@@ -78,9 +81,7 @@ class Side:
     @cached_property
     def total_mark(self) -> exp.Expr | None:
         """What tells total rows from plain ones."""
-        mark = exp.column(IS_TOTAL, self.aliases[0])
-        mark.parent = self.resolved_select
-        found = self.query.plain_origin(mark)
+        found = self.query.plain_origin(self.column(IS_TOTAL))
         return exp.column(IS_TOTAL, self.sources[0].alias_or_name or None) if found and has_totals(found[0]) else None
 
     @property

@@ -46,7 +46,7 @@ def _name_the_order(select: exp.Select) -> None:
             key.replace([exp.Ordered(**key.args | {"this": name}) for name in names])
 
 
-def _as_duckdb_folds(name: str) -> str:
+def as_duckdb_folds(name: str) -> str:
     if name.isascii():
         return name.lower()
     # By its name, so that only a worker pays for loading the dialect.
@@ -64,7 +64,7 @@ class Lineage:
         for number, node in enumerate(written.walk()):
             node.meta[NODE_ID] = number
         self._columns = {
-            table: {_as_duckdb_folds(column.name): column for column in info.columns} for table, info in tables.items()
+            table: {as_duckdb_folds(column.name): column for column in info.columns} for table, info in tables.items()
         }
         schema = {table: dict.fromkeys(columns, "UNKNOWN") for table, columns in self._columns.items()}
         self.tree = qualify(
