@@ -1,4 +1,4 @@
-"""Which keys of one side of a join find no partner on the other."""
+"""How many partners the keys of one side of a join find on the other, and which find none."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,8 @@ class _Keys:
     every: pl.Series
     passing: pl.Series
     """Those that pass the side's filters, each once for its plain rows and once for its totals."""
-    passing_rows: int
+    rows: pl.Series
+    """How many of each pass."""
     are_totals: pl.Series | None = None
 
 
@@ -66,8 +67,9 @@ def _keys_of_a_column(side: Side) -> _Keys | None:
     is_altered = lineage.find_all(exp.TableSample, exp.Explode, exp.SetOperation)
     if is_altered or cells.dtype not in _PLAIN_TYPES.values() or not all(map(_keeps_every_key, inner)):
         return None
-    distinct = cells.unique()
-    return _Keys(distinct, distinct, len(distinct if any(folds_rows(hop.select) for hop in inner) else cells))
+    cells = cells.unique() if any(folds_rows(hop.select) for hop in inner) else cells
+    keys, rows = cells.alias("key").value_counts().get_columns()
+    return _Keys(keys, keys, rows)
 
 
 def _tally(side: Side) -> str:
@@ -90,7 +92,7 @@ def _keys_by_the_engine(side: Side) -> _Keys | None:
         return None
     keys, kinds, rows = pl.DataFrame(found).get_columns()
     keys, passes = keys.cast(plain_type), rows > 0
-    return _Keys(keys, keys.filter(passes), int(rows.sum()), kinds.filter(passes) if side.total_mark else None)
+    return _Keys(keys, keys.filter(passes), rows.filter(passes), kinds.filter(passes) if side.total_mark else None)
 
 
 def _plain_keys(side: Side) -> _Keys | None:
@@ -104,7 +106,7 @@ def _plain_keys(side: Side) -> _Keys | None:
 
 def has_each_key_once(side: Side) -> bool:
     if plain := _plain_keys(side):
-        return plain.passing.n_unique() == plain.passing_rows
+        return plain.passing.n_unique() == plain.rows.sum()
     keys = ", ".join(map(written_out, side.keys))
     repeated = f"SELECT 1 FROM {side.clause} WHERE {side.passing} GROUP BY {keys} HAVING count(*) > 1 LIMIT 1"
     return not side.query.session.sql(side.statement(repeated)).fetchall()
@@ -148,3 +150,13 @@ def unmatched(own: Side, other: Side) -> Unmatched:
         return _unmatched_of_plain_keys(keys, partners)
 
     return own.query.once((unmatched, own), compare)
+
+
+def partner_counts(own: Side, other: Side) -> pl.DataFrame | None:
+    """How many `times` each `key` that passes its filters finds a partner. None unless the keys are plain."""
+    if not own.keys or own.has_joint_tests or not (keys := _plain_keys(own)) or not (partners := _plain_keys(other)):
+        return None
+    if keys.every.dtype != partners.every.dtype:
+        return None
+    counts = pl.DataFrame({"key": partners.passing, "times": partners.rows})
+    return counts.join(keys.passing.to_frame("key"), "key", "semi")

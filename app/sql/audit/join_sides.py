@@ -33,6 +33,8 @@ class Side:
     """Among the sources of the SELECT."""
     keys: list[exp.Expr] = field(default_factory=list)
     filters: list[exp.Expr] = field(default_factory=list)
+    has_joint_tests: bool = False
+    """Whether a condition is neither a key nor a filter of one side."""
 
     @property
     def sources(self) -> list[exp.Expr]:
@@ -120,20 +122,30 @@ def _shared_columns(join: exp.Join, left: Side, right: Side) -> list[exp.Expr]:
     return [exp.column(name.copy()) if isinstance(name, exp.Identifier) else name for name in names]
 
 
-def sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Side, Side]:
-    """All that stands before a join, and what it adds."""
+def _as_keys(condition: exp.Expr, left: Side, right: Side) -> tuple[exp.Expr, exp.Expr] | None:
+    if not isinstance(condition, exp.EQ):
+        return None
+    pairs = (condition.left, condition.right), (condition.right, condition.left)
+    return next(((a, b) for a, b in pairs if left.has(a) and right.has(b)), None)
+
+
+def _sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Side, Side]:
     join, after = select.args["joins"][position], position + 1
     left, right = Side(query, select, slice(0, after)), Side(query, select, slice(after, after + 1))
     shared = _shared_columns(join, left, right)
     left.keys, right.keys = list(shared), list(shared)
     for condition in conjuncts(join.args.get("on")) + conjuncts(select.args.get("where")):
-        owners = [side for side in (left, right) if side.has(condition)]
-        for side in owners:
-            side.filters.append(condition)
-        if owners or not isinstance(condition, exp.EQ):
-            continue
-        pairs = (condition.left, condition.right), (condition.right, condition.left)
-        if pair := next(((a, b) for a, b in pairs if left.has(a) and right.has(b)), None):
+        if owners := [side for side in (left, right) if side.has(condition)]:
+            for side in owners:
+                side.filters.append(condition)
+        elif pair := _as_keys(condition, left, right):
             left.keys.append(pair[0])
             right.keys.append(pair[1])
+        else:
+            left.has_joint_tests = right.has_joint_tests = True
     return left, right
+
+
+def sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Side, Side]:
+    """All that stands before a join, and what it adds."""
+    return query.once((sides_of, id(select), position), lambda: _sides_of(query, select, position))

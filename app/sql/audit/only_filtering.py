@@ -6,6 +6,7 @@ from app.core.remarks import Fix
 from app.sql.audit import fixes
 from app.sql.audit.hops import counts_rows, is_aggregate
 from app.sql.audit.inspection import Call
+from app.sql.audit.repeats import is_one_inner_join
 
 
 def _names_only(node: exp.Expr | None, source: str) -> bool:
@@ -21,8 +22,7 @@ def _may_count_partners(node: exp.Expr) -> bool:
 
 def _only_picks_rows(call: Call) -> bool:
     select = call.hop.select
-    joins = select.args.get("joins") or []
-    if len(joins) != 1 or joins[0].side or joins[0].method or joins[0].kind not in ("", "INNER"):
+    if not is_one_inner_join(select):
         return False
     rest = [node for node in select.iter_expressions() if node.arg_key not in ("with_", "from_", "joins", "where")]
     counts = any(_may_count_partners(node) for part in rest for node in part.walk())

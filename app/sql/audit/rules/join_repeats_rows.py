@@ -6,6 +6,7 @@ Right: SELECT sum(residents) FROM areas SEMI JOIN thefts USING (area).
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 import polars as pl
 from sqlglot import exp
@@ -18,17 +19,14 @@ from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.lookups import is_unique, repeats_no_row
 from app.sql.audit.only_filtering import as_a_semi_join
+from app.sql.audit.repeats import times_taken
 
 
-def _without_repeats(call: Call) -> pl.DataFrame:
-    return call.query.once((_without_repeats, id(call)), call.rows.unique)
-
-
-def _repeats(call: Call) -> int:
-    """How many rows go into a group once too often."""
+def _repeats(call: Call) -> bool:
     if all(repeats_no_row(call.query, hop) for hop in call.origin.hops):
-        return 0
-    return call.rows.height - _without_repeats(call).height
+        return False
+    times = times_taken(call)["times"]
+    return times.sum() > len(times)
 
 
 def _once_each(call: Call, column: Column) -> Fix | None:
@@ -46,16 +44,20 @@ def _once_each(call: Call, column: Column) -> Fix | None:
     )
 
 
-def _values_repeated(call: Call, column: Column) -> Remark:
-    cells, once = call.rows, _without_repeats(call)
-    values = pl.lit(call.source.frame[column.name]).gather(pl.col("row"))
+def _figure(call: Call, values: pl.Series) -> float:
     figure = values.sum() if call.function == "sum" else values.mean()
-    with_repeats, without = (round(part.select(figure).item() or 0, 2) for part in (cells, once))
+    return round(cast(float, figure or 0), 2)
+
+
+def _values_repeated(call: Call, column: Column) -> Remark:
+    rows, times = times_taken(call).select("row", "times").get_columns()
+    values = call.source.frame[column.name].gather(rows)
+    with_repeats, without = (_figure(call, part) for part in (values.repeat_by(times).explode(), values))
     remark = warning(
         "join-repeats-values",
         column.name,
-        rows=once.height,
-        times=cells.height,
+        rows=len(rows),
+        times=int(times.sum()),
         function=call.function,
         wrong=with_repeats,
         right=without,

@@ -1,0 +1,54 @@
+"""How often the joins of a query give each row of a table to an aggregate."""
+
+import polars as pl
+from sqlglot import exp
+
+from app.sql.audit.inspection import Call
+from app.sql.audit.join_keys import partner_counts
+from app.sql.audit.join_sides import sides_of
+from app.sql.audit.lineage import NODE_ID
+from app.sql.audit.lookups import is_unique
+
+
+def is_one_inner_join(select: exp.Select) -> bool:
+    joins = select.args.get("joins") or []
+    return len(joins) == 1 and not (joins[0].side or joins[0].method) and joins[0].kind in ("", "INNER")
+
+
+def _takes_each_pair_into_one_group(call: Call) -> bool:
+    """So that it does not matter which: all pairs of one row of its table fall into the same."""
+    select, group = call.hop.select, call.hop.select.args.get("group")
+    if len(call.origin.hops) > 1 or call.hop.conditions or call.hop.window or not is_one_inner_join(select):
+        return False
+    if any(map(select.args.get, ("having", "sample"))) or (
+        group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
+    ):
+        return False
+    return all(column.table == call.hop.source for key in call.keys for column in key.find_all(exp.Column))
+
+
+def _by_its_key(call: Call) -> pl.DataFrame | None:
+    """From the keys, which are counted anyway for those without a partner. That spares running the join again."""
+    query, number = call.query, call.hop.select.meta.get(NODE_ID)
+    written = next((one for one in query.written.find_all(exp.Select) if one.meta[NODE_ID] == number), None)
+    if written is None or not _takes_each_pair_into_one_group(call):
+        return None
+    own, other = sorted(sides_of(query, written, 0), key=lambda side: side.aliases != [call.hop.source])
+    found = (
+        query.plain_origin(own.column(own.keys[0].name)) if own.keys and isinstance(own.keys[0], exp.Column) else None
+    )
+    if not found or not call.source.fact(is_unique, found[1]) or (counts := partner_counts(own, other)) is None:
+        return None
+    rows = call.source.frame[found[1].name].to_frame("key").with_row_index("row")
+    times = rows.join(counts.cast({"key": rows["key"].dtype}), "key").select("row", "times")
+    return times if not other.total_mark else times.group_by("row").sum()
+
+
+def times_taken(call: Call) -> pl.DataFrame:
+    """How many `times` a `row` goes into a group, for each group that has it."""
+
+    def count() -> pl.DataFrame:
+        times = _by_its_key(call)
+        return call.rows.group_by("group", "row").len("times") if times is None else times
+
+    return call.query.once((times_taken, id(call)), count)
