@@ -46,6 +46,22 @@ def test_a_join_that_only_looks_like_a_look_up_is_found_to_repeat_rows(joined, r
 
 
 @pytest.mark.parametrize(
+    ("rest", "figures"),
+    [
+        ("", (4, 6, 650, 500)),
+        ("WHERE Lage = 'Nord' AND Art = 'y'", None),
+        ("WHERE Lage = 'Süd' AND Schaden > 45 GROUP BY Lage", (1, 2, 100, 50)),
+        ("WHERE Schaden < Einwohner", (4, 5, 600, 500)),
+        ("GROUP BY Art", (5, 6, 650, 600)),
+        ("GROUP BY Lage HAVING Lage = 'Nord'", (2, 3, 500, 400)),
+    ],
+)
+def test_the_figures_on_repeats_are_of_the_pairs_that_the_sum_takes(rest, figures):
+    remark = remark_of(f"{SUM} thefts t JOIN areas a ON a.Gebiet = t.Gebiet {rest}", "join-repeats-values")
+    assert (remark and tuple(remark.message[name] for name in ("rows", "times", "wrong", "right"))) == figures
+
+
+@pytest.mark.parametrize(
     "joined",
     [
         f"areas a LEFT JOIN ({BY_AREA} 1) t USING (Gebiet)",

@@ -20,9 +20,8 @@ def _takes_each_pair_into_one_group(call: Call) -> bool:
     select, group = call.hop.select, call.hop.select.args.get("group")
     if len(call.origin.hops) > 1 or call.hop.conditions or call.hop.window or not is_one_inner_join(select):
         return False
-    if any(map(select.args.get, ("having", "sample"))) or (
-        group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
-    ):
+    has_subtotals = group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
+    if has_subtotals or select.args.get("having") or select.args.get("sample"):
         return False
     return all(column.table == call.hop.source for key in call.keys for column in key.find_all(exp.Column))
 
@@ -34,9 +33,8 @@ def _by_its_key(call: Call) -> pl.DataFrame | None:
     if written is None or not _takes_each_pair_into_one_group(call):
         return None
     own, other = sorted(sides_of(query, written, 0), key=lambda side: side.aliases != [call.hop.source])
-    found = (
-        query.plain_origin(own.column(own.keys[0].name)) if own.keys and isinstance(own.keys[0], exp.Column) else None
-    )
+    is_by_a_column = own.keys and isinstance(own.keys[0], exp.Column)
+    found = query.plain_origin(own.column(own.keys[0].name)) if is_by_a_column else None
     if not found or not call.source.fact(is_unique, found[1]) or (counts := partner_counts(own, other)) is None:
         return None
     rows = call.source.frame[found[1].name].to_frame("key").with_row_index("row")
