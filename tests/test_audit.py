@@ -343,3 +343,15 @@ def test_a_plain_join_loses_the_keys_that_any_other_does():
         for key in ("t.Bezirk", "trim(t.Bezirk)")
     )
     assert asked(plain).said == asked(computed).said != ""
+
+
+def test_an_offer_that_drops_total_rows_keeps_the_other_conditions():
+    tests = "NOT is_total AND Fälle < 0 OR Bezirk IN ('Mitte', 'Berlin insgesamt')"
+    answer = asked(f"SELECT sum(Fälle) FROM totals WHERE {tests}")
+    assert answer.mended() == asked("SELECT sum(Fälle) FROM totals WHERE Bezirk = 'Mitte'").rows
+
+
+def test_a_key_of_both_total_and_plain_rows_is_lost_once():
+    answer = asked("SELECT sum(t.Fälle) FROM totals t JOIN (SELECT 'x' AS k) ON k = left(t.Bezirk, 0)")
+    lost = next(remark for remark in answer.remarks if remark.code == "keys-without-partner")
+    assert (lost.message["lost"], lost.message["count"]) == (1, 1)

@@ -51,7 +51,7 @@ def test_a_join_that_only_looks_like_a_look_up_is_found_to_repeat_rows(joined, r
         ("", (4, 6, 650, 500)),
         ("WHERE Lage = 'Nord' AND Art = 'y'", None),
         ("WHERE Lage = 'Süd' AND Schaden > 45 GROUP BY Lage", (1, 2, 100, 50)),
-        ("WHERE Schaden < Einwohner", (4, 5, 600, 500)),
+        ("WHERE Schaden < Einwohner", (3, 4, 550, 450)),
         ("GROUP BY Art", (5, 6, 650, 600)),
         ("GROUP BY Lage HAVING Lage = 'Nord'", (2, 3, 500, 400)),
     ],
@@ -135,3 +135,96 @@ def test_a_join_is_seen_wherever_it_is_written(sql):
 def test_a_join_within_a_join_is_said_to_be_unchecked():
     sql = "SELECT sum(Einwohner) FROM sides JOIN (areas JOIN thefts USING (Gebiet)) USING (Lage)"
     assert "not-audited" in ask(sql, **TABLES).codes
+
+
+@pytest.mark.parametrize(
+    ("sql", "code"),
+    [
+        (
+            "SELECT sum(n) FROM (SELECT Lage, count(*) n FROM areas GROUP BY 1) JOIN areas USING (Lage)",
+            "join-repeats-subtotals",
+        ),
+        (
+            "SELECT avg(n) FROM (SELECT Gebiet, sum(Schaden) n FROM thefts GROUP BY 1) JOIN thefts USING (Gebiet)",
+            "join-repeats-subtotals",
+        ),
+        ("SELECT count(a.Lage) FROM areas a JOIN areas b ON a.Lage = b.Lage", "join-repeats-counted"),
+        ("SELECT Lage, avg(Einwohner) FROM areas JOIN thefts USING (Gebiet) GROUP BY 1", "join-repeats-values"),
+        ("SELECT Lage, sum(Schaden) FROM thefts, sides GROUP BY 1", "join-without-condition"),
+        ("SELECT Lage, count(*) FROM sides CROSS JOIN thefts WHERE Art = 'x' GROUP BY 1", "join-without-condition"),
+    ],
+)
+def test_counts_and_subtotals_that_a_join_multiplies_are_warned_of(sql, code):
+    assert remark_of(sql, code)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        f"SELECT Lage, sum(n) FROM ({BY_AREA} Gebiet, Art) JOIN areas USING (Gebiet) GROUP BY 1",
+        "SELECT sum(n) FROM (SELECT Lage, count(*) n FROM thefts JOIN areas USING (Gebiet) GROUP BY 1)",
+        "SELECT count(a.Gebiet) FROM areas a JOIN thefts t ON a.Gebiet = t.Gebiet",
+        "SELECT Gebiet, count(*) / avg(Einwohner) FROM thefts JOIN areas USING (Gebiet) GROUP BY 1",
+        "SELECT Lage, count(*) FILTER (Schaden > 5 * Ämter) FROM thefts, sides GROUP BY 1",
+        "SELECT Lage, sum(Schaden) FROM thefts, sides WHERE Schaden > 5 * Ämter GROUP BY 1",
+        "SELECT Lage, max(Ämter) / count(*) FROM thefts, sides GROUP BY 1",
+    ],
+)
+def test_a_join_that_multiplies_nothing_that_is_shown_is_left_alone(sql):
+    assert set(ask(sql, **TABLES).codes) <= {"keys-without-partner"}
+
+
+def test_an_offer_mends_every_sum_that_the_join_inflates_or_is_not_made():
+    joined = "FROM thefts t JOIN areas a USING (Gebiet)"
+    offered = remark_of(f"SELECT sum(Einwohner), 1000 * count(*) / sum(Einwohner) {joined}", "join-repeats-values").fix
+    assert ask(offered.sql, **TABLES).rows == [(500, 12)]
+    # No key tells the thefts apart.
+    both = ask(f"SELECT sum(Schaden) / sum(b.Einwohner) {joined} JOIN areas b ON b.Lage = a.Lage", **TABLES)
+    assert [remark.fix for remark in both.warnings if remark.code == "join-repeats-values"] == [None, None]
+
+
+QUARTERS = csv(
+    "LOR;Name;Lage;Einwohner", [(f"011001{n:02}", f"Kiez {max(n, 2)}", "NS"[n % 2], 100) for n in range(1, 21)]
+)
+FIRES = csv("LOR;Art", [(f"011001{n:02}", art) for n in range(1, 21) for art in ("klein", "groß")[: 1 + (n <= 4)]])
+LARGE = "(SELECT LOR, count(*) n FROM fires WHERE Art = 'groß' GROUP BY 1)"
+BY_KIND = "(SELECT LOR, Art, count(*) n FROM fires GROUP BY ALL)"
+RATE = "SELECT sum(n) / sum(Einwohner) FROM"
+
+
+@pytest.mark.parametrize(
+    ("sql", "percent"),
+    [
+        (f"{RATE} {LARGE} JOIN q USING (LOR) GROUP BY Lage", 80),
+        (f"{RATE} {LARGE} JOIN q USING (LOR) WHERE Name IN ('Kiez 3', 'Kiez 9')", 50),
+        (f"{RATE} q LEFT JOIN {BY_KIND} USING (LOR) WHERE Art = 'groß'", 80),
+        (f"{RATE} q JOIN {BY_KIND} USING (LOR) GROUP BY Art", 40),
+        ("SELECT count(*) / sum(Einwohner) FROM q JOIN fires USING (LOR) WHERE Art = 'groß'", 80),
+        (f"{RATE} q LEFT JOIN {LARGE} USING (LOR) GROUP BY Lage", None),
+        (f"{RATE} q JOIN {LARGE} USING (LOR) GROUP BY q.LOR", None),
+        (f"{RATE} q JOIN {BY_KIND} USING (LOR) WHERE Art = 'klein'", None),
+        (f"{RATE} q JOIN {BY_KIND} f USING (LOR) WHERE f.LOR < '01100105' AND Art = 'klein'", None),
+    ],
+)
+def test_a_rate_is_warned_of_whose_base_lacks_the_areas_without_cases(sql, percent):
+    found = [one.message["percent"] for one in ask(sql, q=QUARTERS, fires=FIRES).warnings if "base" in one.code]
+    assert found == ([percent] if percent else [])
+
+
+def test_a_name_that_two_areas_share_is_found_in_the_table_that_is_looked_into():
+    sql = "SELECT Name, count(f.Art) FROM fires f JOIN q USING (LOR) GROUP BY 1"
+    assert ask(sql, q=QUARTERS, fires=FIRES).codes == ["areas-merged"]
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_warned"),
+    [
+        ("SELECT q.LOR, count(Art) FROM q LEFT JOIN fires USING (LOR) WHERE Art = 'groß' {least}", True),
+        ("SELECT q.LOR, count(Art) FROM q LEFT JOIN fires f ON f.LOR = q.LOR AND Art = 'groß' {least}", False),
+        (f"SELECT avg(n) FROM q LEFT JOIN {LARGE} USING (LOR)", True),
+        (f"SELECT avg(coalesce(n, 0)) FROM q LEFT JOIN {LARGE} USING (LOR)", False),
+    ],
+)
+def test_an_outer_join_that_loses_its_zeros_again_is_warned_of(sql, is_warned):
+    sql = sql.format(least="GROUP BY 1 ORDER BY 2 LIMIT 1")
+    assert ("areas-without-rows" in ask(sql, q=QUARTERS, fires=FIRES).codes) == is_warned

@@ -59,7 +59,7 @@ _ADVICE = {
     r"\['(shape|west|lon|lat)'\]|array_extract|geos_": say("advice-not-a-geometry"),
     r"\(VARCHAR\)|type VARCHAR|convert string|VARCHAR and|and VARCHAR": say("advice-text-as-number"),
     "Division by zero": say("advice-division-by-zero"),
-    "GROUP BY": say("advice-group-by"),
+    "GROUP BY(?! ALL is not supported)": say("advice-group-by"),
     "Ambiguous reference": say("advice-ambiguous-column"),
     "Table with name": say("advice-unknown-table"),
     "syntax error": say("advice-syntax"),

@@ -15,12 +15,12 @@ Naming = Callable[[str], str]
 """Gives a column's name as it must be written at the place of a change."""
 
 
-def _naming(hop: Hop) -> Naming:
+def naming(hop: Hop) -> Naming:
     table = hop.source if hop.select.args.get("joins") else None
     return lambda name: exp.column(exp.to_identifier(name), table).sql(dialect="duckdb")
 
 
-def _verbatim(sql: str) -> exp.Expr:
+def verbatim(sql: str) -> exp.Expr:
     """Written out as it is, which spares parsing it. It gets no brackets."""
     return exp.Var(this=sql)
 
@@ -46,24 +46,24 @@ def with_change(
 
 
 def with_condition(query: Inspection, hop: Hop, condition: Callable[[Naming], str], instead_of: str = "") -> Fix | None:
-    """Adds a condition without a bare OR to the hop's SELECT. Those on the column `instead_of` are taken out."""
-    added = condition(_naming(hop))
+    """Adds a condition without a bare OR to the hop's SELECT. Those on `instead_of` alone are taken out."""
+    added = condition(naming(hop))
 
     def change(select: exp.Expr) -> None:
         assert isinstance(select, exp.Select)
         kept = [
             old
             for old in conjuncts(select.args.get("where"))
-            if not any(column.name.lower() == instead_of for column in old.find_all(exp.Column))
+            if {column.name.lower() for column in old.find_all(exp.Column)} != {instead_of}
         ]
-        select.where(*kept, _verbatim(added), append=False, copy=False)
+        select.where(*kept, verbatim(added), append=False, copy=False)
 
     # The aggregates of one SELECT mostly need the same.
     return query.once((id(hop.select), added, instead_of), lambda: with_change(query, hop.select, change))
 
 
 def with_expression(query: Inspection, hop: Hop, old: exp.Expr, new: Callable[[Naming], str]) -> Fix | None:
-    return with_change(query, old, lambda node: node.replace(_verbatim(new(_naming(hop)))))
+    return with_change(query, old, lambda node: node.replace(verbatim(new(naming(hop)))))
 
 
 def text(value: object) -> str:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 from sqlglot import exp
 
+from app.core.columns import Column
 from app.sql.audit.hops import Hop, folds_rows, group_keys
 from app.sql.audit.join_sides import Side, written_out
+from app.sql.audit.lookups import is_unique
 
 EMPTY = "(empty)"
 _EXAMPLES = 200
@@ -104,6 +106,19 @@ def _plain_keys(side: Side) -> _Keys | None:
     return side.query.once((_plain_keys, side), find)
 
 
+def unique_key(side: Side) -> Column | None:
+    """The column of its table by which it is joined, if no two rows agree in that."""
+    is_by_a_column = len(side.keys) == 1 and isinstance(side.keys[0], exp.Column)
+    found = side.query.plain_origin(side.column(side.keys[0].name)) if is_by_a_column else None
+    return found[1] if found and found[0].fact(is_unique, found[1]) else None
+
+
+def passing_keys(side: Side) -> pl.Series | None:
+    """Those that pass its filters. None unless they are plain."""
+    keys = _plain_keys(side)
+    return keys.passing if keys else None
+
+
 def has_each_key_once(side: Side) -> bool:
     if plain := _plain_keys(side):
         return plain.passing.n_unique() == plain.rows.sum()
@@ -118,6 +133,9 @@ def _unmatched_of_plain_keys(own: _Keys, other: _Keys) -> Unmatched:
     if kinds is not None and not is_lost.all():
         is_meant = kinds.is_in(kinds.filter(~is_lost).implode(), nulls_equal=True)
         keys, is_lost = keys.filter(is_meant), is_lost.filter(is_meant)
+    if kinds is not None:
+        is_first = keys.is_first_distinct()
+        keys, is_lost = keys.filter(is_first), is_lost.filter(is_first)
     if not is_lost.any():
         return Unmatched(len(keys), 0, [])
     lost = pl.select(pl.lit(keys.filter(is_lost)).cast(pl.String).fill_null(EMPTY).sort()).to_series()
@@ -134,7 +152,8 @@ def _unmatched_by_the_engine(own: Side, other: Side) -> Unmatched:
     text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '{EMPTY}')" for at in places) + ")"
     has_partner = f"EXISTS (FROM {keys(other, 'true')} other WHERE {same})"
     marked = f"SELECT {text} AS key, kind, {has_partner} AS found FROM {keys(own, own.passing)} own"
-    meant = f"FROM ({marked}) QUALIFY bool_or(found) OVER (PARTITION BY kind) OR NOT bool_or(found) OVER ()"
+    is_meant = "bool_or(found) OVER (PARTITION BY kind) OR NOT bool_or(found) OVER ()"
+    meant = f"SELECT DISTINCT key, found FROM ({marked}) QUALIFY {is_meant}"
     figures = f"SELECT count(*), count(*) FILTER (NOT found), min(key, {_EXAMPLES}) FILTER (NOT found) FROM ({meant})"
     ((count, lost, examples),) = own.query.session.sql(own.statement(figures)).fetchall()
     return Unmatched(count, lost, examples or [])

@@ -8,8 +8,8 @@ from sqlglot import exp
 
 from app.core.table import IS_TOTAL
 from app.sql.audit.hops import joined_sources
-from app.sql.audit.inspection import Inspection
-from app.sql.audit.lineage import as_duckdb_folds
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.lineage import NODE_ID, as_duckdb_folds
 from app.sql.audit.probes import standalone
 from app.sql.audit.total_rows import has_totals
 from app.sql.statement import conjuncts
@@ -149,3 +149,11 @@ def _sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Sid
 def sides_of(query: Inspection, select: exp.Select, position: int) -> tuple[Side, Side]:
     """All that stands before a join, and what it adds."""
     return query.once((sides_of, id(select), position), lambda: _sides_of(query, select, position))
+
+
+def sides_for(call: Call) -> tuple[Side, Side]:
+    """Of the only join in an aggregate's SELECT: the side that it takes, and the other."""
+    number = call.hop.select.meta[NODE_ID]
+    written = next(one for one in call.query.written.find_all(exp.Select) if one.meta[NODE_ID] == number)
+    left, right = sides_of(call.query, written, 0)
+    return (left, right) if left.aliases == [call.hop.source] else (right, left)

@@ -4,10 +4,8 @@ import polars as pl
 from sqlglot import exp
 
 from app.sql.audit.inspection import Call
-from app.sql.audit.join_keys import partner_counts
-from app.sql.audit.join_sides import sides_of
-from app.sql.audit.lineage import NODE_ID
-from app.sql.audit.lookups import is_unique
+from app.sql.audit.join_keys import partner_counts, unique_key
+from app.sql.audit.join_sides import sides_for
 
 
 def is_one_inner_join(select: exp.Select) -> bool:
@@ -28,16 +26,12 @@ def _takes_each_pair_into_one_group(call: Call) -> bool:
 
 def _by_its_key(call: Call) -> pl.DataFrame | None:
     """From the keys, which are counted anyway for those without a partner. That spares running the join again."""
-    query, number = call.query, call.hop.select.meta.get(NODE_ID)
-    written = next((one for one in query.written.find_all(exp.Select) if one.meta[NODE_ID] == number), None)
-    if written is None or not _takes_each_pair_into_one_group(call):
+    if not _takes_each_pair_into_one_group(call):
         return None
-    own, other = sorted(sides_of(query, written, 0), key=lambda side: side.aliases != [call.hop.source])
-    is_by_a_column = own.keys and isinstance(own.keys[0], exp.Column)
-    found = query.plain_origin(own.column(own.keys[0].name)) if is_by_a_column else None
-    if not found or not call.source.fact(is_unique, found[1]) or (counts := partner_counts(own, other)) is None:
+    own, other = sides_for(call)
+    if not (key := unique_key(own)) or (counts := partner_counts(own, other)) is None:
         return None
-    rows = call.source.frame[found[1].name].to_frame("key").with_row_index("row")
+    rows = call.source.frame[key.name].to_frame("key").with_row_index("row")
     times = rows.join(counts.cast({"key": rows["key"].dtype}), "key").select("row", "times")
     return times if not other.total_mark else times.group_by("row").sum()
 

@@ -17,6 +17,7 @@ from app.sql.audit.rules import (
     areas_without_rows,
     axes_swapped,
     base_elsewhere,
+    base_without_cases,
     beyond_the_data,
     block_of_rates,
     buffers_overlap,
@@ -29,6 +30,7 @@ from app.sql.audit.rules import (
     editions_joined_by_name,
     empty_cells_spread,
     join_repeats_rows,
+    join_without_condition,
     joined_by_farness,
     keys_never_match,
     keys_not_listed,
@@ -73,12 +75,15 @@ log = logging.getLogger(__name__)
 RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
     rule.check
     for rule in (
+        or_unbracketed,
         totals_aggregated,
         totals_ranked,
         parts_repeated,
         crosswalk_misused,
         joined_by_farness,
         join_repeats_rows,
+        join_without_condition,
+        base_without_cases,
         distinct_summed,
         kinds_mixed,
         rate_aggregated,
@@ -100,7 +105,6 @@ RULES: tuple[Callable[[Inspection], Iterable[Remark]], ...] = tuple(
         pattern_minds_case,
         not_in_null,
         nulls_not_unequal,
-        or_unbracketed,
         range_reversed,
         text_ranked,
         axes_swapped,
@@ -182,6 +186,9 @@ def audit(session: Session, tree: exp.Expr, sources: Mapping[str, Source], use: 
             if time.monotonic() >= deadline:
                 is_whole = False
                 break
+    # Any other offer would keep the rows that the missing brackets let in.
+    if any(remark.code == "or-unbracketed" for remark in found):
+        found = [remark if remark.code == "or-unbracketed" else replace(remark, fix=None) for remark in found]
     if not is_whole:
         found.append(warning("not-audited"))
     of_tables = [remark for source in sources.values() for remark in _table_remarks(tree, source, inspection)]

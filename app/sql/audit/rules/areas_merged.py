@@ -5,6 +5,7 @@ Wrong: GROUP BY plr_name, or GROUP BY Wahlkreis. Right: GROUP BY plr_id, or GROU
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 
@@ -50,6 +51,19 @@ def _merged(call: Call, label: Column) -> Iterator[Remark]:
         yield call.said(warning("areas-merged", label.name, example=str(example), count=count, key=key.name))
 
 
+def _labels_looked_up(query: Inspection) -> Iterator[tuple[Call, Column]]:
+    """Those that a joined table gives to the sums of another, with the rows of that table."""
+    grouped = {(call.origin.table, label.name) for call, label in query.grouping_columns}
+    for call in (call for call in query.aggregates("sum", "count", "avg") if call.has_joins and not call.hop.window):
+        for key in call.keys:
+            found = query.plain_origin(key)
+            if found and (found[0].name, found[1].name) not in grouped:
+                grouped.add((found[0].name, found[1].name))
+                origin = query.lineage.origins(key)[0]
+                hop = replace(call.hop, source=origin.hops[0].source)
+                yield Call(query, replace(origin, hops=(hop, *origin.hops[1:])), hop), found[1]
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    for call, label in query.grouping_columns:
+    for call, label in (*query.grouping_columns, *_labels_looked_up(query)):
         yield from _merged(call, label)

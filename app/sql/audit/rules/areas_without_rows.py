@@ -14,6 +14,7 @@ from app.core.remarks import Remark, warning
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.spatial.layers import GEOM
+from app.sql.statement import conjuncts
 
 _NOT_COUNTED = (AreaKind.ORTSTEIL, AreaKind.POSTCODE)
 _AREAS = {area: AREA_COUNTS[table] for area, table in TABLE_OF_AREA.items() if area.kind not in _NOT_COUNTED}
@@ -37,6 +38,19 @@ def _outer_functions(call: Call) -> set[str]:
     return {other.function for other in outer if other.origin.is_plain}
 
 
+def _brings_areas_back(call: Call, join: exp.Join) -> bool:
+    """Not if a later filter drops them again, or their count stays null, which no mean or minimum takes."""
+    select = join.parent_select
+    if not join.side or not select:
+        return False
+    asked = (test for test in conjuncts(select.args.get("where")) if not test.find(exp.Is, exp.Coalesce))
+    tables = {column.table for test in asked for column in test.find_all(exp.Column)}
+    if join.side == "LEFT" and join.this.alias_or_name in tables:
+        return False
+    is_before_the_count = any(hop.select is select for hop in (call.hop, *call.inner_hops))
+    return is_before_the_count or bool(call.query.lineage.find_all(exp.Coalesce, exp.If, exp.Is))
+
+
 def _may_leave_areas_out(call: Call) -> bool:
     """On purpose, that is, or that an outer join may bring them back."""
     query, select = call.query, call.hop.select
@@ -47,7 +61,7 @@ def _may_leave_areas_out(call: Call) -> bool:
     by_place = any(column.area or column.name == GEOM or column.role is Role.COORDINATE for column in columns)
     by_others = any(query.sources[origin.table].is_built_in or origin.is_aggregated for origin in origins)
     is_cut = select.args.get("having") or (select.args.get("limit") and not _asks_for_the_least(call, select))
-    return bool(by_place or by_others or is_cut or any(join.side for join in joins))
+    return bool(by_place or by_others or is_cut or any(_brings_areas_back(call, join) for join in joins))
 
 
 def check(query: Inspection) -> Iterator[Remark]:
@@ -64,6 +78,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         area = max(areas, key=_AREAS.__getitem__)
         counted, count = query.rows_behind(replace(call.origin, hops=(call.hop, *call.inner_hops))), _AREAS[area]
         lacking = count - counted["group"].n_unique()
-        if (0 if is_least else _TELLING_IN_A_MEAN * count) < lacking <= (1 - _CITY_WIDE) * count:
+        means_all = any(join.side for join in query.lineage.find_all(exp.Join)) or lacking <= (1 - _CITY_WIDE) * count
+        if means_all and lacking > (0 if is_least else _TELLING_IN_A_MEAN * count):
             yield call.said(warning("areas-without-rows", lacking=lacking, count=count, table=TABLE_OF_AREA[area]))
             return

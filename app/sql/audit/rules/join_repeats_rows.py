@@ -13,12 +13,13 @@ from sqlglot import exp
 
 from app.core.columns import Column, Role
 from app.core.messages import listed, say
-from app.core.remarks import Fix, Remark, warning
+from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
 from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.lookups import is_unique, repeats_no_row
-from app.sql.audit.only_filtering import as_a_semi_join
+from app.sql.audit.join_offers import taking_rows_once
+from app.sql.audit.lookups import repeats_no_row
+from app.sql.audit.lost_bases import lost_bases
 from app.sql.audit.repeats import times_taken
 
 
@@ -29,19 +30,14 @@ def _repeats(call: Call) -> bool:
     return times.sum() > len(times)
 
 
-def _once_each(call: Call, column: Column) -> Fix | None:
-    keys = (other for other in call.source.info.columns if other.role is Role.KEY)
-    key = next((other.name for other in keys if call.source.fact(is_unique, other)), None)
-    if not key or call.inner_hops or call.hop.conditions or not isinstance(call.node.this, exp.Column):
-        return None
-    return fixes.with_expression(
-        call.query,
-        call.hop,
-        call.node,
-        lambda name: (
-            f"list_{call.function}([x.v FOR x IN list(DISTINCT {{'k': {name(key)}, 'v': {name(column.name)}}})])"
-        ),
-    )
+def _skews_a_mean(call: Call) -> bool:
+    """Not if all rows of a group come equally often, as where a mean only picks the value that the join repeats."""
+    times = call.rows.group_by("group", "row").len("times")
+    return times.n_unique(["group", "times"]) > times["group"].n_unique()
+
+
+def _is_inflated(call: Call) -> bool:
+    return call.has_joins and _repeats(call) and (call.function == "sum" or _skews_a_mean(call))
 
 
 def _figure(call: Call, values: pl.Series) -> float:
@@ -62,7 +58,30 @@ def _values_repeated(call: Call, column: Column) -> Remark:
         wrong=with_repeats,
         right=without,
     )
-    return call.said(remark, as_a_semi_join(call) or _once_each(call, column))
+    return call.said(remark)
+
+
+def _sums_counts(call: Call) -> bool:
+    """As sum(n) of a subquery with count(*) AS n does."""
+    inner = [hop.aggregate for hop in call.inner_hops if hop.aggregate]
+    is_plain = call.hop.enters_plainly and all(hop.leaves_plainly for hop in call.inner_hops)
+    return (
+        bool(inner) and isinstance(inner[-1], exp.Count | exp.CountIf) and is_plain and call.function in ("sum", "avg")
+    )
+
+
+def _subtotals_repeated(query: Inspection) -> Iterator[Remark]:
+    """Their figures are not those of the table's cells."""
+    by_node: dict[int, list[Call]] = {}
+    for call in query.aggregates("sum", "avg"):
+        is_a_mean_of_sums = call.function == "avg" and call.is_plain and not call.takes_cells
+        if (_sums_counts(call) or is_a_mean_of_sums) and not isinstance(call.node.this, exp.Distinct):
+            by_node.setdefault(id(call.node), []).append(call)
+    # A count over a join has a call for each table, and is right as long as one of them has no row twice.
+    for calls in (calls for calls in by_node.values() if all(map(_is_inflated, calls))):
+        most = min(cast(int, times_taken(call)["times"].max()) for call in calls)
+        name = next(calls[0].node.find_all(exp.Column)).name
+        yield warning("join-repeats-subtotals", name=name, most=most)
 
 
 def _row_counts(query: Inspection) -> list[list[Call]]:
@@ -104,13 +123,28 @@ def _none_counted_as_one(calls: list[Call]) -> Iterator[Remark]:
         yield replace(remark, fix=fix)
 
 
+def _may_count_partners(call: Call) -> bool:
+    """Who counts the key of the join may mean the rows of any side, and is right if one has no row twice."""
+    select = call.hop.select
+    tests = (test for test in conditions_of(select) if isinstance(test, exp.EQ))
+    if not any(call.node.this in test.find_all(exp.Column) and _joins_tables(test) for test in tests):
+        return False
+    rows = call.query.lineage.row_origins(select)
+    if {origin.hops[0].source for origin in rows} != set(call.query.lineage.sources_of(select)):
+        return True
+    ways = ((origin, replace(call.hop, source=origin.hops[0].source)) for origin in rows)
+    calls = (Call(call.query, replace(origin, hops=(hop, *origin.hops[1:])), hop) for origin, hop in ways)
+    return not all(map(_repeats, calls))
+
+
+def _joins_tables(test: exp.Expr) -> bool:
+    return len({column.table for column in test.find_all(exp.Column)}) > 1
+
+
 def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:
-    """Who counts the key of the join may mean the rows of either side."""
-    tests = (join.args.get("on") for join in call.hop.select.args.get("joins") or ())
-    is_join_key = any(call.node.this in test.find_all(exp.Column) for test in tests if test)
     is_joined_here = not any(hop.select.args.get("joins") for hop in call.inner_hops)
     counts_a_column = isinstance(call.node.this, exp.Column) and call.takes_cells
-    if counts_a_column and is_joined_here and not is_join_key and _repeats(call):
+    if counts_a_column and is_joined_here and _repeats(call) and not _may_count_partners(call):
         rows = call.cells(column.name).drop_nulls()
         remark = warning("join-repeats-counted", column.name, rows=rows["row"].n_unique(), times=rows.height)
         tells_rows_apart = not call.source.frame[column.name].drop_nulls().is_duplicated().any()
@@ -120,15 +154,28 @@ def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:
         yield call.said(remark, fix if tells_rows_apart else None)
 
 
-def check(query: Inspection) -> Iterator[Remark]:
-    for call in query.aggregates("sum", "avg"):
-        column = call.column
-        is_amount = column and column.role is Role.MEASURE and column.type.is_numeric
-        if column and is_amount and call.has_joins and call.is_plain and _repeats(call):
-            yield _values_repeated(call, column)
+def _takes_amounts(call: Call) -> bool:
+    column = call.column
+    is_amount = column is not None and column.role is Role.MEASURE and column.type.is_numeric
+    return is_amount and call.is_plain and (call.function == "sum" or call.takes_cells)
+
+
+def _counts_gone_wrong(query: Inspection) -> Iterator[Remark]:
+    yield from _subtotals_repeated(query)
     for call in query.aggregates("count"):
         if call.column and call.has_joins:
             yield from _values_counted_again(call, call.column)
     for calls in _row_counts(query):
         yield from _pairs_counted(calls)
         yield from _none_counted_as_one(calls)
+
+
+def check(query: Inspection) -> Iterator[Remark]:
+    """No query is offered that mends one of these faults and leaves another."""
+    inflated = [call for call in query.aggregates("sum", "avg") if _takes_amounts(call) and _is_inflated(call)]
+    of_counts = list(_counts_gone_wrong(query))
+    is_all = inflated and not of_counts and not lost_bases(query)
+    fix = taking_rows_once(inflated) if is_all else None
+    of_amounts = [_values_repeated(call, call.column) for call in inflated if call.column]
+    yield from (replace(one, fix=fix if one is of_amounts[0] else None) for one in of_amounts)
+    yield from (replace(one, fix=None) if inflated or len(of_counts) > 1 else one for one in of_counts)

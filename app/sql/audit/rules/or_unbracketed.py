@@ -11,9 +11,10 @@ from sqlglot import exp
 
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes, select_rows
+from app.sql.audit.hops import aggregates_of
 from app.sql.audit.inspection import Inspection
 
-_ROWS_LET_IN = "SELECT count(*) FILTER (c0 IS NOT TRUE), count(*) FROM pairs"
+_ROWS_LET_IN = "SELECT count(*) FILTER (c0 IS NOT TRUE), count(*) FROM pairs WHERE c1"
 _BOUNDS = (exp.GT, exp.GTE, exp.LT, exp.LTE)
 
 
@@ -42,11 +43,11 @@ def _columns(tests: list[exp.Expr]) -> set[exp.Column]:
 
 
 def _are_alternatives(one: exp.Expr, other: exp.Expr) -> bool:
-    """Two values of one column, or one pattern in two. "Over 5, or just 5 and …" settles a tie, and is meant so."""
+    """Two values of one column, or one value in two. "Over 5, or just 5 and …" settles a tie, and is meant so."""
     if one.find(exp.Connector) or other.find(exp.Connector) or isinstance(one, _BOUNDS) != isinstance(other, _BOUNDS):
         return False
-    is_one_pattern = isinstance(one, exp.Like | exp.ILike) and one.expression == other.expression
-    return is_one_pattern or _columns([one]) == _columns([other])
+    is_one_value = isinstance(one, exp.Like | exp.ILike | exp.EQ) and one.expression == other.expression
+    return is_one_value or _columns([one]) == _columns([other])
 
 
 def _lacks_brackets(query: Inspection, condition: exp.Expr) -> bool:
@@ -55,18 +56,30 @@ def _lacks_brackets(query: Inspection, condition: exp.Expr) -> bool:
     if not (before or after) or _columns(before) & _columns(after) or _columns(before + after) & _columns(alternatives):
         return False
     # "2024, or 2023 from July on" is one stretch of time.
-    if query.on_time(alternatives) and query.on_time(before + after):
+    is_a_range = all(isinstance(one, _BOUNDS) for one in alternatives)
+    if query.on_time(alternatives) and query.on_time(before + after) and not is_a_range:
         return False
     return all(_are_alternatives(*pair) for pair in pairwise(alternatives))
 
 
+def _decides_on_rows(condition: exp.Or) -> bool:
+    """As the test of a WHERE, a FILTER, a count_if or a CASE within an aggregate does."""
+    holder = condition.parent
+    if isinstance(holder, exp.If):
+        return condition.arg_key == "this" and isinstance(holder.find_ancestor(exp.AggFunc, exp.Select), exp.AggFunc)
+    return isinstance(holder, exp.Where | exp.CountIf)
+
+
+def _remark(query: Inspection, select: exp.Select, condition: exp.Or) -> Iterator[Remark]:
+    count, total = select_rows.figures(query, select, [_bracketed(condition), condition], _ROWS_LET_IN)
+    if count:
+        fix = fixes.with_change(query, condition, lambda written: written.replace(_bracketed(written)))
+        yield replace(warning("or-unbracketed", count=count, total=total), fix=fix)
+
+
 def check(query: Inspection) -> Iterator[Remark]:
-    for select in query.lineage.selects:
-        where = select.args.get("where")
-        if not where or not isinstance(where.this, exp.Or) or not _lacks_brackets(query, where.this):
-            continue
-        if select_rows.is_self_contained(query, select):
-            count, total = select_rows.figures(query, select, [_bracketed(where.this)], _ROWS_LET_IN)
-            if count:
-                fix = fixes.with_change(query, where.this, lambda written: written.replace(_bracketed(written)))
-                yield replace(warning("or-unbracketed", count=count, total=total), fix=fix)
+    for condition in filter(_decides_on_rows, query.lineage.find_all(exp.Or)):
+        select = condition.parent_select
+        is_suspect = not aggregates_of(condition) and _lacks_brackets(query, condition)
+        if select and is_suspect and select_rows.is_self_contained(query, select):
+            yield from _remark(query, select, condition)

@@ -47,7 +47,8 @@ def _split_rows(query: Inspection, origin: Origin, count: str, labels: list[str]
 def check(query: Inspection) -> Iterator[Remark]:
     for origin in ranked_by(query):
         source, select = query.sources[origin.table], origin.hops[0].select
-        is_a_top_list = select.args.get("limit") and not any(hop.select.args.get("joins") for hop in origin.hops)
+        is_cut = select.args.get("limit") or select.args.get("qualify")
+        is_a_top_list = is_cut and not any(hop.select.args.get("joins") for hop in origin.hops)
         if not is_a_top_list or origin.is_aggregated or origin.column != count_of(source):
             continue
         outputs = (found.column for output in select.selects for found in query.lineage.origins(output))

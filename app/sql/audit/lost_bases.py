@@ -1,0 +1,90 @@
+"""How much of the base of a rate a join drops, since some areas have none of the cases that are counted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+from sqlglot import exp
+
+from app.core.columns import Column, Role
+from app.sql.audit.hops import aggregates_of, conditions_of
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.join_keys import partner_counts, passing_keys, unique_key
+from app.sql.audit.join_sides import Side, sides_for
+from app.sql.statement import conjuncts
+
+_TELLING_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class LostBase:
+    call: Call
+    column: Column
+    share: float
+
+
+def _calls_in(query: Inspection, side: exp.Expr) -> list[Call]:
+    nodes = aggregates_of(side)
+    return [call for call in query.calls if call.node in nodes and call.hop.select is side.parent_select]
+
+
+def _bases(query: Inspection) -> Iterator[Call]:
+    """Sums of one table of a join, by which a count of the other's rows is divided."""
+    for quotient in query.lineage.find_all(exp.Div):
+        above, below = _calls_in(query, quotient.left), _calls_in(query, quotient.right)
+        if len(below) != 1 or len(below[0].hop.select.args.get("joins") or ()) != 1:
+            continue
+        (base,) = below
+        is_whole = base.function == "sum" and base.is_plain and not (base.inner_hops or base.hop.conditions)
+        cases = (call for call in above if call.hop.source != base.hop.source)
+        if is_whole and any(call.column is None or call.function == "count" for call in cases):
+            yield base
+
+
+def _picks_places(base: Call) -> bool:
+    """Who takes the cases of some places, or groups by theirs, does not mean all the areas."""
+    lineage = base.query.lineage
+    tests = (test for select in lineage.selects for test in conditions_of(select))
+    filters = [test for test in tests if len({column.table for column in test.find_all(exp.Column)}) == 1]
+    origins = (origin for one in (*filters, *base.keys) for origin in lineage.origins(one))
+    others = (origin for origin in origins if origin.table != base.origin.table)
+    return any(
+        one.is_aggregated or (one.column and (one.column.area or one.column.role is Role.COORDINATE)) for one in others
+    )
+
+
+def _may_lose_much(base: Call, own: Side, other: Side, keys: pl.Series) -> bool:
+    """Mostly the keys say that it does not, and no trial is needed."""
+    select = base.hop.select
+    asked = (*base.keys, *conjuncts(select.args.get("where")))
+    if any(column.table != base.hop.source for key in base.keys for column in key.find_all(exp.Column)):
+        return True
+    is_kept = select.args["joins"][0].side in ("FULL", "LEFT" if own.places.start == 0 else "RIGHT")
+    if is_kept and all(column.table == base.hop.source for one in asked for column in one.find_all(exp.Column)):
+        return False
+    found = partner_counts(own, other)
+    return found is not None and found.height <= (1 - _TELLING_SHARE) * len(keys)
+
+
+def _lost(base: Call) -> LostBase | None:
+    own, other = sides_for(base)
+    key, column = unique_key(own), base.column
+    if not key or not key.area or not column or own.has_joint_tests or (keys := passing_keys(own)) is None:
+        return None
+    own_keys = [one for one in base.keys if all(c.table == base.hop.source for c in one.find_all(exp.Column))]
+    labels = [found[1].name for found in map(base.query.plain_origin, own_keys) if found]
+    if len(labels) < len(own_keys) or _picks_places(base) or not _may_lose_much(base, own, other, keys):
+        return None
+    frame = base.source.frame
+    label = pl.struct(labels).rank("dense") if labels else pl.lit(0)
+    areas = frame.select(label=label, value=pl.col(column.name), passes=pl.col(key.name).is_in(keys.implode()))
+    areas = areas.with_row_index("row").filter("passes")
+    taken = base.rows.unique().join(areas, "row")
+    meant = taken.select("group", "label").unique().join(areas.group_by("label").agg(pl.sum("value")), "label")
+    whole = float(meant["value"].sum())
+    share = 1 - float(taken["value"].sum()) / whole if whole > 0 else 0
+    return LostBase(base, column, share) if share >= _TELLING_SHARE else None
+
+
+def lost_bases(query: Inspection) -> list[LostBase]:
+    return query.once(lost_bases, lambda: [lost for base in _bases(query) if (lost := _lost(base))])
