@@ -202,6 +202,8 @@ RATE = "SELECT sum(n) / sum(Einwohner) FROM"
         ("SELECT count(*) / sum(Einwohner) FROM q JOIN fires USING (LOR) WHERE Art = 'groß'", 80),
         (f"{RATE} q LEFT JOIN {LARGE} USING (LOR) GROUP BY Lage", None),
         (f"{RATE} q JOIN {LARGE} USING (LOR) GROUP BY q.LOR", None),
+        (f"{RATE} q JOIN (SELECT LOR, count(*) n FROM fires GROUP BY 1 HAVING n > 1) USING (LOR)", None),
+        ("SELECT count(b.Name) / sum(q.Einwohner) FROM q JOIN q b USING (LOR) GROUP BY b.LOR", None),
         (f"{RATE} q JOIN {BY_KIND} USING (LOR) WHERE Art = 'klein'", None),
         (f"{RATE} q JOIN {BY_KIND} f USING (LOR) WHERE f.LOR < '01100105' AND Art = 'klein'", None),
     ],
@@ -228,3 +230,19 @@ def test_a_name_that_two_areas_share_is_found_in_the_table_that_is_looked_into()
 def test_an_outer_join_that_loses_its_zeros_again_is_warned_of(sql, is_warned):
     sql = sql.format(least="GROUP BY 1 ORDER BY 2 LIMIT 1")
     assert ("areas-without-rows" in ask(sql, q=QUARTERS, fires=FIRES).codes) == is_warned
+
+
+def test_no_rate_is_offered_whose_base_would_lack_even_one_area():
+    sql = "SELECT count(*) / sum(Einwohner) FROM q JOIN fires USING (LOR)"
+    assert ask(sql, q=QUARTERS, fires=FIRES).mended() == [(24 / 2000,)]
+    first = ask(sql, q=QUARTERS + "\n01100121;Kiez 21;N;100", fires=FIRES).warnings[0]
+    assert (first.code, first.fix) == ("join-repeats-values", None)
+
+
+def test_a_subquery_that_picks_its_keys_is_not_surprised_to_lose_the_rest():
+    def codes(test):
+        picked = f"(SELECT Gebiet, count(*) AS n FROM thefts WHERE {test} GROUP BY 1)"
+        return ask(f"SELECT sum(Einwohner) FROM {picked} JOIN areas USING (Gebiet)", **TABLES).codes
+
+    assert codes("Gebiet IN ('A', 'B')") == []
+    assert codes("Schaden IN (10, 30)") == ["keys-without-partner"]

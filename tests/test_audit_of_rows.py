@@ -239,3 +239,59 @@ def test_rows_that_pass_for_want_of_brackets_are_counted_after_a_join_that_only_
     )
     assert answer.codes == ["or-unbracketed"]
     assert figures in answer.said
+
+
+RARE = csv("Datum;Art", [(date(2024, 1, 1) + timedelta(n), "selten" if n % 10 == 0 else "oft") for n in range(91)])
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_warned"),
+    [
+        ("WHERE Art = 'selten' GROUP BY 1", True),
+        ("WHERE Art = 'oft' GROUP BY 1", False),
+        ("WHERE dayofweek(Datum) = 0 GROUP BY 1", False),
+        ("GROUP BY 1 HAVING min(Art) = 'selten'", False),
+    ],
+)
+def test_a_mean_per_day_is_warned_of_that_lacks_the_days_without_a_case(rest, is_warned):
+    answer = ask(f"SELECT avg(n) FROM (SELECT Datum, count(*) AS n FROM t {rest})", t=RARE)
+    assert answer.codes == (["days-without-rows"] if is_warned else [])
+    assert ("Only 10 of the 91 days" in answer.said) == is_warned
+
+
+def test_a_mean_per_area_is_warned_of_where_few_areas_of_every_district_have_a_row():
+    def codes(districts):
+        wells = csv("PLR_ID;Art", [(key, "Brunnen") for key in districts for _ in range(2)])
+        return ask("SELECT avg(n) FROM (SELECT PLR_ID, count(*) AS n FROM t GROUP BY 1)", t=wells).codes
+
+    assert codes(f"{district:02}100101" for district in range(1, 13)) == ["areas-without-rows"]
+    assert codes(f"011001{area:02}" for area in range(1, 13)) == []
+
+
+def test_names_of_all_positions_are_not_taken_for_children():
+    rows = [(name, 10 * at + position, "w", position) for at, name in enumerate("ABCDEFGH") for position in (1, 2)]
+    names = csv("vorname;anzahl;geschlecht;position", rows)
+    assert_warned(ask("SELECT sum(anzahl) AS Geburten FROM t", t=names), "names-summed", [(288,)])
+    assert not ask("SELECT sum(anzahl) AS vergeben FROM t", t=names).warnings
+    assert not ask("SELECT sum(anzahl) AS kinder FROM t WHERE vorname = 'B'", t=names).remarks
+
+
+def crime_atlas():
+    rows = []
+    for number, district in enumerate(DISTRICTS[:4], 1):
+        parts = [(f"{number:02}100{at}", f"Kiez {number}{at}", 100 * number + 7 * at) for at in range(1, 4)]
+        rows += [(f"{number:02}0000", district.name, sum(cases for *_, cases in parts)), *parts]
+    rows.append(("999900", "nicht zuzuordnen", 33))
+    whole = sum(cases for key, _, cases in rows if key.endswith("00"))
+    return csv("Schlüssel;Name;Fälle", [*rows, ("999999", "Berlin gesamt", whole)])
+
+
+def test_a_row_on_the_level_of_the_totals_does_not_make_them_stand_beside_their_parts():
+    answer = ask("SELECT Name FROM t WHERE row_level = 1 ORDER BY Fälle", t=crime_atlas())
+    assert (len(answer.rows), answer.rows[0], answer.codes) == (5, ("nicht zuzuordnen",), [])
+
+
+def test_a_join_that_meets_the_totals_of_districts_does_not_miss_the_city():
+    sql = "SELECT Fälle / area_km2 FROM t JOIN bezirke ON bezirk = Name"
+    assert ask(sql, t=crime_atlas()).codes == []
+    assert "1 of the 4 join keys" in ask(sql, t=crime_atlas().replace("Pankow", "Panko")).said

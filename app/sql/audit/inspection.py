@@ -148,6 +148,12 @@ class Call:
         return any(hop.aggregate is self.node for other in self.query.calls for hop in other.inner_hops)
 
     @property
+    def outer_functions(self) -> set[str]:
+        """Of the aggregates that take its results as they are."""
+        outer = (other for other in self.query.calls if any(hop.aggregate is self.node for hop in other.inner_hops))
+        return {other.function for other in outer if other.origin.is_plain}
+
+    @property
     def has_joins(self) -> bool:
         return any(hop.select.args.get("joins") for hop in (self.hop, *self.inner_hops))
 

@@ -35,14 +35,14 @@ class _Keys:
 
     every: pl.Series
     passing: pl.Series
-    """Those that pass the side's filters, each once for its plain rows and once for its totals."""
+    """Those that pass the side's filters, each once for every level of total rows that has it."""
     rows: pl.Series
     """How many of each pass."""
-    are_totals: pl.Series | None = None
+    levels: pl.Series | None = None
 
 
-def _kind(side: Side) -> str:
-    return written_out(side.total_mark or exp.false())
+def _level(side: Side) -> str:
+    return written_out(side.level or exp.false())
 
 
 def _keeps_every_key(hop: Hop) -> bool:
@@ -58,7 +58,7 @@ def _keeps_every_key(hop: Hop) -> bool:
 def _keys_of_a_column(side: Side) -> _Keys | None:
     """Without the engine, where the key is all of a table's column."""
     lineage, (key,) = side.query.lineage, side.keys
-    if len(side.sources) > 1 or side.filters or side.total_mark or not isinstance(key, exp.Column):
+    if len(side.sources) > 1 or side.filters or side.level or not isinstance(key, exp.Column):
         return None
     named = side.column(key.name)
     origins = lineage.origins(named)
@@ -75,8 +75,8 @@ def _keys_of_a_column(side: Side) -> _Keys | None:
 
 
 def _tally(side: Side) -> str:
-    """How many rows of each key and kind pass the filters."""
-    rest = f"{_kind(side)} AS kind, count(*) FILTER ({side.passing}) AS n FROM {side.clause} GROUP BY ALL"
+    """How many rows of each key and level pass the filters."""
+    rest = f"{_level(side)} AS level, count(*) FILTER ({side.passing}) AS n FROM {side.clause} GROUP BY ALL"
     if isinstance(side.keys[0], exp.Column):
         return f"SELECT {written_out(side.keys[0])} AS key, {rest}"
     # Computed once for each value of its columns, since bezirk_id() is slow on every row.
@@ -85,16 +85,16 @@ def _tally(side: Side) -> str:
     listed = "".join(f"{written_out(column)} AS c{at}, " for at, column in enumerate(columns))
     for at, column in enumerate(columns):
         column.replace(exp.column(f"c{at}"))
-    return f"SELECT {written_out(key)} AS key, kind, sum(n)::BIGINT FROM (SELECT {listed}{rest}) GROUP BY ALL"
+    return f"SELECT {written_out(key)} AS key, level, sum(n)::BIGINT FROM (SELECT {listed}{rest}) GROUP BY ALL"
 
 
 def _keys_by_the_engine(side: Side) -> _Keys | None:
     found = side.query.session.sql(side.statement(_tally(side)))
     if not (plain_type := _PLAIN_TYPES.get(str(found.types[0]))):
         return None
-    keys, kinds, rows = pl.DataFrame(found).get_columns()
+    keys, levels, rows = pl.DataFrame(found).get_columns()
     keys, passes = keys.cast(plain_type), rows > 0
-    return _Keys(keys, keys.filter(passes), rows.filter(passes), kinds.filter(passes) if side.total_mark else None)
+    return _Keys(keys, keys.filter(passes), rows.filter(passes), levels.filter(passes) if side.level else None)
 
 
 def _plain_keys(side: Side) -> _Keys | None:
@@ -128,12 +128,12 @@ def has_each_key_once(side: Side) -> bool:
 
 
 def _unmatched_of_plain_keys(own: _Keys, other: _Keys) -> Unmatched:
-    keys, kinds = own.passing, own.are_totals
+    keys, levels = own.passing, own.levels
     is_lost = pl.select(~pl.lit(keys).is_in(pl.lit(other.every).implode()).fill_null(False)).to_series()
-    if kinds is not None and not is_lost.all():
-        is_meant = kinds.is_in(kinds.filter(~is_lost).implode(), nulls_equal=True)
+    if levels is not None and not is_lost.all():
+        is_meant = levels.is_in(levels.filter(~is_lost).implode(), nulls_equal=True)
         keys, is_lost = keys.filter(is_meant), is_lost.filter(is_meant)
-    if kinds is not None:
+    if levels is not None:
         is_first = keys.is_first_distinct()
         keys, is_lost = keys.filter(is_first), is_lost.filter(is_first)
     if not is_lost.any():
@@ -145,14 +145,14 @@ def _unmatched_of_plain_keys(own: _Keys, other: _Keys) -> Unmatched:
 def _unmatched_by_the_engine(own: Side, other: Side) -> Unmatched:
     def keys(side: Side, passing: str) -> str:
         columns = ", ".join(f"{written_out(key)} AS k{at}" for at, key in enumerate(side.keys))
-        return f"(SELECT DISTINCT {columns}, {_kind(side)} AS kind FROM {side.clause} WHERE {passing})"
+        return f"(SELECT DISTINCT {columns}, {_level(side)} AS level FROM {side.clause} WHERE {passing})"
 
     places = range(len(own.keys))
     same = " AND ".join(f"own.k{at} = other.k{at}" for at in places)
     text = "concat_ws(' / ', " + ", ".join(f"coalesce(own.k{at}::VARCHAR, '{EMPTY}')" for at in places) + ")"
     has_partner = f"EXISTS (FROM {keys(other, 'true')} other WHERE {same})"
-    marked = f"SELECT {text} AS key, kind, {has_partner} AS found FROM {keys(own, own.passing)} own"
-    is_meant = "bool_or(found) OVER (PARTITION BY kind) OR NOT bool_or(found) OVER ()"
+    marked = f"SELECT {text} AS key, level, {has_partner} AS found FROM {keys(own, own.passing)} own"
+    is_meant = "bool_or(found) OVER (PARTITION BY level) OR NOT bool_or(found) OVER ()"
     meant = f"SELECT DISTINCT key, found FROM ({marked}) QUALIFY {is_meant}"
     figures = f"SELECT count(*), count(*) FILTER (NOT found), min(key, {_EXAMPLES}) FILTER (NOT found) FROM ({meant})"
     ((count, lost, examples),) = own.query.session.sql(own.statement(figures)).fetchall()
@@ -160,7 +160,7 @@ def _unmatched_by_the_engine(own: Side, other: Side) -> Unmatched:
 
 
 def unmatched(own: Side, other: Side) -> Unmatched:
-    """A join that meets only total rows, or only plain ones, picks that level: the other level's keys do not count."""
+    """A join that meets only the rows of one level, total or plain, picks that: the keys of the others do not count."""
 
     def compare() -> Unmatched:
         keys, partners = _plain_keys(own), _plain_keys(other)

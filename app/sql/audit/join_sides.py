@@ -6,7 +6,7 @@ from functools import cached_property
 
 from sqlglot import exp
 
-from app.core.table import IS_TOTAL
+from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.sql.audit.hops import joined_sources
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.lineage import NODE_ID, as_duckdb_folds
@@ -81,10 +81,25 @@ class Side:
         return any(hop.select is self.resolved_select and hop.source in self.aliases for hop in hops)
 
     @cached_property
-    def total_mark(self) -> exp.Expr | None:
-        """What tells total rows from plain ones."""
-        found = self.query.plain_origin(self.column(IS_TOTAL))
-        return exp.column(IS_TOTAL, self.sources[0].alias_or_name or None) if found and has_totals(found[0]) else None
+    def level(self) -> exp.Expr | None:
+        """What tells total rows from plain ones, and from totals of other levels. None where there are none."""
+        marks, depths = (self.query.plain_origin(self.column(name)) for name in (IS_TOTAL, ROW_LEVEL))
+        if not marks or not has_totals(marks[0]):
+            return None
+        is_total, depth = (exp.column(name, self.sources[0].alias_or_name or None) for name in (IS_TOTAL, ROW_LEVEL))
+        return exp.case().when(is_total, depth) if depths else is_total
+
+    @property
+    def picks_its_keys(self) -> bool:
+        """Whether it is a subquery that takes only some values of what it is joined by."""
+        lineage = self.query.lineage
+        names = (column.name for key in self.keys for column in key.find_all(exp.Column) if len(self.sources) == 1)
+        for origin in (origin for name in names for origin in lineage.origins(self.column(name))):
+            tests = (test for hop in origin.hops[1:] for test in conjuncts(hop.select.args.get("where")))
+            lists = (test for test in tests if isinstance(test, exp.EQ | exp.In | exp.Like))
+            if any(other.column is origin.column for test in lists for other in lineage.origins(test)):
+                return True
+        return False
 
     @property
     def passing(self) -> str:

@@ -10,7 +10,7 @@ from app.core.columns import Column, Role
 from app.sql.audit.hops import aggregates_of, conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.join_keys import partner_counts, passing_keys, unique_key
-from app.sql.audit.join_sides import Side, sides_for
+from app.sql.audit.join_sides import sides_for
 from app.sql.statement import conjuncts
 
 _TELLING_SHARE = 0.05
@@ -41,39 +41,45 @@ def _bases(query: Inspection) -> Iterator[Call]:
             yield base
 
 
+def _is_own(base: Call, expression: exp.Expr) -> bool:
+    columns = expression.find_all(exp.Column)
+    return expression.parent_select is base.hop.select and all(one.table == base.hop.source for one in columns)
+
+
 def _picks_places(base: Call) -> bool:
-    """Who takes the cases of some places, or groups by theirs, does not mean all the areas."""
+    """Who takes the cases of some places or of the top ten, or groups by theirs, does not mean all the areas."""
     lineage = base.query.lineage
+    inner = (select for select in lineage.selects if select is not base.hop.select)
+    if any(select.args.get(clause) for select in inner for clause in ("limit", "having", "qualify")):
+        return True
     tests = (test for select in lineage.selects for test in conditions_of(select))
     filters = [test for test in tests if len({column.table for column in test.find_all(exp.Column)}) == 1]
-    origins = (origin for one in (*filters, *base.keys) for origin in lineage.origins(one))
-    others = (origin for origin in origins if origin.table != base.origin.table)
-    return any(
-        one.is_aggregated or (one.column and (one.column.area or one.column.role is Role.COORDINATE)) for one in others
-    )
+    origins = [origin for one in (*filters, *base.keys) if not _is_own(base, one) for origin in lineage.origins(one)]
+    columns = (origin.column for origin in origins if origin.column)
+    return any(one.is_aggregated for one in origins) or any(c.area or c.role is Role.COORDINATE for c in columns)
 
 
-def _may_lose_much(base: Call, own: Side, other: Side, keys: pl.Series) -> bool:
-    """Mostly the keys say that it does not, and no trial is needed."""
-    select = base.hop.select
-    asked = (*base.keys, *conjuncts(select.args.get("where")))
-    if any(column.table != base.hop.source for key in base.keys for column in key.find_all(exp.Column)):
+def _may_lose(base: Call, share: float) -> bool:
+    """Whether over that share of its areas may be dropped. Mostly the keys say no, and no trial is needed."""
+    own, other = sides_for(base)
+    key, select = unique_key(own), base.hop.select
+    if not key or not key.area or own.has_joint_tests or (keys := passing_keys(own)) is None or _picks_places(base):
+        return False
+    if not all(_is_own(base, one) for one in base.keys):
         return True
     is_kept = select.args["joins"][0].side in ("FULL", "LEFT" if own.places.start == 0 else "RIGHT")
-    if is_kept and all(column.table == base.hop.source for one in asked for column in one.find_all(exp.Column)):
+    if is_kept and all(_is_own(base, test) for test in conjuncts(select.args.get("where"))):
         return False
     found = partner_counts(own, other)
-    return found is not None and found.height <= (1 - _TELLING_SHARE) * len(keys)
+    return found is not None and found.height < (1 - share) * len(keys)
 
 
 def _lost(base: Call) -> LostBase | None:
-    own, other = sides_for(base)
-    key, column = unique_key(own), base.column
-    if not key or not key.area or not column or own.has_joint_tests or (keys := passing_keys(own)) is None:
-        return None
-    own_keys = [one for one in base.keys if all(c.table == base.hop.source for c in one.find_all(exp.Column))]
+    own, _ = sides_for(base)
+    key, keys, column = unique_key(own), passing_keys(own), base.column
+    own_keys = [one for one in base.keys if _is_own(base, one)]
     labels = [found[1].name for found in map(base.query.plain_origin, own_keys) if found]
-    if len(labels) < len(own_keys) or _picks_places(base) or not _may_lose_much(base, own, other, keys):
+    if not key or keys is None or not column or len(labels) < len(own_keys):
         return None
     frame = base.source.frame
     label = pl.struct(labels).rank("dense") if labels else pl.lit(0)
@@ -87,4 +93,9 @@ def _lost(base: Call) -> LostBase | None:
 
 
 def lost_bases(query: Inspection) -> list[LostBase]:
-    return query.once(lost_bases, lambda: [lost for base in _bases(query) if (lost := _lost(base))])
+    return [lost for base in _bases(query) if _may_lose(base, _TELLING_SHARE) and (lost := _lost(base))]
+
+
+def may_lose_a_base(query: Inspection) -> bool:
+    """However little of it."""
+    return any(_may_lose(base, 0) for base in _bases(query))

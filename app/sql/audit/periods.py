@@ -10,8 +10,8 @@ from app.core.columns import AddsUp, Column, Role, TimeUnit
 from app.core.dates import said_date
 from app.core.messages import Text
 from app.sql.audit.hops import picks_of
-from app.sql.audit.inspection import Call
-from app.sql.audit.table_days import TableDays, days_of, table_days
+from app.sql.audit.inspection import Call, Inspection
+from app.sql.audit.table_days import DAYS, TableDays, days_of, table_days
 
 UNITS = {"1w": "week", "1mo": "month", "1q": "quarter", "1y": "year"}
 _MONTHS_IN = {"1mo": 1, "1q": 3, "1y": 12}
@@ -68,6 +68,13 @@ def _picking_tests(call: Call) -> list[exp.Expr]:
         isinstance(test, exp.EQ | exp.Like) or (isinstance(test, exp.In) and test.expressions) for test in on_time
     )
     return on_time if picks else []
+
+
+def is_a_day(query: Inspection, key: exp.Expr) -> bool:
+    key = query.lineage.definition(key.unalias())
+    is_cut_to_a_day = isinstance(key, exp.Cast | exp.Date | exp.TsOrDsToDate) or key.text("unit").lower() == "day"
+    found = query.plain_origin(key.this if is_cut_to_a_day else key)
+    return bool(found and found[1].time_unit in DAYS)
 
 
 def takes_the_year(node: exp.Expr) -> bool:

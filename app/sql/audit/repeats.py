@@ -33,7 +33,7 @@ def _by_its_key(call: Call) -> pl.DataFrame | None:
         return None
     rows = call.source.frame[key.name].to_frame("key").with_row_index("row")
     times = rows.join(counts.cast({"key": rows["key"].dtype}), "key").select("row", "times")
-    return times if not other.total_mark else times.group_by("row").sum()
+    return times if not other.level else times.group_by("row").sum()
 
 
 def times_taken(call: Call) -> pl.DataFrame:

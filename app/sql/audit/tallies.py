@@ -15,6 +15,7 @@ _MOST_COLUMNS = 10
 _MOST_CODES = 3
 _FEWEST_ROWS = 12
 _ROWS_SAMPLED = 20_000
+PEOPLE = re.compile(r"kinder|bab(ys|ies)|geburten|geborene|personen|einwohner|menschen|children|births|people")
 
 
 @dataclass(frozen=True)

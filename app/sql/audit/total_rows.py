@@ -30,6 +30,13 @@ def with_levels(source: Source, rows: pl.DataFrame) -> pl.DataFrame:
     return rows.with_columns(total=is_total, level=pl.when(is_total).then(depth).otherwise(-1))
 
 
+def are_siblings(source: Source, rows: pl.Series) -> bool:
+    """Whether a few plain rows stand on the level of the totals, as "not assignable" does beside the districts."""
+    frame = source.frame
+    are_mostly_totals = 2 * frame[IS_TOTAL].gather(rows).sum() > len(rows)
+    return are_mostly_totals and ROW_LEVEL in frame and frame[ROW_LEVEL].gather(rows).n_unique() == 1
+
+
 def labels_of(source: Source, rows: pl.Series) -> list[str]:
     """How a person would name these rows: by a text that marks them as totals, and a name rather than a key."""
     frame = source.frame

@@ -6,9 +6,11 @@ Wrong: SELECT area, count(*) FROM thefts GROUP BY 1 ORDER BY 2 LIMIT 5. Right: f
 from collections.abc import Iterator
 from dataclasses import replace
 
+import polars as pl
 from sqlglot import exp
 
 from app.berlin.area_tables import AREA_COUNTS, TABLE_OF_AREA
+from app.berlin.districts import DISTRICTS
 from app.core.columns import AreaKind, Role
 from app.core.remarks import Remark, warning
 from app.sql.audit.hops import conditions_of
@@ -31,11 +33,6 @@ def _asks_for_the_least(call: Call, select: exp.Select) -> bool:
     # A mean that only divides by the count is not 0 where there is no row.
     origins = (origin for origin in call.query.lineage.origins(first) if origin.is_plain)
     return any(hop.aggregate is call.node for origin in origins for hop in origin.hops)
-
-
-def _outer_functions(call: Call) -> set[str]:
-    outer = (other for other in call.query.calls if any(hop.aggregate is call.node for hop in other.inner_hops))
-    return {other.function for other in outer if other.origin.is_plain}
 
 
 def _brings_areas_back(call: Call, join: exp.Join) -> bool:
@@ -64,9 +61,16 @@ def _may_leave_areas_out(call: Call) -> bool:
     return bool(by_place or by_others or is_cut or any(_brings_areas_back(call, join) for join in joins))
 
 
+def _is_in_every_district(call: Call, rows: pl.Series) -> bool:
+    """By the first two digits of the LOR keys by which it groups."""
+    own = (found[1] for found in map(call.query.plain_origin, call.keys) if found and found[0] is call.source)
+    keys = (call.source.frame[key.name].gather(rows) for key in own if key.area and key.area.edition)
+    return any(cells.drop_nulls().cast(pl.String).str.head(2).n_unique() >= len(DISTRICTS) for cells in keys)
+
+
 def check(query: Inspection) -> Iterator[Remark]:
     for call in query.aggregates("count"):
-        outer = _outer_functions(call)
+        outer = call.outer_functions
         is_least = "min" in outer or any(_asks_for_the_least(call, select) for select in query.lineage.selects)
         if call.source.is_built_in or not (is_least or outer & {"avg", "median"}) or _may_leave_areas_out(call):
             continue
@@ -78,7 +82,8 @@ def check(query: Inspection) -> Iterator[Remark]:
         area = max(areas, key=_AREAS.__getitem__)
         counted, count = query.rows_behind(replace(call.origin, hops=(call.hop, *call.inner_hops))), _AREAS[area]
         lacking = count - counted["group"].n_unique()
-        means_all = any(join.side for join in query.lineage.find_all(exp.Join)) or lacking <= (1 - _CITY_WIDE) * count
+        is_city_wide = lacking <= (1 - _CITY_WIDE) * count or _is_in_every_district(call, counted["row"])
+        means_all = is_city_wide or any(join.side for join in query.lineage.find_all(exp.Join))
         if means_all and lacking > (0 if is_least else _TELLING_IN_A_MEAN * count):
             yield call.said(warning("areas-without-rows", lacking=lacking, count=count, table=TABLE_OF_AREA[area]))
             return

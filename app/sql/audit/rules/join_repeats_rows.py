@@ -19,7 +19,7 @@ from app.sql.audit.hops import conditions_of
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.join_offers import taking_rows_once
 from app.sql.audit.lookups import repeats_no_row
-from app.sql.audit.lost_bases import lost_bases
+from app.sql.audit.lost_bases import may_lose_a_base
 from app.sql.audit.repeats import times_taken
 
 
@@ -174,7 +174,7 @@ def check(query: Inspection) -> Iterator[Remark]:
     """No query is offered that mends one of these faults and leaves another."""
     inflated = [call for call in query.aggregates("sum", "avg") if _takes_amounts(call) and _is_inflated(call)]
     of_counts = list(_counts_gone_wrong(query))
-    is_all = inflated and not of_counts and not lost_bases(query)
+    is_all = inflated and not of_counts and not may_lose_a_base(query)
     fix = taking_rows_once(inflated) if is_all else None
     of_amounts = [_values_repeated(call, call.column) for call in inflated if call.column]
     yield from (replace(one, fix=fix if one is of_amounts[0] else None) for one in of_amounts)

@@ -85,7 +85,8 @@ class _JoinCheck:
         """Who joins the top five is not surprised to lose the rest."""
         joined = self._join.this if side is self._right else self._select.args["from_"].this
         tables = {common.alias.lower(): common for common in self._select.root().find_all(exp.CTE)}
-        return (tables.get(joined.name.lower()) or joined).find(exp.Limit, exp.Having, exp.Qualify) is not None
+        is_cut = (tables.get(joined.name.lower()) or joined).find(exp.Limit, exp.Having, exp.Qualify) is not None
+        return is_cut or side.picks_its_keys
 
 
 def check(query: Inspection) -> Iterator[Remark]:

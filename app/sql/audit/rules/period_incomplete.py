@@ -17,7 +17,7 @@ from app.sql.audit import fixes
 from app.sql.audit.hops import Hop, aggregates_of, counts_rows, folds_rows, group_keys
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.lineage import Origin
-from app.sql.audit.periods import UNITS, Periods, grows_with_time, periods_of
+from app.sql.audit.periods import UNITS, Periods, grows_with_time, is_a_day, periods_of
 from app.sql.audit.same_days import on_the_same_days
 from app.sql.audit.table_days import DAYS
 
@@ -87,13 +87,6 @@ def _incomplete(call: Call, periods: Periods) -> Iterator[Remark]:
         yield call.said(remark, fix)
 
 
-def _is_a_day(query: Inspection, key: exp.Expr) -> bool:
-    key = query.lineage.definition(key.unalias())
-    is_cut_to_a_day = isinstance(key, exp.Cast | exp.Date | exp.TsOrDsToDate) or key.text("unit").lower() == "day"
-    found = query.plain_origin(key.this if is_cut_to_a_day else key)
-    return bool(found and found[1].time_unit in DAYS)
-
-
 def _counts_of_days(query: Inspection) -> Iterator[Call]:
     """As in "days above the limit": a count of the rows of a subquery that has one for each day."""
     for select in query.lineage.selects:
@@ -102,7 +95,7 @@ def _counts_of_days(query: Inspection) -> Iterator[Call]:
         for origin in (one for one in origins if one.column and one.column.time_unit in DAYS):
             first, *inner = origin.hops
             folds = [hop.select for hop in inner if folds_rows(hop.select)]
-            if len(folds) == 1 and any(_is_a_day(query, key) for key in group_keys(folds[0])):
+            if len(folds) == 1 and any(is_a_day(query, key) for key in group_keys(folds[0])):
                 hop = Hop(select, first.source, counts[0])
                 yield Call(query, Origin(origin.table, None, (hop, *inner)), hop)
                 break

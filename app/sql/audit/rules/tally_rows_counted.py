@@ -15,14 +15,13 @@ from app.core.spelling import squash
 from app.readers.meaning.words import WORDS
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Call, Inspection
-from app.sql.audit.tallies import count_of, tally_of
+from app.sql.audit.tallies import PEOPLE, count_of, tally_of
 
 # In a sparse table, such as of first names, the number of rows means something too.
 _DENSE = 0.5
 # "Schüler" and "Schulen" differ in their seventh letter.
 _SAME_START = 7
 _ROWS = re.compile(r"zeile|eintr[aä]|datens[aä]|rows|row_|records|entries", re.IGNORECASE)
-_PEOPLE = re.compile(r"kinder|bab(ys|ies)|geburten|geborene|personen|einwohner|menschen|children|births|people")
 _ANY_NUMBER = re.compile(r"n|c|cnt|count|anz(ahl)?|zahl|total|gesamt|summe|")
 
 
@@ -77,7 +76,7 @@ def _counted(query: Inspection) -> Iterator[Remark]:
         count = _unused_count(call) if call.column is None else None
         if not count or not _is_about_its_subject(call) or _is_after_rows(call):
             continue
-        tally, is_of_people = tally_of(query, call.source), _PEOPLE.search(_alias(call))
+        tally, is_of_people = tally_of(query, call.source), PEOPLE.search(_alias(call))
         if tally and (tally.density >= _DENSE or is_of_people or _is_for_each(call, tally.subject)):
             yield call.said(warning("tally-rows-counted", name=count.name), _summed(call, count.name))
 

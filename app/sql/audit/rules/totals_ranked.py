@@ -15,7 +15,7 @@ from app.core.table import IS_TOTAL, ROW_LEVEL
 from app.sql.audit import fixes
 from app.sql.audit.inspection import Inspection, Use
 from app.sql.audit.rankings import ranked_by
-from app.sql.audit.total_rows import drops_totals, has_totals, labels_of, with_levels
+from app.sql.audit.total_rows import are_siblings, drops_totals, has_totals, labels_of, with_levels
 
 
 def _shows_the_mark(query: Inspection) -> bool:
@@ -33,7 +33,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         candidates = with_levels(source, query.rows_behind(origin))
         # A group that mixes levels within itself is the matter of another rule.
         is_pure = pl.col("level").n_unique().over("group") == 1
-        if candidates.filter(is_pure)["level"].n_unique() < 2:
+        if candidates.filter(is_pure)["level"].n_unique() < 2 or are_siblings(source, candidates["row"]):
             continue
         shown = with_levels(source, query.rows_behind(origin, keeps_limit=True))
         deepest = -1 if (candidates["level"] == -1).any() else candidates["level"].max()
