@@ -5,6 +5,7 @@ import re
 import pytest
 
 from app.core.remarks import Weight
+from tests.asking import ask, csv
 from tests.sketches import sketch
 
 # A row that repeats others ends in " *".
@@ -458,3 +459,21 @@ def test_a_second_line_for_each_place_does_not_hide_the_total():
     lines = (f"{place}|{count}|{count // 2}\nSitze||{count // 900}" for place, count in votes.items())
     table = sketch("Gebiet|Wähler|Stimmen\n" + "\n".join(lines))
     assert marked(table) == [True] * 2 + [False] * 8 and "Sitze" in table.warnings[0]
+
+
+def test_rates_of_areas_nest_by_their_keys():
+    rows = []
+    for district in range(1, 5):
+        parts = [
+            (f"{district:02}100{at}", f"Kiez {district}{at}", f"{90 * district + 37 * at},{at}3") for at in (1, 2, 3)
+        ]
+        rows += [(f"{district:02}0000", f"Bezirk {district}", f"{90 * district + 61},47"), *parts]
+    rows += [("999900", "nicht zuzuordnen", None), ("999999", "Berlin gesamt", "301,59")]
+    table = csv("LOR-Schlüssel;Name;Fälle je 100.000 Einwohner", rows)
+    found = ask("SELECT Name, row_level, is_total, row_parent FROM t", t=table).rows
+    assert found[:2] == [("Bezirk 1", 1, True, "Berlin gesamt"), ("Kiez 11", 2, False, "Bezirk 1")]
+    assert found[-3:] == [
+        ("Kiez 43", 2, False, "Bezirk 4"),
+        ("nicht zuzuordnen", 1, False, "Berlin gesamt"),
+        ("Berlin gesamt", 0, True, None),
+    ]

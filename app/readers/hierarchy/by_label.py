@@ -10,7 +10,10 @@ from app.readers.layout.region import Indices, Mask
 
 
 def _likely_parts(tree: Tree, row: int, has_some_of: bool) -> Indices:
-    """The plain rows of its section, or else the totals of any."""
+    """The plain rows of its section, or else the totals of any. A city has its districts, and what is in none."""
+    is_an_area = tree.cues.is_decreed & tree.is_broken_down & (tree.cues.coded > 0)
+    if is_an_area[areas := tree.neighbours(row, (is_an_area | ~tree.is_certain) & tree.in_section_of(row))].any():
+        return areas
     plain = tree.neighbours(row, ~(tree.is_broken_down | tree.is_certain) & tree.in_section_of(row))
     return plain if len(plain) or has_some_of else tree.neighbours(row, tree.is_broken_down)
 

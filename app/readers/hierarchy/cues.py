@@ -89,6 +89,10 @@ def sample_of(column: pl.Series) -> pl.Series:
     return column if len(column) <= _SAMPLE else column.sample(_SAMPLE, seed=0)
 
 
+def _lor_stem(key: str) -> str:
+    return key[:2] + key[2:].removesuffix("00").removesuffix("00").removesuffix("00")
+
+
 def _lor_parents(column: pl.Series) -> Mask | None:
     """Rows of a Bezirk or Prognoseraum among the rows of their own parts: 01, or 010000, beside 011001."""
     keys = column.filter(column.str.contains(r"^(?:[0-9]{2}){1,4}$")).unique()
@@ -98,7 +102,7 @@ def _lor_parents(column: pl.Series) -> Mask | None:
     counts = column.drop_nulls().unique_counts()
     if (counts == counts.mode().min()).sum() < 0.8 * len(counts) or not (counts <= _MOST_ROWS_PER_AREA).any():
         return None
-    stems = {key: key[:2] + key[2:].removesuffix("00").removesuffix("00").removesuffix("00") for key in keys}
+    stems = {key: _lor_stem(key) for key in keys}
     ancestors = {stem[:length] for stem in stems.values() if stem[:2] <= "12" for length in range(2, len(stem), 2)}
     return as_mask(column.is_in([key for key, stem in stems.items() if stem in ancestors]))
 
@@ -170,6 +174,16 @@ def rows_under(depths: Sequence[float], section: Indices) -> Indices:
     return counts
 
 
+def _rows_under_stems(codes: Sequence[str], stems: Sequence[str], heads: Mask) -> Indices:
+    counts = np.zeros(len(codes), dtype=np.intp)
+    for row in np.flatnonzero(heads)[::-1]:
+        end = row + 1
+        while end < len(codes) and codes[end].startswith(stems[row]) and codes[end] != codes[row]:
+            end += 1 + counts[end]
+        counts[row] = end - row - 1
+    return counts
+
+
 def rows_under_codes(column: pl.Series) -> Indices:
     """42 heads 42.1 and 42.11; so do 4200 and "42 Tiefbau"."""
     counts = np.zeros(len(column), dtype=np.intp)
@@ -185,13 +199,17 @@ def rows_under_codes(column: pl.Series) -> Indices:
     heads &= (codes.shift(-1) != codes) & (stems != "")
     if not heads.any():
         return counts
-    own, starts = codes.fill_null("").to_list(), stems.to_list()
-    for row in np.flatnonzero(as_mask(heads))[::-1]:
-        end = row + 1
-        while end < len(own) and own[end].startswith(starts[row]) and own[end] != own[row]:
-            end += 1 + counts[end]
-        counts[row] = end - row - 1
-    return counts
+    return _rows_under_stems(codes.fill_null("").to_list(), stems.to_list(), as_mask(heads))
+
+
+def rows_under_lor_keys(column: pl.Series, is_decreed: Mask) -> Indices:
+    """010000 heads 011001. In a table of rates, nothing else shows that."""
+    # Of an area's several lines, as by sex, the last does not head all lines of its parts.
+    has_one_line_each = is_decreed.any() and is_named_as_key(column.name) and not (column == column.shift()).any()
+    if not has_one_line_each or (is_parent := _lor_parents(column)) is None:
+        return np.zeros(len(column), dtype=np.intp)
+    keys = column.fill_null("").to_list()
+    return _rows_under_stems(keys, list(map(_lor_stem, keys)), is_parent)
 
 
 def rows_under_diagnoses(column: pl.Series) -> Indices:

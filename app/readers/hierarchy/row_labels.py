@@ -105,7 +105,8 @@ def read_cues(columns: Sequence[pl.Series], groups: pl.DataFrame, outline: Outli
             labels, indents, outline.lead_ins, cues.strength, cues.section
         )
         cues.indented = np.max([cues.indented, *map(cue_readers.rows_under_diagnoses, columns[:2])], axis=0)
-        cues.coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2])], axis=0)
+        areas = (cue_readers.rows_under_lor_keys(column, cues.is_decreed) for column in columns)
+        cues.coded = np.max([nothing, *map(cue_readers.rows_under_codes, columns[:2]), *areas], axis=0)
         cues.shorter_periods = shorter_periods([*(groups[name] for name in outline.sections), *columns])
         cues.narrower_ranges = narrower_ranges(labels, cues.section)
         cues.is_some_of |= np.any([nothing > 0, *map(_women_only, columns)], axis=0)
