@@ -77,6 +77,11 @@ def conditions_of(select: exp.Select) -> list[exp.Expr]:
     return [condition for clause in clauses for condition in conjuncts(clause)]
 
 
+def sources_in(*expressions: exp.Expr) -> set[str]:
+    """The aliases whose columns they name."""
+    return {column.table for expression in expressions for column in expression.find_all(exp.Column)}
+
+
 def joined_sources(select: exp.Select) -> list[exp.Expr]:
     """The tables and subqueries of its FROM and its joins, in their order."""
     clauses = [select.args.get("from_"), *(select.args.get("joins") or ())]

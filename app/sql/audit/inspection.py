@@ -179,6 +179,11 @@ class Call:
             self.source.frame[name].gather(rows["row"]).alias(str(at)) for at, name in enumerate(names)
         )
 
+    def over(self, origin: Origin) -> "Call":
+        """The same aggregate, with the rows of another table of its SELECT."""
+        hop = replace(self.hop, source=origin.hops[0].source)
+        return Call(self.query, replace(origin, hops=(hop, *origin.hops[1:])), hop)
+
     def said(self, remark: Remark, fix: Fix | None = None) -> Remark:
         return replace(remark, table=self.origin.table, fix=fix)
 

@@ -5,7 +5,7 @@ from sqlglot import exp
 from app.core.columns import Role
 from app.core.remarks import Fix
 from app.sql.audit import fixes
-from app.sql.audit.hops import counts_rows, is_aggregate
+from app.sql.audit.hops import counts_rows, is_aggregate, sources_in
 from app.sql.audit.inspection import Call
 from app.sql.audit.lineage import NODE_ID
 from app.sql.audit.lookups import is_unique
@@ -14,7 +14,7 @@ from app.sql.audit.repeats import is_one_inner_join
 
 def _names_only(node: exp.Expr | None, source: str) -> bool:
     """A column without a table is an output of the SELECT."""
-    return not node or all(column.table in (source, "") for column in node.find_all(exp.Column))
+    return not node or sources_in(node) <= {source, ""}
 
 
 def _may_count_partners(node: exp.Expr) -> bool:

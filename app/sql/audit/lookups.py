@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.columns import Column
-from app.sql.audit.hops import Hop, group_keys, joined_sources
+from app.sql.audit.hops import Hop, group_keys, joined_sources, sources_in
 from app.sql.audit.inspection import Inspection, Source
 from app.sql.statement import conjuncts, function_name
 
@@ -59,7 +59,7 @@ def _is_looked_up(query: Inspection, select: exp.Select, alias: str, known: set[
     keys = []
     for test in (test for test in _tests_for(select, alias) if isinstance(test, exp.EQ)):
         for key, value in ((test.left, test.right), (test.right, test.left)):
-            is_known = {column.table for column in value.find_all(exp.Column)} <= known
+            is_known = sources_in(value) <= known
             if isinstance(key, exp.Column) and key.table == alias and is_known:
                 # Compared with a number, "1" and "01" are one key.
                 own_type = _type_of(query, key)

@@ -7,7 +7,7 @@ import polars as pl
 from sqlglot import exp
 
 from app.core.columns import Column, Role
-from app.sql.audit.hops import aggregates_of, conditions_of
+from app.sql.audit.hops import aggregates_of, conditions_of, sources_in
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.join_keys import partner_counts, passing_keys, unique_key
 from app.sql.audit.join_sides import sides_for
@@ -42,8 +42,7 @@ def _bases(query: Inspection) -> Iterator[Call]:
 
 
 def _is_own(base: Call, expression: exp.Expr) -> bool:
-    columns = expression.find_all(exp.Column)
-    return expression.parent_select is base.hop.select and all(one.table == base.hop.source for one in columns)
+    return expression.parent_select is base.hop.select and sources_in(expression) <= {base.hop.source}
 
 
 def _picks_places(base: Call) -> bool:
@@ -53,7 +52,7 @@ def _picks_places(base: Call) -> bool:
     if any(select.args.get(clause) for select in inner for clause in ("limit", "having", "qualify")):
         return True
     tests = (test for select in lineage.selects for test in conditions_of(select))
-    filters = [test for test in tests if len({column.table for column in test.find_all(exp.Column)}) == 1]
+    filters = [test for test in tests if len(sources_in(test)) == 1]
     origins = [origin for one in (*filters, *base.keys) if not _is_own(base, one) for origin in lineage.origins(one)]
     columns = (origin.column for origin in origins if origin.column)
     return any(one.is_aggregated for one in origins) or any(c.area or c.role is Role.COORDINATE for c in columns)

@@ -3,6 +3,7 @@
 import polars as pl
 from sqlglot import exp
 
+from app.sql.audit.hops import sources_in
 from app.sql.audit.inspection import Call
 from app.sql.audit.join_keys import partner_counts, unique_key
 from app.sql.audit.join_sides import sides_for
@@ -21,7 +22,7 @@ def _takes_each_pair_into_one_group(call: Call) -> bool:
     has_subtotals = group and group.find(exp.Rollup, exp.Cube, exp.GroupingSets)
     if has_subtotals or select.args.get("having") or select.args.get("sample"):
         return False
-    return all(column.table == call.hop.source for key in call.keys for column in key.find_all(exp.Column))
+    return sources_in(*call.keys) <= {call.hop.source}
 
 
 def _by_its_key(call: Call) -> pl.DataFrame | None:

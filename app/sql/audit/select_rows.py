@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from app.sql.audit.hops import sources_in
 from app.sql.audit.inspection import Inspection
 from app.sql.audit.probes import standalone
 from app.sql.statement import conjuncts
@@ -16,7 +17,7 @@ def figures(query: Inspection, select: exp.Select, outputs: Sequence[exp.Expr], 
     rows = exp.Select(expressions=[exp.alias_(output.copy(), f"c{at}") for at, output in enumerate(outputs)])
     for clause in ("from_", "where"):
         rows.set(clause, select.args[clause].copy() if select.args.get(clause) else None)
-    asked_of = {column.table for output in outputs for column in output.find_all(exp.Column)}
+    asked_of = sources_in(*outputs)
     for join in (join.copy() for join in select.args.get("joins") or ()):
         # These show no column of their table.
         if join.kind in ("SEMI", "ANTI") and join.this.alias_or_name in asked_of:

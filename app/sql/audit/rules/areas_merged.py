@@ -5,7 +5,6 @@ Wrong: GROUP BY plr_name, or GROUP BY Wahlkreis. Right: GROUP BY plr_id, or GROU
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 
@@ -59,9 +58,7 @@ def _labels_looked_up(query: Inspection) -> Iterator[tuple[Call, Column]]:
             found = query.plain_origin(key)
             if found and (found[0].name, found[1].name) not in grouped:
                 grouped.add((found[0].name, found[1].name))
-                origin = query.lineage.origins(key)[0]
-                hop = replace(call.hop, source=origin.hops[0].source)
-                yield Call(query, replace(origin, hops=(hop, *origin.hops[1:])), hop), found[1]
+                yield call.over(query.lineage.origins(key)[0]), found[1]
 
 
 def check(query: Inspection) -> Iterator[Remark]:

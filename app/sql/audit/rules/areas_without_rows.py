@@ -13,7 +13,7 @@ from app.berlin.area_tables import AREA_COUNTS, TABLE_OF_AREA
 from app.berlin.districts import DISTRICTS
 from app.core.columns import AreaKind, Role
 from app.core.remarks import Remark, warning
-from app.sql.audit.hops import conditions_of
+from app.sql.audit.hops import conditions_of, sources_in
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.spatial.layers import GEOM
 from app.sql.statement import conjuncts
@@ -41,8 +41,7 @@ def _brings_areas_back(call: Call, join: exp.Join) -> bool:
     if not join.side or not select:
         return False
     asked = (test for test in conjuncts(select.args.get("where")) if not test.find(exp.Is, exp.Coalesce))
-    tables = {column.table for test in asked for column in test.find_all(exp.Column)}
-    if join.side == "LEFT" and join.this.alias_or_name in tables:
+    if join.side == "LEFT" and join.this.alias_or_name in sources_in(*asked):
         return False
     is_before_the_count = any(hop.select is select for hop in (call.hop, *call.inner_hops))
     return is_before_the_count or bool(call.query.lineage.find_all(exp.Coalesce, exp.If, exp.Is))

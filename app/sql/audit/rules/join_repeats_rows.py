@@ -15,7 +15,7 @@ from app.core.columns import Column, Role
 from app.core.messages import listed, say
 from app.core.remarks import Remark, warning
 from app.sql.audit import fixes
-from app.sql.audit.hops import conditions_of
+from app.sql.audit.hops import conditions_of, sources_in
 from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.join_offers import taking_rows_once
 from app.sql.audit.lookups import repeats_no_row
@@ -65,9 +65,7 @@ def _sums_counts(call: Call) -> bool:
     """As sum(n) of a subquery with count(*) AS n does."""
     inner = [hop.aggregate for hop in call.inner_hops if hop.aggregate]
     is_plain = call.hop.enters_plainly and all(hop.leaves_plainly for hop in call.inner_hops)
-    return (
-        bool(inner) and isinstance(inner[-1], exp.Count | exp.CountIf) and is_plain and call.function in ("sum", "avg")
-    )
+    return bool(inner) and isinstance(inner[-1], exp.Count | exp.CountIf) and is_plain
 
 
 def _subtotals_repeated(query: Inspection) -> Iterator[Remark]:
@@ -127,18 +125,12 @@ def _may_count_partners(call: Call) -> bool:
     """Who counts the key of the join may mean the rows of any side, and is right if one has no row twice."""
     select = call.hop.select
     tests = (test for test in conditions_of(select) if isinstance(test, exp.EQ))
-    if not any(call.node.this in test.find_all(exp.Column) and _joins_tables(test) for test in tests):
+    if not any(call.node.this in test.find_all(exp.Column) and len(sources_in(test)) > 1 for test in tests):
         return False
     rows = call.query.lineage.row_origins(select)
     if {origin.hops[0].source for origin in rows} != set(call.query.lineage.sources_of(select)):
         return True
-    ways = ((origin, replace(call.hop, source=origin.hops[0].source)) for origin in rows)
-    calls = (Call(call.query, replace(origin, hops=(hop, *origin.hops[1:])), hop) for origin, hop in ways)
-    return not all(map(_repeats, calls))
-
-
-def _joins_tables(test: exp.Expr) -> bool:
-    return len({column.table for column in test.find_all(exp.Column)}) > 1
+    return not all(_repeats(call.over(origin)) for origin in rows)
 
 
 def _values_counted_again(call: Call, column: Column) -> Iterator[Remark]:

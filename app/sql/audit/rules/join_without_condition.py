@@ -8,12 +8,8 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from app.core.remarks import Remark, warning
-from app.sql.audit.hops import conditions_of
+from app.sql.audit.hops import conditions_of, sources_in
 from app.sql.audit.inspection import Call, Inspection
-
-
-def _tables_in(*expressions: exp.Expr) -> set[str]:
-    return {column.table for one in expressions for column in one.find_all(exp.Column)}
 
 
 def _is_the_same_for_each_group(call: Call) -> bool:
@@ -21,8 +17,8 @@ def _is_the_same_for_each_group(call: Call) -> bool:
     joins = select.args.get("joins") or []
     if len(joins) != 1 or joins[0].method or not isinstance(joins[0].this, exp.Table) or call.hop.window:
         return False
-    is_related = call.hop.conditions or any(len(_tables_in(test)) > 1 for test in conditions_of(select))
-    grouping = _tables_in(*call.keys)
+    is_related = call.hop.conditions or any(len(sources_in(test)) > 1 for test in conditions_of(select))
+    grouping = sources_in(*call.keys)
     return bool(grouping) and call.hop.source not in grouping and not is_related and call.is_plain
 
 
