@@ -14,14 +14,13 @@ from app.core.remarks import Fix, Remark
 from app.core.table import TableInfo
 from app.sql.audit.hops import Hop, aggregates_of, group_keys, picking_tests
 from app.sql.audit.lineage import SELECT_ID, Lineage, Origin
-from app.sql.audit.probes import ROWS, Probe, lists_every_row, numbered
+from app.sql.audit.trials import traced_rows
 from app.sql.engine import Session
 from app.sql.statement import conjuncts
 from app.tables.crosswalk import CROSSWALK
 
 T = TypeVar("T")
 
-_MOST_PAIRS = 3_000_000
 _FUNCTIONS: dict[type[exp.Expr], str] = {
     exp.Sum: "sum",
     exp.Avg: "avg",
@@ -53,10 +52,6 @@ class Use(Enum):
     CHART = auto()
     PARTS = auto()
     """A pie or a stack, which shows its values as parts of their sum."""
-
-
-class TooManyRows(Exception):
-    """A join gives more rows than are worth tracing."""
 
 
 @dataclass(frozen=True)
@@ -172,6 +167,11 @@ class Call:
         """The columns `group` and `row`: each row of the source that goes into each group, as often as it does."""
         return self.query.rows_behind(self.origin, self.keys if self.hop.window else None, takes_all=True)
 
+    @property
+    def own_rows(self) -> pl.DataFrame:
+        """Like `rows`, but by the groups of its own SELECT, before any later one filters them."""
+        return self.query.rows_behind(replace(self.origin, hops=(self.hop, *self.inner_hops)))
+
     def cells(self, *names: str) -> pl.DataFrame:
         """`rows`, with these columns of the source under the names "0", "1" and so on."""
         rows = self.rows
@@ -280,29 +280,13 @@ class Inspection:
         first = next((hop for hop in origin.hops if hop.aggregate), None)
         way = tuple((hop.select.meta[SELECT_ID], hop.source, hop.conditions, kind(hop)) for hop in origin.hops)
         key = (way, partition is None or tuple(partition), keeps_limit)
-        return self.once(key, lambda: self._probe(origin, partition, takes_all, keeps_limit))
+        frame = self.sources[origin.table].frame
+        return self.once(
+            key, lambda: traced_rows(self.session, self.lineage, frame, origin, partition, takes_all, keeps_limit)
+        )
 
     def once(self, key: object, find: Callable[[], T]) -> T:
         """For what several rules ask."""
         if key not in self._known:
             self._known[key] = find()
         return cast(T, self._known[key])
-
-    def _probe(
-        self, origin: Origin, partition: Sequence[exp.Expr] | None, takes_all: bool, keeps_limit: bool
-    ) -> pl.DataFrame:
-        if partition is None and not keeps_limit and lists_every_row(origin.hops):
-            each = pl.int_range(self.sources[origin.table].frame.height, dtype=pl.UInt32)
-            return pl.select(group=each.cast(pl.Int64) + 1, row=each)
-        probe, top = Probe(self.lineage, origin.hops, origin.table, takes_all), origin.hops[0].select
-        own = (column for column in top.find_all(exp.Column) if column.parent_select is top)
-        if outer := {column.table for column in own if self.lineage.is_correlated(column)}:
-            probe.decorrelate(outer)
-        frame, read = self.sources[origin.table].frame, probe.columns_read()
-        # The engine takes the longer to bind a table, the more columns it has.
-        names = [name for name in frame.columns if read is None or name.lower() in read]
-        self.session.register(numbered(origin.table), frame.with_row_index(ROWS)[[ROWS, *names]])
-        pairs = self.session.numbers(f"{probe.sql(partition, keeps_limit)} LIMIT {_MOST_PAIRS}")
-        if pairs.height == _MOST_PAIRS:
-            raise TooManyRows
-        return pairs

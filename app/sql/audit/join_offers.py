@@ -60,13 +60,8 @@ def _of_distinct_rows(call: Call) -> str | None:
     """What takes the place of the aggregate. None without a key that tells the table's rows apart."""
     keys = (column for column in call.source.info.columns if column.role is Role.KEY)
     key = next((column.name for column in keys if call.source.fact(is_unique, column)), None)
-    if (
-        not key
-        or not call.column
-        or call.inner_hops
-        or call.hop.conditions
-        or not isinstance(call.node.this, exp.Column)
-    ):
+    is_bare = isinstance(call.node.this, exp.Column) and not (call.inner_hops or call.hop.conditions)
+    if not key or not call.column or not is_bare:
         return None
     name = fixes.naming(call.hop)
     return f"list_{call.function}([x.v FOR x IN list(DISTINCT {{'k': {name(key)}, 'v': {name(call.column.name)}}})])"

@@ -37,11 +37,16 @@ def _by_its_key(call: Call) -> pl.DataFrame | None:
     return times if not other.level else times.group_by("row").sum()
 
 
+def times_in_groups(call: Call) -> pl.DataFrame:
+    """By a trial, which also tells the `group`."""
+    return call.query.once((times_in_groups, id(call)), lambda: call.rows.group_by("group", "row").len("times"))
+
+
 def times_taken(call: Call) -> pl.DataFrame:
     """How many `times` a `row` goes into a group, for each group that has it."""
 
     def count() -> pl.DataFrame:
         times = _by_its_key(call)
-        return call.rows.group_by("group", "row").len("times") if times is None else times
+        return times_in_groups(call) if times is None else times
 
     return call.query.once((times_taken, id(call)), count)

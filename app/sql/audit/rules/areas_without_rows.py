@@ -4,7 +4,6 @@ Wrong: SELECT area, count(*) FROM thefts GROUP BY 1 ORDER BY 2 LIMIT 5. Right: f
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 from sqlglot import exp
@@ -79,7 +78,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         if not areas or not all(key and (key[1].area or key[0].is_built_in) for key in keys):
             continue
         area = max(areas, key=_AREAS.__getitem__)
-        counted, count = query.rows_behind(replace(call.origin, hops=(call.hop, *call.inner_hops))), _AREAS[area]
+        counted, count = call.own_rows, _AREAS[area]
         lacking = count - counted["group"].n_unique()
         is_city_wide = lacking <= (1 - _CITY_WIDE) * count or _is_in_every_district(call, counted["row"])
         means_all = is_city_wide or any(join.side for join in query.lineage.find_all(exp.Join))

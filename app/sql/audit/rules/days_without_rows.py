@@ -4,7 +4,6 @@ Wrong: SELECT avg(n) FROM (SELECT day, count(*) AS n FROM thefts GROUP BY 1). Ri
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import polars as pl
 from sqlglot import exp
@@ -34,7 +33,7 @@ def check(query: Inspection) -> Iterator[Remark]:
         columns = time_columns(call, list(call.keys)) if is_by_day else []
         if not columns or not call.outer_functions & {"avg", "median"} or _may_leave_days_out(call):
             continue
-        rows = query.rows_behind(replace(call.origin, hops=(call.hop, *call.inner_hops)))["row"]
+        rows = call.own_rows["row"]
         days = call.source.frame[columns[0].name].gather(rows).cast(pl.Date).drop_nulls().unique().sort()
         span = (days[-1] - days[0]).days + 1 if len(days) else 0
         if len(days) < _MOST_DAYS_WITH_ROWS * span:

@@ -20,7 +20,7 @@ from app.sql.audit.inspection import Call, Inspection
 from app.sql.audit.join_offers import taking_rows_once
 from app.sql.audit.lookups import repeats_no_row
 from app.sql.audit.lost_bases import may_lose_a_base
-from app.sql.audit.repeats import times_taken
+from app.sql.audit.repeats import times_in_groups, times_taken
 
 
 def _repeats(call: Call) -> bool:
@@ -32,7 +32,7 @@ def _repeats(call: Call) -> bool:
 
 def _skews_a_mean(call: Call) -> bool:
     """Not if all rows of a group come equally often, as where a mean only picks the value that the join repeats."""
-    times = call.rows.group_by("group", "row").len("times")
+    times = times_in_groups(call)
     return times.n_unique(["group", "times"]) > times["group"].n_unique()
 
 

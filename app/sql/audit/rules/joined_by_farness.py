@@ -10,7 +10,7 @@ from sqlglot import exp
 from app.core.remarks import Remark, warning
 from app.sql.audit import select_rows
 from app.sql.audit.geometries import arguments, name_of
-from app.sql.audit.hops import conditions_of
+from app.sql.audit.hops import conditions_of, sources_in
 from app.sql.audit.inspection import Inspection
 
 _SHAPES_ON_EACH_SIDE = "SELECT count(DISTINCT c0), count(DISTINCT c1) FROM (FROM pairs LIMIT 100000)"
@@ -23,16 +23,12 @@ def _far_apart(condition: exp.Expr) -> list[exp.Expr]:
     return arguments(condition.this)[:2] if is_far else []
 
 
-def _aliases(node: exp.Expr) -> set[str]:
-    return {column.table for column in node.find_all(exp.Column)}
-
-
 def check(query: Inspection) -> Iterator[Remark]:
     for select in query.lineage.selects if query.session.space else ():
         conditions = conditions_of(select)
         for condition in conditions:
-            shapes, pair = _far_apart(condition), _aliases(condition)
-            is_the_only_link = len(pair) == 2 and sum(pair <= _aliases(other) for other in conditions) == 1
+            shapes, pair = _far_apart(condition), sources_in(condition)
+            is_the_only_link = len(pair) == 2 and sum(pair <= sources_in(other) for other in conditions) == 1
             is_suspect = shapes and is_the_only_link and select_rows.is_self_contained(query, select)
             if is_suspect and min(select_rows.figures(query, select, shapes, _SHAPES_ON_EACH_SIDE)) > 1:
                 yield warning("joined-by-farness")

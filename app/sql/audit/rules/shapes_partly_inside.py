@@ -12,7 +12,7 @@ from app.core.columns import Role
 from app.core.remarks import Fix, Remark, warning
 from app.sql.audit import fixes, geometries, select_rows
 from app.sql.audit.geometries import AREAS, POINTS, arguments, dimension, name_of
-from app.sql.audit.hops import aggregates_of, conditions_of, picks_of
+from app.sql.audit.hops import aggregates_of, conditions_of, picks_of, sources_in
 from app.sql.audit.inspection import Inspection, Source
 from app.sql.spatial.layers import GEOM
 
@@ -102,7 +102,7 @@ def _aliases_in(select: exp.Select) -> set[str]:
 
 def _picker(select: exp.Select, part: exp.Expr) -> exp.Expr | None:
     """The EXISTS, IN or join by which each area comes once, however many shapes it meets."""
-    aliases = {column.table for column in part.find_all(exp.Column)}
+    aliases = sources_in(part)
     holder = select.find_ancestor(exp.Exists, exp.In, exp.Select)
     if isinstance(holder, exp.In) or (isinstance(holder, exp.Exists) and not aliases & _aliases_in(select)):
         return holder
@@ -120,7 +120,7 @@ def _is_negated(picker: exp.Expr | None) -> bool:
 def _only_picks_others(select: exp.Select, part: exp.Expr) -> bool:
     """As in "which districts have a park": the answer has no park that could be taken whole."""
     is_in_exists = isinstance(select.find_ancestor(exp.Exists, exp.Select), exp.Exists)
-    return is_in_exists and {column.table for column in part.find_all(exp.Column)} <= _aliases_in(select)
+    return is_in_exists and sources_in(part) <= _aliases_in(select)
 
 
 def _checked(query: Inspection, select: exp.Select, test: _Test) -> Iterator[Remark]:
